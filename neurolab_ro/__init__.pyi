@@ -11,15 +11,6 @@ from . import series as series
 from . import testing as testing
 from .core.decorators import layer_rule as layer_rule
 from .core.decorators import local_rule as local_rule
-from .core.errors import CompileError as CompileError
-from .core.errors import DivergenceError as DivergenceError
-from .core.errors import ExtrapolationWarning as ExtrapolationWarning
-from .core.errors import InputError as InputError
-from .core.errors import ModelFileError as ModelFileError
-from .core.errors import NeurolabError as NeurolabError
-from .core.errors import NotSettledWarning as NotSettledWarning
-from .core.errors import PartError as PartError
-from .core.files import load as load
 from .core.history import History as History
 from .core.history import StopReason as StopReason
 from .core.layer import Layer as Layer
@@ -29,13 +20,23 @@ from .core.least_squares import least_squares as least_squares
 from .core.network import Network as Network
 from .core.neuron import Neuron as Neuron
 from .core.neuron import neuron as neuron
-from .core.recording import Recording as Recording
 from .core.rule import Rule as Rule
-from .core.tables import Trace as Trace
-from .core.trace import trace as trace
 from .core.training import train as train
-from .datasets.reader import read_series as read_series
-from .datasets.reader import read_table as read_table
-from .forecast.narx import NARX as NARX
+from .forecast.presets.narx import NARX as NARX
+from .io.model_file import load as load
+from .io.reader import read_series as read_series
+from .io.reader import read_table as read_table
+from .tracing.recording import Recording as Recording
+from .tracing.tables import Trace as Trace
+from .tracing.trace import trace as trace
+from .utils.errors import CompileError as CompileError
+from .utils.errors import DivergenceError as DivergenceError
+from .utils.errors import ExtrapolationWarning as ExtrapolationWarning
+from .utils.errors import InputError as InputError
+from .utils.errors import ModelFileError as ModelFileError
+from .utils.errors import NeurolabError as NeurolabError
+from .utils.errors import NotSettledWarning as NotSettledWarning
+from .utils.errors import PartError as PartError
+from .utils.not_fitted import NotFittedError as NotFittedError
 
 __version__: str

@@ -20,7 +20,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except Exception as error:
-            from neurolab_ro.core.errors import NeurolabError
+            from neurolab_ro.utils.errors import NeurolabError
 
             if isinstance(error, NeurolabError | OSError):
                 raise click.ClickException(str(error)) from None

@@ -81,8 +81,8 @@ def _read_file(
     resample: str | None,
     **options: Any,
 ) -> "pd.DataFrame":
-    from neurolab_ro.datasets.reader import read_table
-    from neurolab_ro.datasets.reader.columns import require_numbers
+    from neurolab_ro.io.reader import read_table
+    from neurolab_ro.io.reader.columns import require_numbers
 
     table = read_table(file, [column, *inputs], where=_conditions(where), **options)
     require_numbers(table, file.name)
@@ -117,7 +117,7 @@ def _conditions(where: Sequence[str]) -> dict[str | int, str]:
 
 def _runs_backward(table: "pd.DataFrame", ages: bool | None) -> bool:
     """Whether the times are ages. Where their name suggests so, the user must say."""
-    from neurolab_ro.core.errors import InputError
+    from neurolab_ro.utils.errors import InputError
 
     name = table.index.name
     if ages is None and table.attrs["ages"]:
@@ -132,8 +132,8 @@ def _runs_backward(table: "pd.DataFrame", ages: bool | None) -> bool:
 
 def _check_steps(times: "pd.Index") -> None:
     """Refuse uneven times, with advice in the command's own terms."""
-    from neurolab_ro.core.errors import InputError
     from neurolab_ro.series.timeline import Timeline, UnevenTimesError
+    from neurolab_ro.utils.errors import InputError
 
     if len(times) < 2:
         return

@@ -18,7 +18,7 @@ class Results:
 
     def check(self) -> None:
         """Stop unless every result can be written with no loss. A command calls this before its work."""
-        from neurolab_ro.core.receipts import is_read_only, reason_to_keep
+        from neurolab_ro.io.receipts import is_read_only, reason_to_keep
 
         nearest = next(folder for folder in (self.folder, *self.folder.parents) if folder.exists())
         if not nearest.is_dir():
@@ -37,7 +37,7 @@ class Results:
 
     def write(self, contents: Mapping[str, bytes]) -> None:
         """Write these results by name, and remove any other result that an earlier run left."""
-        from neurolab_ro.core.receipts import remove_with_receipt, write_with_receipts
+        from neurolab_ro.io.receipts import remove_with_receipt, write_with_receipts
 
         self.check()  # A file may have been edited while the command worked.
         files = {self.folder / name: content for name, content in contents.items()}

@@ -6,14 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.compilation import Function, bind, kernel
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.loops import clear
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.stepwise import Stepwise
+from neurolab_ro.engine.compilation import bind, kernel
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Function
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,8 +15,8 @@ from neurolab_ro.control.model import PlantModel
 from neurolab_ro.control.pid import PID, robust_pid
 from neurolab_ro.control.plants import Limits
 from neurolab_ro.control.robustness import quickest_robust, slower_poles
-from neurolab_ro.core.checks import number
-from neurolab_ro.core.errors import InputError, PartError
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.validation import check_number
 
 POLE = 0.7
 """The pole of the reference model. It covers nine tenths of a step within seven samples."""
@@ -97,12 +97,12 @@ class DirectInverse(_Asking):
 
     def __post_init__(self) -> None:
         model = _checked(self.inverse, "generalised_inverse, specialised_inverse or imitate").model
-        number("pole", self.pole, "[0, 1)")
+        check_number("pole", self.pole, "[0, 1)")
         horizon = max(model.lookahead, self.inverse.delay) if model else self.inverse.delay
         if self.integral is None:
             is_exact = model is not None and not self.inverse.penalty
             self.integral = _integral_rate(horizon + 1 / (1 - self.pole)) if is_exact else 0.0
-        number("integral", self.integral, "[0, 1]")
+        check_number("integral", self.integral, "[0, 1]")
         if model:
             self._choose_drift(model, horizon)
         super().__post_init__()
@@ -168,7 +168,7 @@ class _WithInverse(Aiming):
         super().__post_init__()
         if self.pole is None:
             self.pole = self._default_pole()
-        number("pole", self.pole, "[0, 1)")
+        check_number("pole", self.pole, "[0, 1)")
         given = generalised_inverse(self.model) if self.inverse is None else self.inverse
         given = _checked(given, "generalised_inverse or specialised_inverse")
         self.inverse = deepcopy(replace(given, model=None))
@@ -199,7 +199,7 @@ class AdaptiveInverse(_Asking, _WithInverse):
         self._choose_drift(self.model, self.horizon)
         if self.rate is None:
             self.rate = min(ADAPTIVE_RATE, _integral_rate(self.horizon))
-        number("rate", self.rate, "[0, 1]")
+        check_number("rate", self.rate, "[0, 1]")
 
     def _begin(self, y: float) -> None:
         super()._begin(y)
@@ -277,7 +277,7 @@ class Feedforward(ModelBased):
             self.pid = robust_pid(self.model)
         if not isinstance(self.pid, PID):
             raise PartError(f"pid must be a control.PID, not {self.pid!r}.")
-        number("pole", self.pole, "[0, 1)")
+        check_number("pole", self.pole, "[0, 1)")
         given = feedforward_inverse(self.model) if self.inverse is None else self.inverse
         self.inverse = deepcopy(_checked(given, "feedforward_inverse"))
         if self.inverse.past_inputs or self.inverse.order < self.inverse.delay + 1:
@@ -318,9 +318,9 @@ class Hierarchical(Observing, Feedforward, Aiming):
         super().__post_init__()
         if self.inner is None:
             self.inner = self._default_inner()
-        number("inner", self.inner, "[0, 1]")
+        check_number("inner", self.inner, "[0, 1]")
         self._choose_drift(self.model, self.horizon)
-        number("rate", self.rate, "[0, 1]")
+        check_number("rate", self.rate, "[0, 1]")
         self.model = deepcopy(self.model)
 
     def _default_horizon(self) -> int:

@@ -10,17 +10,17 @@ from neurolab_ro.control.controller import Aiming, Observing, Reference
 from neurolab_ro.control.inverses import LINEAR, backward_examples
 from neurolab_ro.control.model import PlantModel
 from neurolab_ro.control.pole_placement import polynomial
-from neurolab_ro.core.checks import number, whole
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Task
-from neurolab_ro.core.training import learn
-from neurolab_ro.forecast.teaching import has_settled
+from neurolab_ro.core.training import train_task
+from neurolab_ro.forecast.training import has_settled
 from neurolab_ro.layers import Affine, Dense
 from neurolab_ro.neurons import tanh
 from neurolab_ro.rules import LevenbergMarquardt
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.validation import check_integer, check_number
 
 MOST_MISFIT = 0.15
 SLOW_DRIFT = 0.025
@@ -34,13 +34,13 @@ def affine_model(model: PlantModel, hidden: int = 4) -> Approximator:
     if model.is_linear:
         return Approximator.fitted(LINEAR, x, d[:, 0])
     inputs, output, past = Scaling.standard(x), Scaling.standard(d), np.arange(x.shape[1]) > 0
-    own = np.eye(3, 2).repeat(whole("hidden", hidden), axis=1)
+    own = np.eye(3, 2).repeat(check_integer("hidden", hidden), axis=1)
     stack = [Dense(2 * hidden, tanh, mask=np.tile(past, (2 * hidden, 1)), start="small_random")]
     stack += [Dense(3, mask=np.c_[own, [past, 0 * past, ~past]])]
     network = Network(x.shape[1], [*stack, Affine()], bypass=True, random_state=0)
     network.layers[1].weights[2, 2 * hidden] = 1
     task = Task(network, Data.plain(inputs.apply(x), output.apply(d)))
-    learn(task, LevenbergMarquardt(weight_decay=1e-8), epochs=100, callbacks=[has_settled])
+    train_task(task, LevenbergMarquardt(weight_decay=1e-8), epochs=100, callbacks=[has_settled])
     answers, at_centre = (network(task.data.x * kept) for kept in (1, past))
     if (misfit := np.std(answers - task.data.d) / np.std(answers - at_centre)) > MOST_MISFIT:
         raise InputError(
@@ -106,7 +106,7 @@ class MinimumVariance(Observing, Aiming):
     penalty: float = 0.0
 
     def __post_init__(self) -> None:
-        number("penalty", self.penalty, "[0, inf)")
+        check_number("penalty", self.penalty, "[0, inf)")
         super().__post_init__()
         if self.drift is None and self._believes():
             self.drift = SLOW_DRIFT

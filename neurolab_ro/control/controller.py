@@ -10,9 +10,9 @@ from neurolab_ro.control.migration import stored_horizon
 from neurolab_ro.control.model import PlantModel
 from neurolab_ro.control.observer import Observer, robust_drift
 from neurolab_ro.control.plants import UNLIMITED, Limits, checked_limits
-from neurolab_ro.core.checks import number, numbers, whole
-from neurolab_ro.core.errors import DivergenceError, InputError
-from neurolab_ro.core.files import Learning
+from neurolab_ro.utils.errors import DivergenceError, InputError
+from neurolab_ro.utils.model import Model
+from neurolab_ro.utils.validation import check_array, check_integer, check_number
 
 Reference = Sequence[float]
 HALVINGS = (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16)
@@ -21,7 +21,7 @@ MOST_DRIFT = 1.0
 
 
 @dataclass(eq=False)
-class Controller(Learning):
+class Controller(Model):
     """Turns a reference and a measurement into an input within `limits`, by default its model's.
 
     A subclass gives `_decide`. `ys_` has the measurements up to now and `us_` the inputs before now, newest
@@ -57,7 +57,7 @@ class Controller(Learning):
         """Forget the past, but nothing learned. The input has been `rest`; `limits` are the plant's."""
         own = self._known_limits() if self.limits is None else checked_limits(self.limits)
         self.limits_ = checked_limits((max(own[0], limits[0]), min(own[1], limits[1])))
-        self.rest_ = None if rest is None else number("rest", rest)
+        self.rest_ = None if rest is None else check_number("rest", rest)
         self.ys_: list[float] = []
         self.us_: list[float] = []
 
@@ -69,11 +69,11 @@ class Controller(Learning):
         r = (
             [reference]
             if isinstance(reference, float)
-            else numbers("reference", reference).ravel()[: self.preview].tolist()
+            else check_array("reference", reference).ravel()[: self.preview].tolist()
         )
         if not r or not math.isfinite(r[0]):
             raise InputError("reference must hold at least one number, and only finite ones.")
-        return self.advance(r + r[-1:] * (self.preview - len(r)), number("y", y))
+        return self.advance(r + r[-1:] * (self.preview - len(r)), check_number("y", y))
 
     def advance(self, r: Reference, y: float) -> float:
         """`step`, for a reference of `preview` values and a measurement that are already checked."""
@@ -138,7 +138,7 @@ class Aiming(ModelBased):
         super().__post_init__()
         if self.horizon is None:
             self.horizon = self._default_horizon()
-        whole("horizon", self.horizon, self.model.delay)
+        check_integer("horizon", self.horizon, self.model.delay)
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
@@ -197,7 +197,7 @@ class Observing(Controller):
     def _choose_drift(self, model: PlantModel, horizon: int) -> None:
         if self.drift is None:
             self.drift = robust_drift(model, lambda linear: inverse_feedback(linear, horizon), MOST_DRIFT)
-        number("drift", self.drift, "[0, inf)")
+        check_number("drift", self.drift, "[0, inf)")
 
     def _believes(self) -> bool:
         """Whether the observer takes the measurements as they are."""

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from neurolab_ro.control.linear import Linearised
-from neurolab_ro.core.checks import Array
+from neurolab_ro.utils.types import Array
 
 LONGEST_HORIZON = 2000
 """A plant that needs more steps than this is sampled far too quickly."""

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from neurolab_ro.control.model import CHANCE, PlantModel
-from neurolab_ro.core.checks import Array, Seed, one_of, table, whole
-from neurolab_ro.core.errors import InputError
-from neurolab_ro.core.progress import Progress
-from neurolab_ro.forecast.narx import NARX
+from neurolab_ro.forecast.presets.narx import NARX
 from neurolab_ro.rules.recursive import RecursivePredictionError
 from neurolab_ro.series.correlation import autocorrelation, cross_correlation
 from neurolab_ro.series.measures import rmse
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_choice, check_integer, check_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,11 +39,13 @@ def identify(
     prediction-error method. The `delay` is found from correlations. The order is the lowest that no higher
     one clearly beats, on held-out runs of 150 steps.
     """
-    one_of("method", method, ["lm", "recursive"])
-    if np.ptp(np.nan_to_num(table("u", u, 1, gaps=True))) == 0:
+    check_choice("method", method, ["lm", "recursive"])
+    if np.ptp(np.nan_to_num(check_table("u", u, 1, gaps=True))) == 0:
         raise InputError("u never changes, so it shows nothing of the plant. Use control.random_steps.")
     swings = [
-        np.ptp(np.nan_to_num(part)) for part in np.array_split(table("y", y, 1, gaps=True), 2) if len(part)
+        np.ptp(np.nan_to_num(part))
+        for part in np.array_split(check_table("y", y, 1, gaps=True), 2)
+        if len(part)
     ]
     if not max(swings) or swings[-1] > 1000 * swings[0]:
         raise InputError(
@@ -60,11 +63,11 @@ def identify(
     delay = (
         max(NARX(hidden=0, **settings).fit(y, u).dead_times_[0], 1)
         if delay is None
-        else whole("delay", delay)
+        else check_integer("delay", delay)
     )
     if method == "recursive":
         settings |= {"rule": RecursivePredictionError(), "epochs": 30}
-    orders = ORDERS if order is None else [whole("order", order)]
+    orders = ORDERS if order is None else [check_integer("order", order)]
     with Progress("Trying orders", len(orders), "order") as bar:
         fits = [NARX(n, range(delay, delay + n), hidden, **settings).fit(y, u) for n in bar.over(orders)]
     errors = [min(member.error for member in fit.members_) for fit in fits]
@@ -112,8 +115,8 @@ class Validation:
 
 def validate(model: PlantModel, *, u: Any, y: Any, lags: int = 20) -> Validation:
     """Check a model against another experiment, by its errors and their correlations."""
-    u, y, depth = table("u", u, 1)[:, 0], table("y", y, 1)[:, 0], max(model.order, model.reach)
-    if len(u) != len(y) or len(y) <= depth + whole("lags", lags):
+    u, y, depth = check_table("u", u, 1)[:, 0], check_table("y", y, 1)[:, 0], max(model.order, model.reach)
+    if len(u) != len(y) or len(y) <= depth + check_integer("lags", lags):
         raise InputError(f"u and y need the same rows, and more than {depth + lags} of them.")
     errors = model.one_step_errors(u, y)
     run = model.predict(y[:depth][::-1].tolist(), u[: depth - 1][::-1].tolist(), u[depth - 1 : -1])[0]

@@ -8,11 +8,12 @@ import numpy as np
 from neurolab_ro.control.approximator import Approximator
 from neurolab_ro.control.model import PlantModel
 from neurolab_ro.control.plants import Limits
-from neurolab_ro.core.checks import Array, table, whole
-from neurolab_ro.core.errors import InputError
-from neurolab_ro.core.files import Saveable
 from neurolab_ro.models.mlp import MLPRegressor
 from neurolab_ro.rules import LevenbergMarquardt
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.saving import Saveable
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer, check_table
 
 LINEAR = MLPRegressor((), rule=LevenbergMarquardt(), random_state=0)
 
@@ -33,8 +34,8 @@ class Inverse(Saveable):
     penalty: float | None = None
 
     def __post_init__(self) -> None:
-        whole("delay", self.delay)
-        whole("order", self.order, most=self.function.network.inputs - 1)
+        check_integer("delay", self.delay)
+        check_integer("order", self.order, most=self.function.network.inputs - 1)
 
     @property
     def past_inputs(self) -> int:
@@ -71,7 +72,7 @@ def backward_examples(model: PlantModel) -> tuple[Array, Array]:
 
 
 def _signals(**given: Any) -> list[Array]:
-    signals = [table(name, values, 1)[:, 0] for name, values in given.items()]
+    signals = [check_table(name, values, 1)[:, 0] for name, values in given.items()]
     if len({len(signal) for signal in signals}) > 1:
         raise InputError(f"{', '.join(given)} must have the same rows.")
     return signals
@@ -110,5 +111,5 @@ def feedforward_inverse(model: PlantModel, regressor: Any = None) -> Inverse:
 def imitate(*, reference: Any, y: Any, u: Any, order: int = 2, regressor: Any = None) -> Inverse:
     """Learn what an operator did, from what they saw. Their random slips average out."""
     reference, y, u = _signals(reference=reference, y=y, u=u)
-    x, d = examples(reference, y, u, whole("order", order), order, 1)
+    x, d = examples(reference, y, u, check_integer("order", order), order, 1)
     return Inverse(_fitted(regressor, x, d), order, 1, (float(u.min()), float(u.max())))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 from scipy.signal import lfilter
 
-from neurolab_ro.core.checks import Array
+from neurolab_ro.utils.types import Array
 
 FREQUENCIES = np.union1d(np.geomspace(1e-4, 1, 120), np.linspace(1, np.pi, 30))
 """In radians a step. They reach from a time constant of 10,000 steps to the Nyquist frequency."""

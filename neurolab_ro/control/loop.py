@@ -9,10 +9,11 @@ import pandas as pd
 
 from neurolab_ro.control.controller import Controller
 from neurolab_ro.control.plants import PlantBase
-from neurolab_ro.core.checks import Array, table, whole
-from neurolab_ro.core.errors import DivergenceError, InputError, PartError
-from neurolab_ro.core.progress import Progress
-from neurolab_ro.core.stepwise import pieces
+from neurolab_ro.utils.data import split_rows
+from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
+from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer, check_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -94,15 +95,15 @@ def simulate(
     """
     if not isinstance(plant, PlantBase) or not isinstance(controller, Controller):
         raise PartError("simulate takes a plant and then a controller. Wrap a function in control.Plant.")
-    wanted, ahead = table("reference", reference, 1)[:, 0], controller.preview
-    count = whole("The number of rows of reference", len(wanted))
+    wanted, ahead = check_table("reference", reference, 1)[:, 0], controller.preview
+    count = check_integer("The number of rows of reference", len(wanted))
     shifts, loads = _each_step("disturbance", disturbance, count), _each_step("load", load, count)
     r = np.pad(wanted[1:] if count > 1 else wanted, (0, ahead), "edge").tolist()
     controller.reset(plant.rest, plant.limits)
     rows: list[float] = []
     y = plant.reset()
     far = RUNAWAY * (max(abs(y), np.abs(wanted).max(), np.abs(shifts).max(), np.abs(loads).max()) or 1)
-    advance, step, runs = controller.advance, plant.step, pieces(count, 2000)
+    advance, step, runs = controller.advance, plant.step, split_rows(count, 2000)
     with Progress("Simulating", len(runs), "piece") as bar:
         for run in bar.over(runs):
             for t in range(run.start, run.stop):
@@ -123,6 +124,6 @@ def simulate(
 
 
 def _each_step(name: str, values: Any, count: int) -> list[float]:
-    if len(column := table(name, values, 1)[:, 0]) not in (1, count):
+    if len(column := check_table(name, values, 1)[:, 0]) not in (1, count):
         raise InputError(f"{name} has {len(column)} rows. Give one number, or {count} as the reference has.")
     return np.broadcast_to(column, count).tolist()

@@ -13,14 +13,15 @@ from neurolab_ro.control.linear import Linearised
 from neurolab_ro.control.plants import UNLIMITED, Limits, checked_limits
 from neurolab_ro.control.rollout import HeldRollout, roll_out
 from neurolab_ro.control.signals import random_steps
-from neurolab_ro.core.checks import Array, number, numbers, table, whole
-from neurolab_ro.core.errors import DivergenceError, InputError
-from neurolab_ro.core.files import Saveable
 from neurolab_ro.core.network import Network
-from neurolab_ro.forecast.narx import NARX
+from neurolab_ro.forecast.presets.narx import NARX
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.series.correlation import autocorrelation
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.errors import DivergenceError, InputError
+from neurolab_ro.utils.saving import Saveable
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_array, check_integer, check_number, check_table
 
 LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
 """The steady inputs at which designs are checked, as shares of the range. Its very ends are known poorly."""
@@ -58,12 +59,12 @@ class PlantModel(Saveable):
     def __post_init__(self) -> None:
         if not isinstance(self.function, Approximator):
             raise InputError(f"function must be a control.Approximator, not {self.function!r}.")
-        self.order = whole("order", self.order)
+        self.order = check_integer("order", self.order)
         if self.reach is None:
             self.reach = self.function.network.inputs - self.order
         self._check_sizes()
-        whole("delay", self.delay, most=whole("reach", self.reach))
-        number("noise", self.noise, "[0, inf)")
+        check_integer("delay", self.delay, most=check_integer("reach", self.reach))
+        check_number("noise", self.noise, "[0, inf)")
         self.limits = checked_limits(self.limits)
 
     def _check_sizes(self) -> None:
@@ -78,7 +79,10 @@ class PlantModel(Saveable):
     @classmethod
     def linear(cls, a: Sequence[float], b: Sequence[float], delay: int = 1) -> Self:
         """The exact model of `LinearPlant(a, b, delay)`."""
-        own, inputs = numbers("a", a).ravel(), np.r_[np.zeros(whole("delay", delay) - 1), numbers("b", b)]
+        own, inputs = (
+            check_array("a", a).ravel(),
+            np.r_[np.zeros(check_integer("delay", delay) - 1), check_array("b", b)],
+        )
         if not len(own) or len(inputs) < delay or not inputs[delay - 1]:
             raise InputError("Give at least one of a and of b. Write leading zeros of b as a longer delay.")
         network = Network(len(own) + len(inputs), [Dense(1)], random_state=0)
@@ -137,7 +141,7 @@ class PlantModel(Saveable):
         self.function.x[self.order :] = us[: self.reach]
 
     def _past(self, name: str, values: Any, count: int) -> Array:
-        if len(past := numbers(name, values).ravel()) not in (1, count):
+        if len(past := check_array(name, values).ravel()) not in (1, count):
             raise InputError(f"{name} must be one steady value, or the last {count}, newest first.")
         return np.resize(past, count)
 
@@ -164,7 +168,7 @@ class PlantModel(Saveable):
         plan = np.ascontiguousarray(plan, dtype=float)
         if plan.ndim != 1:
             raise InputError(f"plan must be a flat list of inputs, but it has the shape {plan.shape}.")
-        return roll_out(self.function, self.order, plan, float(offset), whole("moves", moves, 0))
+        return roll_out(self.function, self.order, plan, float(offset), check_integer("moves", moves, 0))
 
     def hold(
         self,
@@ -179,7 +183,7 @@ class PlantModel(Saveable):
         key = (self.function, self.order, steps, len(inputs))
         if key not in self._held_rollouts:
             self._held_rollouts[key] = HeldRollout(
-                self.function, self.order, whole("steps", steps), len(inputs)
+                self.function, self.order, check_integer("steps", steps), len(inputs)
             )
         return self._held_rollouts[key](inputs, offset)
 
@@ -214,7 +218,10 @@ class PlantModel(Saveable):
 
     def simulate(self, u: Any, y_start: float | None = None) -> Array:
         """The answer to `u`, aligned as in a plant's `respond`, from a steady past at `y_start`."""
-        u, first = table("u", u, 1)[:, 0], self.centre[0] if y_start is None else number("y_start", y_start)
+        u, first = (
+            check_table("u", u, 1)[:, 0],
+            self.centre[0] if y_start is None else check_number("y_start", y_start),
+        )
         y = np.r_[
             first, self.predict([first] * self.order, [self.steady_input(first)] * self.reach, u[:-1])[0]
         ]

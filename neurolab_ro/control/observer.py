@@ -10,9 +10,9 @@ from scipy.linalg import solve_discrete_are
 from neurolab_ro.control.linear import UNIT_DELAY, Linearised
 from neurolab_ro.control.model import PlantModel
 from neurolab_ro.control.robustness import quickest_robust
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import InputError
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
 
 
 @dataclass(eq=False)

@@ -8,8 +8,8 @@ from neurolab_ro.control.controller import Controller, Reference
 from neurolab_ro.control.linear import UNIT_DELAY
 from neurolab_ro.control.model import PlantModel
 from neurolab_ro.control.robustness import strain
-from neurolab_ro.core.checks import number, whole
-from neurolab_ro.core.errors import InputError
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.validation import check_integer, check_number
 
 MOST_SENSITIVITY = 1.4
 """This peak of the sensitivity means a gain margin of at least 3.5, and a phase margin of at least 41°."""
@@ -36,8 +36,11 @@ class PID(Controller):
     lead: int = 0
 
     def __post_init__(self) -> None:
-        self.kp, self.ki, self.kd = (number(name, getattr(self, name)) for name in ("kp", "ki", "kd"))
-        self.smoothing, self.lead = number("smoothing", self.smoothing, "[0, 1)"), whole("lead", self.lead, 0)
+        self.kp, self.ki, self.kd = (check_number(name, getattr(self, name)) for name in ("kp", "ki", "kd"))
+        self.smoothing, self.lead = (
+            check_number("smoothing", self.smoothing, "[0, 1)"),
+            check_integer("lead", self.lead, 0),
+        )
         super().__post_init__()
 
     @property

@@ -10,16 +10,23 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Seed, generator, number, numbers, table, whole
-from neurolab_ro.core.compilation import Function, kernel
-from neurolab_ro.core.errors import DivergenceError, InputError
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.utils.errors import DivergenceError, InputError
+from neurolab_ro.utils.types import Array, Function, Seed
+from neurolab_ro.utils.validation import (
+    check_array,
+    check_integer,
+    check_number,
+    check_random_state,
+    check_table,
+)
 
 Limits = tuple[float, float]
 UNLIMITED: Limits = (-math.inf, math.inf)
 
 
 def checked_limits(limits: Any) -> Limits:
-    if np.shape(limits) != (2,) or not number("limits", limits[0], "[-inf, inf)") < number(
+    if np.shape(limits) != (2,) or not check_number("limits", limits[0], "[-inf, inf)") < check_number(
         "limits", limits[1], "(-inf, inf]"
     ):
         raise InputError(f"limits must be (lowest, highest), not {limits!r}.")
@@ -37,9 +44,9 @@ class PlantBase:
     random_state: Seed = 0
 
     def __post_init__(self) -> None:
-        number("noise", self.noise, "[0, inf)")
-        number("dt", self.dt, "(0, inf)")
-        self.limits, self.rest = checked_limits(self.limits), number("rest", self.rest)
+        check_number("noise", self.noise, "[0, inf)")
+        check_number("dt", self.dt, "(0, inf)")
+        self.limits, self.rest = checked_limits(self.limits), check_number("rest", self.rest)
         self.reset()
 
     def _begin(self) -> float:
@@ -51,7 +58,7 @@ class PlantBase:
 
     def reset(self) -> float:
         """Start again, with the same noise if `random_state` is a number. Returns the first measurement."""
-        self._rng = generator(self.random_state)
+        self._rng = check_random_state(self.random_state)
         self._draws: list[float] = []
         self.output = self._begin()
         """The true output, without the noise of measuring."""
@@ -72,7 +79,7 @@ class PlantBase:
 
     def respond(self, u: Any) -> Array:
         """An experiment from rest. Row t of the result is measured just as row t of u is applied."""
-        y = np.array([self.reset(), *map(self.step, table("u", u, 1)[:-1, 0].tolist())])
+        y = np.array([self.reset(), *map(self.step, check_table("u", u, 1)[:-1, 0].tolist())])
         if not np.isfinite(y).all():
             raise DivergenceError(
                 f"The plant ran away at step {np.isfinite(y).argmin()}. Use smaller inputs."
@@ -93,7 +100,7 @@ class Plant(PlantBase):
 
     def _begin(self) -> float:
         self._state = deepcopy(self.state)
-        return float(numbers("state", self._state).flat[0])
+        return float(check_array("state", self._state).flat[0])
 
     def _advance(self, u: float) -> float:
         try:
@@ -118,9 +125,9 @@ class LinearPlant(PlantBase):
     process_noise: float = 0.0
 
     def _begin(self) -> float:
-        number("process_noise", self.process_noise, "[0, inf)")
-        self._a = numbers("a", self.a).ravel().tolist()
-        self._b = [0.0] * (whole("delay", self.delay) - 1) + numbers("b", self.b).ravel().tolist()
+        check_number("process_noise", self.process_noise, "[0, inf)")
+        self._a = check_array("a", self.a).ravel().tolist()
+        self._b = [0.0] * (check_integer("delay", self.delay) - 1) + check_array("b", self.b).ravel().tolist()
         self._ys, self._us = [0.0] * len(self._a), [0.0] * len(self._b)
         return 0.0
 

@@ -10,8 +10,9 @@ from scipy.linalg import convolution_matrix
 from neurolab_ro.control.controller import Aiming, Reference
 from neurolab_ro.control.linear import Linearised, frequency_response
 from neurolab_ro.control.robustness import quickest_robust, slower_poles, strain
-from neurolab_ro.core.checks import Array, number
-from neurolab_ro.core.errors import DivergenceError, InputError
+from neurolab_ro.utils.errors import DivergenceError, InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_number
 
 POLE = 0.6
 """A double pole here covers nine tenths of a step within seven samples."""
@@ -61,7 +62,7 @@ class PolePlacement(Aiming):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.observer != "plant":
-            number("observer", self.observer or 0, "[0, 1)")
+            check_number("observer", self.observer or 0, "[0, 1)")
         elif not all(linear.is_stable for linear in self.model.operating_points):
             raise InputError("An unstable plant's own poles cannot stay. Give a number as observer, or None.")
         if self.poles is None:

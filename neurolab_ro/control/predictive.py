@@ -10,9 +10,10 @@ from neurolab_ro.control.controller import HALVINGS, ModelBased, Reference
 from neurolab_ro.control.horizons import comes_to_rest, horizons, moves_the_wrong_way, settling_time
 from neurolab_ro.control.linear import Linearised
 from neurolab_ro.control.observer import Observer, robust_drift
-from neurolab_ro.core.checks import Array, number, whole
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import InputError
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer, check_number
 
 SHORTEST_VIEW = 10
 """How many steps beyond the dead time are judged at least: the default of Clarke, Mohtadi and Tuffs."""
@@ -50,19 +51,19 @@ class Predictive(ModelBased):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        whole("nu", self.nu)
-        first = max(whole("n1", self.n1), self.model.delay)
-        number("penalty", self.penalty or 0, "[0, inf)")
+        check_integer("nu", self.nu)
+        first = max(check_integer("n1", self.n1), self.model.delay)
+        check_number("penalty", self.penalty or 0, "[0, inf)")
         self.preview_: int | None = None
         if self.n2 is None:
             self.preview_ = max(first + SHORTEST_VIEW - 1, self.model.lookahead + self.nu)
             self.n2 = self._shortest_n2(self.preview_)
-        whole("n2", self.n2, first)
+        check_integer("n2", self.n2, first)
         if self.drift is None and not self._is_original():
             self.drift = robust_drift(self.model, lambda linear: self._feedback(linear, self.n2), MOST_DRIFT)
         elif self.drift is None:
             self.drift = MOST_DRIFT
-        number("drift", self.drift, "(0, inf)")
+        check_number("drift", self.drift, "(0, inf)")
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:

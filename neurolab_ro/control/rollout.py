@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.control.approximator import Approximator, bound, compiled
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.compilation import Function
+from neurolab_ro.utils.types import Array, Function
 
 
 def roll_out(

@@ -14,16 +14,17 @@ from neurolab_ro.control.linear import Linearised
 from neurolab_ro.control.model import PlantModel
 from neurolab_ro.control.plants import Limits
 from neurolab_ro.control.signals import random_steps
-from neurolab_ro.core.checks import Array, Seed, generator, number, whole
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Task
-from neurolab_ro.core.training import learn
-from neurolab_ro.forecast.teaching import has_settled
+from neurolab_ro.core.training import train_task
+from neurolab_ro.forecast.training import has_settled
 from neurolab_ro.layers import Cascade, Dense, Feedback
 from neurolab_ro.rules import LevenbergMarquardt
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_integer, check_number, check_random_state
 
 EPISODES = 25
 """The number of training runs. Together they give some fifteen rows for each weight."""
@@ -64,14 +65,14 @@ def specialised_inverse(
     If no weights bring the loop to rest, it starts again from an inverse that aims further ahead.
     """
     penalties = np.sqrt(
-        [number("penalty", penalty, "[0, inf)"), number("move_penalty", move_penalty, "[0, inf)")]
+        [check_number("penalty", penalty, "[0, inf)"), check_number("move_penalty", move_penalty, "[0, inf)")]
     )
     if not penalty:
         model.check_invertible()
-    rng = generator(random_state)
+    rng = check_random_state(random_state)
     span = tuple(np.nanpercentile(model.experiment()[1], [1, 99])) if span is None else span
-    number("pole", pole, "[0, 1)")
-    whole("hidden", hidden)
+    check_number("pole", pole, "[0, 1)")
+    check_integer("hidden", hidden)
 
     for stretch in STRETCHES:
         horizon = math.ceil(stretch * model.lookahead)
@@ -117,7 +118,7 @@ def _train(
 
     keep_if_safe()
     rule = LevenbergMarquardt(10.0, 0.3, 4, weight_decay=1e-6)
-    learn(Task(loop, data), rule, epochs=epochs, callbacks=[keep_if_safe, has_settled])
+    train_task(Task(loop, data), rule, epochs=epochs, callbacks=[keep_if_safe, has_settled])
     if not safe:
         return None
     loop.parameters, network.parameters = safe[-1]

@@ -11,9 +11,10 @@ from neurolab_ro.control.loop import simulate
 from neurolab_ro.control.pid import PID
 from neurolab_ro.control.plants import PlantBase
 from neurolab_ro.control.robustness import MOST_JITTER
-from neurolab_ro.core.checks import Array, Seed, generator, number, table, whole
-from neurolab_ro.core.errors import DivergenceError, InputError
-from neurolab_ro.core.progress import Progress
+from neurolab_ro.utils.errors import DivergenceError, InputError
+from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_integer, check_number, check_random_state, check_table
 
 NUDGE = 0.05
 """A test step, and a test load, as a share of the input's range. The plant is nearly linear over it."""
@@ -54,12 +55,12 @@ def tune_pid(
 
     The PID may look up to `lead` further steps ahead in the reference, as the predictive controller does.
     """
-    whole("lead", lead, 0)
-    whole("generations", generations)
-    number("jitter", jitter, "(0, inf)")
-    wanted = table("reference", reference, 1)[:, 0]
+    check_integer("lead", lead, 0)
+    check_integer("generations", generations)
+    check_number("jitter", jitter, "(0, inf)")
+    wanted = check_table("reference", reference, 1)[:, 0]
     gains = _step_test(plant)
-    rng = generator(random_state)
+    rng = check_random_state(random_state)
 
     def search(cost: Callable[[PID], float], lowest: Array) -> PID:
         def controller(genes: Array) -> PID:

@@ -2,16 +2,12 @@
 
 from neurolab_ro.core.decorators import layer_rule, local_rule
 from neurolab_ro.core.descent import GradientRule, StepRule
-from neurolab_ro.core.files import load
 from neurolab_ro.core.history import History, StopReason
 from neurolab_ro.core.layer import Layer, Layout, Memory
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.core.recording import Recording
 from neurolab_ro.core.rule import Rule, Task
 from neurolab_ro.core.sample_rules import SampleRule
-from neurolab_ro.core.tables import Trace
-from neurolab_ro.core.trace import trace
 from neurolab_ro.core.training import train
 
 __all__ = [
@@ -22,16 +18,12 @@ __all__ = [
     "Memory",
     "Network",
     "Neuron",
-    "Recording",
     "Rule",
     "SampleRule",
     "StepRule",
     "StopReason",
     "Task",
-    "Trace",
     "layer_rule",
-    "load",
     "local_rule",
-    "trace",
     "train",
 ]

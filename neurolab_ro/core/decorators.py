@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import field, make_dataclass
 from typing import Any
 
-from neurolab_ro.core.compilation import Function, argument_names
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.core.local import LAYER_SIGNALS, SIGNALS, Initialiser, LocalRule
 from neurolab_ro.core.rule import Task
+from neurolab_ro.engine.compilation import argument_names
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Function
 
 Advice = Callable[[Any, Task], str]
 

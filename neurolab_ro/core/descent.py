@@ -13,15 +13,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from neurolab_ro.core import loops
-from neurolab_ro.core.blockwise import engine
-from neurolab_ro.core.checks import Array, number, one_of, whole
-from neurolab_ro.core.compilation import Function, argument_names, caller, jitable, kernel, tuple_of
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import InputError, PartError
-from neurolab_ro.core.losses import CROSS_ENTROPY, LOSSES, scoring
+from neurolab_ro.core.loss import CROSS_ENTROPY, LOSSES, scoring
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.rule import Clock, Epochs, Report, Rule, Task, arithmetic_advice
-from neurolab_ro.core.stepwise import Stepwise, pieces
+from neurolab_ro.core.rule import Epochs, Report, Rule, Scheduler, Task, arithmetic_advice
+from neurolab_ro.core.stepwise import Stepwise
+from neurolab_ro.engine.blockwise import engine
+from neurolab_ro.engine.compilation import argument_names, caller, jitable, kernel, tuple_of
+from neurolab_ro.utils.data import Data, split_rows
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.validation import check_choice, check_integer, check_number
 
 SMALL_BATCH, SMALL_WORK = 16, 12_000
 """Below so many rows, or rows times weights, a batch is faster sample by sample than as a block."""
@@ -35,8 +36,8 @@ class GradientRule(Rule):
     weight_decay: float = field(default=0.0, kw_only=True)
 
     def __post_init__(self) -> None:
-        one_of("loss", self.loss, LOSSES)
-        number("weight_decay", self.weight_decay, "[0, inf)")
+        check_choice("loss", self.loss, LOSSES)
+        check_number("weight_decay", self.weight_decay, "[0, inf)")
 
     def data(self, network: Network, x: Any, d: Any, prefix: str = "") -> Data:
         data = network.data(x, d, prefix)
@@ -95,7 +96,7 @@ class StepRule(GradientRule):
     def __post_init__(self) -> None:
         super().__post_init__()
         if getattr(self, "batch_size", None) is not None:
-            whole("batch_size", getattr(self, "batch_size", None))
+            check_integer("batch_size", getattr(self, "batch_size", None))
 
     def advice(self, task: Task) -> str:
         return super().advice(task) + arithmetic_advice(type(self).change)
@@ -122,7 +123,7 @@ class Stepper:
         self.weights = task.network.parameters
         change = jitable(type(rule).change)
         settings = {name: getattr(rule, name) for name in argument_names(change) if name in rule.get_params()}
-        self.clock = Clock(task, settings, rule)
+        self.clock = Scheduler(task, settings, rule)
         self.update = _updating(change, tuple(settings), rule.running)
         fixed = np.flatnonzero(~task.free())
         running = tuple(task.keep(name, np.zeros(len(self.weights))) for name in rule.running)
@@ -154,7 +155,7 @@ class Stepper:
         while True:
             total = 0.0
             for many in task.batches(batch * 256):
-                batches = pieces(len(many), batch)
+                batches = split_rows(len(many), batch)
                 table = self.clock.take(len(many), [piece.start for piece in batches])
                 for piece, settings in zip(batches, cycle(table)):
                     loss, summed = runner.gradient(self.loss, many[piece])

@@ -12,15 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.core.blockwise import engine
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import NeurolabError
 from neurolab_ro.core.history import History, StopReason
 from neurolab_ro.core.layer import FORWARD
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.core.overriding import is_library_class, overrides
-from neurolab_ro.core.wiring import Place, Wiring
+from neurolab_ro.engine.blockwise import engine
+from neurolab_ro.engine.overriding import is_library_class, overrides
+from neurolab_ro.engine.wiring import Place, Wiring
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import NeurolabError
+from neurolab_ro.utils.types import Array
 
 SAMPLE_ROWS = 500
 """Enough rows to show each cause, and few enough to copy at the end of every run."""

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.files import Saveable
+from neurolab_ro.utils.saving import Saveable
+from neurolab_ro.utils.types import Array
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Flags
-from neurolab_ro.core.compilation import Function, argument_names, jitable
-from neurolab_ro.core.errors import PartError
-from neurolab_ro.core.overriding import distance, is_library_class, overrides
+from neurolab_ro.engine.compilation import argument_names, jitable
+from neurolab_ro.engine.overriding import distance, is_library_class, overrides
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Flags, Function
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
 
-from neurolab_ro.core.checks import Array, Indices, number, numbers
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import InputError
-from neurolab_ro.core.gram import Gram
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.gram import Gram
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_array, check_number
 
 MIN_MU = 1e-20
 
@@ -42,9 +43,9 @@ class Damping:
     mu_max: float = 1e10
 
     def __post_init__(self) -> None:
-        number("mu_decrease", self.mu_decrease, "(0, 1]")
-        number("mu_increase", self.mu_increase, "[1.01, inf)")
-        number("mu_max", self.mu_max, f"[{number('mu', self.mu, '(0, inf)')}, inf)")
+        check_number("mu_decrease", self.mu_decrease, "(0, 1]")
+        check_number("mu_increase", self.mu_increase, "[1.01, inf)")
+        check_number("mu_max", self.mu_max, f"[{check_number('mu', self.mu, '(0, inf)')}, inf)")
 
 
 class Solver:
@@ -137,7 +138,10 @@ class _Curve:
         return float(np.sum((self.d - np.asarray(self.model(w))) ** 2))
 
     def blocks(self, w: Array) -> Iterator[Array]:
-        jacobian, e = numbers("The Jacobian", self.jacobian(w)), self.d - numbers("The model", self.model(w))
+        jacobian, e = (
+            check_array("The Jacobian", self.jacobian(w)),
+            self.d - check_array("The model", self.model(w)),
+        )
         if jacobian.shape != (self.count, len(w)) or e.shape != (self.count,):
             raise InputError(
                 f"The model must give shape {(self.count,)}, its Jacobian {(self.count, len(w))}."
@@ -161,9 +165,11 @@ def least_squares(
     >>> fit.w.round(6)
     array([2.])
     """
-    d = numbers("d", d).reshape(-1)
+    d = check_array("d", d).reshape(-1)
     with np.errstate(all="ignore"):
-        solver = Solver(_Curve(model, jacobian, d, len(d)), numbers("start", start).reshape(-1), Damping())
+        solver = Solver(
+            _Curve(model, jacobian, d, len(d)), check_array("start", start).reshape(-1), Damping()
+        )
         for _ in range(epochs):
             if solver.gradient_norm() < min_grad or not solver.step():
                 break

@@ -11,25 +11,26 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, Indices, keeps_its_type
-from neurolab_ro.core.compilation import Function, argument_names, caller, jitable, kernel, tuple_of
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.layer import FORWARD, Layer, forward_of
 from neurolab_ro.core.loops import copy
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.overriding import is_library_class, is_library_code, overrides
 from neurolab_ro.core.rule import (
-    Clock,
     Epochs,
     Rule,
+    Scheduler,
     Task,
     arithmetic_advice,
     check_setting,
     needs_checked_indices,
 )
-from neurolab_ro.core.stepwise import WORK_PER_CALL, pieces
-from neurolab_ro.core.wiring import Buffers
+from neurolab_ro.core.stepwise import WORK_PER_CALL
+from neurolab_ro.engine.compilation import argument_names, caller, jitable, kernel, tuple_of
+from neurolab_ro.engine.overriding import is_library_class, is_library_code, overrides
+from neurolab_ro.engine.wiring import Buffers
+from neurolab_ro.utils.data import Data, split_rows
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Function, Indices
+from neurolab_ro.utils.validation import keeps_its_type
 
 SIGNALS = ("w", "x", "v", "y", "d", "e", "slope")
 LAYER_SIGNALS = (*SIGNALS, "b", "noise")
@@ -96,7 +97,7 @@ class LocalRule(Rule):
 
     def epochs(self, task: Task) -> Epochs:
         learner, order = Learner(self, task, task.data), task.data.order()
-        runs = pieces(len(order), 1 if task.observer else learner.rows_per_call)
+        runs = split_rows(len(order), 1 if task.observer else learner.rows_per_call)
         task.remeasure = learner.loss
         yield {"loss": learner.loss(task.glance)}
         while True:
@@ -121,7 +122,7 @@ class Learner:
         self.feed: Feed = (self.x.ravel(), 0, place.inputs, data.d)
         self.terms = data.d.size if rule.supervised else self.x.size
         reals = rule.real_settings()
-        self.clock = Clock(task, {name: getattr(rule, name) for name in reals}, rule)
+        self.clock = Scheduler(task, {name: getattr(rule, name) for name in reals}, rule)
         forward = forward_of(place.layer)
         function = jitable(type(rule).function, checked=needs_checked_indices(rule, place))
         names, outputs = argument_names(function), place.layout.outputs
@@ -195,7 +196,7 @@ class Learner:
         """The mean error, with nothing learned, over all rows or about `most` of them."""
         rows, idle = np.arange(0, len(self.x), -(-len(self.x) // most) if most else 1), np.empty((0, 0))
         fixed = (*self.feed, idle, idle if self.needs_noise else None, None, *self.bound)
-        total = sum(self.loop(rows[run], *fixed) for run in pieces(len(rows), self.rows_per_call))
+        total = sum(self.loop(rows[run], *fixed) for run in split_rows(len(rows), self.rows_per_call))
         return total / (self.terms * len(rows) / len(self.x))
 
 

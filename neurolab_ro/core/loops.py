@@ -7,8 +7,8 @@ layers on it for one step; `ports` says where the input, the output and the stat
 from functools import cache
 from typing import Any
 
-from neurolab_ro.core.checks import Array, Indices
-from neurolab_ro.core.compilation import Function, kernel
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.utils.types import Array, Function, Indices
 
 Feed = tuple[Array, Array, Indices, Array]  # inputs, targets, where sequences begin, their first states
 Ports = tuple[Array, Array, Array, Array, Indices]  # all signals; input, output and state; sources

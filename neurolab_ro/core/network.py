@@ -8,15 +8,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.blockwise import engine
-from neurolab_ro.core.checks import Array, Seed, generator, numbers, whole
-from neurolab_ro.core.data import Data, is_several
-from neurolab_ro.core.errors import DivergenceError, InputError, PartError
-from neurolab_ro.core.files import Saveable
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.stepwise import Stepwise
-from neurolab_ro.core.threads import one_blas_thread
-from neurolab_ro.core.wiring import Place, Wiring, check_finite
+from neurolab_ro.engine.blockwise import engine
+from neurolab_ro.engine.threads import one_blas_thread
+from neurolab_ro.engine.wiring import Place, Wiring, check_finite
+from neurolab_ro.utils.data import Data, is_several
+from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
+from neurolab_ro.utils.saving import Saveable
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_array, check_integer, check_random_state
 
 
 class Network(Saveable):
@@ -42,11 +43,11 @@ class Network(Saveable):
             raise PartError(
                 f"layers must be a list of layers, as [layers.Dense(3, neurons.tanh)], not {layers}."
             )
-        self.wiring = Wiring(whole("inputs", inputs, 0), stack, bypass)
+        self.wiring = Wiring(check_integer("inputs", inputs, 0), stack, bypass)
         self._parameters = np.zeros(self.wiring.parameter_count)
         self.learning: dict[str, Any] = {}
         """What the last training run left for the next one to continue from."""
-        rng = generator(random_state)
+        rng = check_random_state(random_state)
         for place in self.wiring.places:
             for name, values in place.layer.initial(place.inputs, rng).items():
                 place.view(name, self._parameters)[...] = values
@@ -104,7 +105,7 @@ class Network(Saveable):
     def signal(self, x: Any, layer: int, name: str) -> Array:
         """One of a layer's signals, such as its net input "v", with a row for each row of `x`."""
         places = self.wiring.places
-        if whole("layer", layer, -len(places)) >= len(places) or not places[layer].has(name):
+        if check_integer("layer", layer, -len(places)) >= len(places) or not places[layer].has(name):
             raise InputError(f"{self} has no layer {layer} with a signal {name!r}.")
         return Stepwise(self.wiring.tapped(layer, name), self.parameters, self.data(x)).outputs()
 
@@ -174,7 +175,7 @@ class LayerView:
 
 
 def _assign(name: str, target: Array, values: ArrayLike) -> None:
-    values = numbers(name, values)
+    values = check_array(name, values)
     if values.ndim and values.squeeze().shape != target.squeeze().shape:
         raise InputError(
             f"{name} has shape {target.shape}, so it cannot take values of shape {values.shape}."

@@ -9,10 +9,11 @@ from typing import Any, Self, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, keeps_its_type, number, numbers
-from neurolab_ro.core.compilation import Function, argument_names, caller, jitable, kernel
-from neurolab_ro.core.errors import InputError, PartError
-from neurolab_ro.core.overriding import distance, is_library_code
+from neurolab_ro.engine.compilation import argument_names, caller, jitable, kernel
+from neurolab_ro.engine.overriding import distance, is_library_code
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.validation import check_array, check_number, keeps_its_type
 
 
 @dataclass(frozen=True, repr=False)
@@ -137,7 +138,7 @@ def _setting(function: Function, name: str, value: Any) -> float:
     """A user's bool or whole number stays one. The built-in neurons take floats, and so compile only once."""
     if keeps_its_type(value) and not is_library_code(function.__code__):
         return bool(value) if isinstance(value, bool | np.bool_) else int(value)
-    return number(name, value)
+    return check_number(name, value)
 
 
 @cache
@@ -159,7 +160,7 @@ def _elementwise(function: Function) -> Function:
 
 
 def _evaluate(loop: Function, v: ArrayLike, values: tuple[float, ...]) -> Array:
-    v = numbers("v", v)
+    v = check_array("v", v)
     y = np.empty(v.shape)
     loop(v.reshape(-1), values, y.reshape(-1))
     return y[()]

@@ -7,8 +7,8 @@ from functools import cached_property
 from neurolab_ro.core.diagnosis import Evidence, diagnose
 from neurolab_ro.core.history import History, StopReason
 from neurolab_ro.core.local import LocalRule
-from neurolab_ro.core.overriding import is_library_class, overrides
 from neurolab_ro.core.rule import Report, Rule, Task
+from neurolab_ro.engine.overriding import is_library_class, overrides
 
 FEW_EPOCHS = 5
 """After fewer epochs than this, one more pass over all the rows would add noticeably to the time."""

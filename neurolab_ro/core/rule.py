@@ -7,16 +7,16 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.blockwise import engine
-from neurolab_ro.core.checks import Array, Flags, Indices, number
-from neurolab_ro.core.compilation import Function
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.history import StopReason
 from neurolab_ro.core.layer import FORWARD, SIZES
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.overriding import is_library_class, is_library_code, overrides
-from neurolab_ro.core.wiring import Place
+from neurolab_ro.engine.blockwise import engine
+from neurolab_ro.engine.overriding import is_library_class, is_library_code, overrides
+from neurolab_ro.engine.wiring import Place
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Flags, Function, Indices
+from neurolab_ro.utils.validation import check_number
 
 Schedule = Callable[[Array], ArrayLike]
 """A setting that changes: a function of t, the number of samples presented so far."""
@@ -104,6 +104,12 @@ class Rule:
         """The settings by name, which lets scikit-learn search over `rule__rate`."""
         return {setting.name: getattr(self, setting.name) for setting in fields(self)}
 
+    def with_settings(self, **changes: Any) -> Self:
+        """Return a rule like this one, with the named settings changed."""
+        if unknown := changes.keys() - self.get_params().keys():
+            raise InputError(f"{type(self).__name__} has no setting {min(unknown)!r}.")
+        return replace(self, **changes)
+
     def __sklearn_clone__(self) -> Self:
         return self
 
@@ -125,13 +131,13 @@ def needs_checked_indices(rule: Rule, *places: Place) -> bool:
     return any(overrides(place.layer, *SIZES, *FORWARD) for place in places)
 
 
-def check_optional(rule: Any, example: str) -> None:
+def check_optional_rule(rule: Any, example: str) -> None:
     """Check a model's setting that is a rule, or None for the model's own."""
     if not isinstance(rule, Rule | None):
         raise PartError(f"rule must be a rule with its settings, as rules.{example}(), not {rule!r}.")
 
 
-def check_supervised(rule: Any) -> None:
+def check_supervised_rule(rule: Any) -> None:
     """The same for a rule that must learn from targets."""
     if rule is not None and not (isinstance(rule, Rule) and rule.supervised):
         raise PartError(f"rule must be a supervised rule with its settings, as rules.Adam(), not {rule!r}.")
@@ -140,10 +146,10 @@ def check_supervised(rule: Any) -> None:
 def check_setting(name: str, value: float | Schedule, interval: str = "(-inf, inf)") -> None:
     """Check a setting that is a number or a schedule; a schedule's values are checked as they are used."""
     if not callable(value):
-        number(name, value, interval)
+        check_number(name, value, interval)
 
 
-class Clock:
+class Scheduler:
     """Counts the samples presented, and gives the settings for the next ones as a table for compiled code."""
 
     def __init__(self, task: Task, settings: Mapping[str, float | Schedule], rule: Rule) -> None:

@@ -11,14 +11,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices
-from neurolab_ro.core.compilation import Function, argument_names, caller, jitable, kernel, tuple_of
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.core.loops import Feed, Ports, advance, present
-from neurolab_ro.core.overriding import distance
-from neurolab_ro.core.rule import Clock, Epochs, Report, Rule, Task, needs_checked_indices
-from neurolab_ro.core.stepwise import Stepwise, pieces
+from neurolab_ro.core.rule import Epochs, Report, Rule, Scheduler, Task, needs_checked_indices
+from neurolab_ro.core.stepwise import Stepwise
+from neurolab_ro.engine.compilation import argument_names, caller, jitable, kernel, tuple_of
+from neurolab_ro.engine.overriding import distance
+from neurolab_ro.utils.data import Data, split_rows
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Array, Function, Indices
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class _Learner:
             known[name] if name in known else steps.buffers.find(name, place) for name in others
         )
         self.loop = _learning(steps.forward, update, tuple(settings), tuple(others))
-        self.clock = Clock(task, settings, rule)
+        self.clock = Scheduler(task, settings, rule)
         shown = [name for name in ("x", "v", "y", *rule.traced) if place.has(name)]
         self.seen = {name: steps.buffers.find(name, place) for name in shown}
         self.seen |= {"output": known["output"], "layer": k}
@@ -119,7 +119,7 @@ class _Learner:
         task = self.task
         steps = self.steps
         total = 0.0
-        for piece in pieces(len(order), 1 if task.observer else max(steps.rows_per_call, 256)):
+        for piece in split_rows(len(order), 1 if task.observer else max(steps.rows_per_call, 256)):
             table = self.clock.take(piece.stop - piece.start) if learning else np.empty((0, 0))
             total += self.loop(order[piece], steps.feed, steps.ports, steps.layers, self.bound, table)
             if learning and len(steps.wiring.absent):

@@ -7,21 +7,15 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core import loops
-from neurolab_ro.core.checks import Array, Indices
-from neurolab_ro.core.compilation import Function, caller
-from neurolab_ro.core.data import Data
 from neurolab_ro.core.layer import backward_of, forward_of
-from neurolab_ro.core.losses import SQUARED, Loss
-from neurolab_ro.core.wiring import Buffers, Wiring
+from neurolab_ro.core.loss import SQUARED, Loss
+from neurolab_ro.engine.compilation import caller
+from neurolab_ro.engine.wiring import Buffers, Wiring
+from neurolab_ro.utils.data import Data, split_rows
+from neurolab_ro.utils.types import Array, Function, Indices
 
 WORK_PER_CALL = 20_000_000
 """About how many weights a compiled loop may visit before it returns to Python, which can notice Ctrl-C."""
-
-
-def pieces(count: int, size: int) -> list[slice]:
-    """`count` rows, cut into runs of at most `size`."""
-    size = max(size, 1)
-    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
 class Stepwise:
@@ -67,7 +61,7 @@ class Stepwise:
         rows = self.data.order() if rows is None else rows
         tape = np.empty((len(rows), 0)) if tape is None else tape
         y, run = np.empty((len(rows), self.wiring.outputs)), loops.running(self.forward)
-        for piece in pieces(len(rows), self.rows_per_call):
+        for piece in split_rows(len(rows), self.rows_per_call):
             run(rows[piece], self.feed, self.ports, self.layers, y[piece], tape[piece])
         return y
 
@@ -87,7 +81,7 @@ class Stepwise:
         reached = self.state.copy()
         self.buffers.d_parameters[:] = 0
         unwind = loops.unwinding(self.forward, backward, loss.slope)
-        for piece in reversed(pieces(len(rows), self.rows_per_call)):
+        for piece in reversed(split_rows(len(rows), self.rows_per_call)):
             unwind(
                 rows[piece], self.feed, self.ports, self.layers, self.gradients, d_layers, tape[piece], carry
             )

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core import loops
-from neurolab_ro.core.checks import Array, Indices
-from neurolab_ro.core.compilation import Function, caller, kernel
 from neurolab_ro.core.descent import Stepper
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.layer import backward_of
 from neurolab_ro.core.loops import Feed, Gradients, Ports, advance, clear, copy, present
 from neurolab_ro.core.rule import Epochs
 from neurolab_ro.core.stepwise import Stepwise
+from neurolab_ro.engine.compilation import caller, kernel
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Function, Indices
 
 MAX_SENSITIVITIES = 50_000_000
 

@@ -11,19 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Seed, generator, number, whole
-from neurolab_ro.core.data import Data
 from neurolab_ro.core.diagnosis import gather
-from neurolab_ro.core.errors import DivergenceError, InputError, PartError
 from neurolab_ro.core.history import History, StopReason
 from neurolab_ro.core.local import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.outcome import TrueLoss, explain, observe
-from neurolab_ro.core.progress import Progress
 from neurolab_ro.core.rule import Epochs, Report, Rule, Task
 from neurolab_ro.core.sample_rules import SampleRule
-from neurolab_ro.core.threads import one_blas_thread
-from neurolab_ro.core.wiring import check_finite
+from neurolab_ro.engine.threads import one_blas_thread
+from neurolab_ro.engine.wiring import check_finite
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
+from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.types import Seed
+from neurolab_ro.utils.validation import check_integer, check_number, check_random_state
 
 Callback = Callable[[Network, History], object]
 """Called after each epoch. If it has a method `before_training(task, history)`, that is called first."""
@@ -74,7 +75,7 @@ def train(
     >>> net.parameters.round(6), str(history.stop_reason)
     (array([2., 1.]), 'min_grad')
     """
-    task = prepare(network, rule, x, d, layer=layer, shuffle=shuffle, random_state=random_state)
+    task = prepare_task(network, rule, x, d, layer=layer, shuffle=shuffle, random_state=random_state)
     if where is not None:
         if isinstance(rule, LocalRule | SampleRule) or not rule.supervised:
             raise InputError(f"{type(rule).__name__} cannot leave targets out. Use a gradient rule.")
@@ -105,7 +106,7 @@ def train(
     return history
 
 
-def prepare(
+def prepare_task(
     network: Network,
     rule: Rule,
     x: Any,
@@ -128,14 +129,16 @@ def prepare(
         raise InputError(f"{name} learns from a teacher. Pass the targets d after x.")
     if d is not None and not rule.supervised:
         raise InputError(f"{name} learns without a teacher and would ignore the targets. Leave d out.")
-    if layer is not None and whole("layer", layer, -count) >= count:
+    if layer is not None and check_integer("layer", layer, -count) >= count:
         raise InputError(f"layer is {layer}, but the network's layers are 0 to {count - 1}.")
     check_finite(network.parameters)
     chosen = None if layer is None else layer % count
     last = _run_to_resume(network, rule, chosen)
-    rng = generator(random_state)
+    rng = check_random_state(random_state)
     if isinstance(random_state, Integral) and last.get("seed") == random_state:
-        rng = generator(deepcopy(last["rng"]))  # starting afresh would repeat the last run's shuffles
+        rng = check_random_state(
+            deepcopy(last["rng"])
+        )  # starting afresh would repeat the last run's shuffles
     return Task(network, rule.data(network, x, d), chosen, shuffle, rng, last.get("state", {}))
 
 
@@ -168,15 +171,19 @@ def run(
     progress: bool = True,
 ) -> History:
     """`train`, for a task that is already checked."""
-    epochs, min_grad = whole("epochs", epochs, 0), number("min_grad", min_grad, "[0, inf)")
-    goal = -math.inf if goal is None else number("goal", goal, "[0, inf)")
-    time_limit = math.inf if time_limit is None else number("time_limit", time_limit, "[0, inf]")
+    epochs, min_grad = check_integer("epochs", epochs, 0), check_number("min_grad", min_grad, "[0, inf)")
+    goal = -math.inf if goal is None else check_number("goal", goal, "[0, inf)")
+    time_limit = math.inf if time_limit is None else check_number("time_limit", time_limit, "[0, inf]")
     callbacks = [callbacks] if callable(callbacks) else list(callbacks)
     network, weights, history = task.network, task.network.parameters, History()
     first = weights.copy()
     finite = weights.copy()
     true_loss = TrueLoss(task, rule)
-    stopper = None if validation is None else _EarlyStop(task, rule, validation, whole("patience", patience))
+    stopper = (
+        None
+        if validation is None
+        else _EarlyStop(task, rule, validation, check_integer("patience", patience))
+    )
     network.learning = {}
 
     report: Report = {}
@@ -206,7 +213,7 @@ def run(
         for callback in callbacks:
             if hasattr(callback, "before_training"):
                 callback.before_training(task, history)
-        began = bar.restart()
+        began = perf_counter()
         while not (reason := reason_to_stop(report)):
             report = next(reports)
             if _has_diverged(task, rule, report["loss"], history):
@@ -259,7 +266,7 @@ def run(
     return history
 
 
-def learn(task: Task, rule: Rule, **options: Any) -> History:
+def train_task(task: Task, rule: Rule, **options: Any) -> History:
     """`run` within a larger job, such as a fit or a grid search, which Ctrl-C should end as a whole."""
     history = run(task, rule, **options)
     if history.stop_reason is StopReason.INTERRUPTED:

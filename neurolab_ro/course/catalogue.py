@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from neurolab_ro.core.errors import InputError
-from neurolab_ro.core.files import FilePath
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import FilePath
 
 _PACKAGE = Path(__file__).parents[1]
 FOLDER = (

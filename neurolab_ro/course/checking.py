@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.course.exercises import EXERCISES
 from neurolab_ro.course.exercises.bench import ByHand, Coded, Dice
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
 
 SIZES, TRIES = (1, 2, 3, 5), 12
 

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro import layers, neurons, rules
-from neurolab_ro.core.checks import Seed, generator, one_of, whole
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
-from neurolab_ro.core.tables import Trace
-from neurolab_ro.core.trace import trace
 from neurolab_ro.course.exercises.bench import Dice
 from neurolab_ro.layers import Dense
+from neurolab_ro.tracing.tables import Trace
+from neurolab_ro.tracing.trace import trace
+from neurolab_ro.utils.types import Seed
+from neurolab_ro.utils.validation import check_choice, check_integer, check_random_state
 
 
 @dataclass(frozen=True)
@@ -67,12 +68,12 @@ def worksheet(
     """
     names, dice = (
         [topics] if isinstance(topics, str) else list(topics) or list(TOPICS),
-        Dice(generator(random_state)),
+        Dice(check_random_state(random_state)),
     )
-    one_of("form", form, ["markdown", "latex"])
+    check_choice("form", form, ["markdown", "latex"])
     for name in names:
-        one_of("Each topic", name, TOPICS)
-    problems = [_problem(TOPICS[name], dice) for name in islice(cycle(names), whole("count", count))]
+        check_choice("Each topic", name, TOPICS)
+    problems = [_problem(TOPICS[name], dice) for name in islice(cycle(names), check_integer("count", count))]
     heading = "## {}" if form == "markdown" else r"\section*{{{}}}"
     parts = [
         part for k, (text, _) in enumerate(problems, 1) for part in (heading.format(f"Problem {k}"), text)

@@ -11,5 +11,3 @@ from .generators import clouds as clouds
 from .generators import logic_gate as logic_gate
 from .generators import moons as moons
 from .generators import rings as rings
-from .reader import read_series as read_series
-from .reader import read_table as read_table

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, number, one_of
-from neurolab_ro.core.errors import InputError
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_choice, check_number
 
 GRAVITY = 9.8
 TRACK, TILT = 2.4, math.radians(12)
@@ -39,9 +40,9 @@ class CartPole:
     dt: float = 0.02
 
     def __post_init__(self) -> None:
-        one_of("boxes", self.boxes, [True, False])
+        check_choice("boxes", self.boxes, [True, False])
         for name in ("force", "cart_mass", "pole_mass", "pole_length", "dt"):
-            number(name, getattr(self, name), "(0, inf)")
+            check_number(name, getattr(self, name), "(0, inf)")
         self.reset()
 
     def reset(self) -> Array:

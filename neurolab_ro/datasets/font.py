@@ -4,8 +4,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices, Seed, generator, number, whole
-from neurolab_ro.core.errors import InputError
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices, Seed
+from neurolab_ro.utils.validation import check_integer, check_number, check_random_state
 
 _SHEET = """
 A      B      C      D      E      F      G      H      I      J      K      L      M
@@ -66,8 +67,8 @@ def characters(
     """
     if not isinstance(text, str) or not text or not set(text) <= _FONT.keys():
         raise InputError(f"text must be made of the capitals A to Z and the digits 0 to 9, not {text!r}.")
-    copies, rng = whole("copies", copies), generator(random_state)
+    copies, rng = check_integer("copies", copies), check_random_state(random_state)
     ink = np.tile([_FONT[name] for name in text], (copies, 1))
-    ink ^= rng.random(ink.shape) < number("flip", flip, "[0, 1]")
-    x = ink + number("noise", noise, "[0, inf)") * rng.standard_normal(ink.shape)
+    ink ^= rng.random(ink.shape) < check_number("flip", flip, "[0, 1]")
+    x = ink + check_number("noise", noise, "[0, inf)") * rng.standard_normal(ink.shape)
     return x, np.tile([text.index(name) for name in text], copies)

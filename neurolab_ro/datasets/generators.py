@@ -5,7 +5,8 @@ Each returns the inputs `x`, a row a sample, and the classes `d`, which are 0 or
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Seed, generator, number, one_of, whole
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_choice, check_integer, check_number, check_random_state
 
 GATES = {
     "and": (0, 0, 0, 1),
@@ -25,7 +26,7 @@ def logic_gate(name: str, bipolar: bool = False) -> tuple[Array, Array]:
     ([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [0.0, 1.0, 1.0, 0.0])
     """
     name = str(name).lower()
-    one_of("name", name, GATES)
+    check_choice("name", name, GATES)
     x, d = np.array(list(np.ndindex(2, 2)), dtype=float), np.array(GATES[name], dtype=float)
     return (2 * x - 1, 2 * d - 1) if bipolar else (x, d)
 
@@ -52,9 +53,9 @@ def rings(samples: int = 100, noise: float = 0.08, random_state: Seed = 0) -> tu
 
 def _classes(samples: int, random_state: Seed) -> tuple[Array, np.random.Generator]:
     """The two classes in equal shares and random order."""
-    rng = generator(random_state)
-    return rng.permutation(np.arange(whole("samples", samples, 2)) % 2.0), rng
+    rng = check_random_state(random_state)
+    return rng.permutation(np.arange(check_integer("samples", samples, 2)) % 2.0), rng
 
 
 def _blurred(across: Array, up: Array, noise: float, rng: np.random.Generator) -> Array:
-    return rng.normal(np.column_stack([across, up]), number("noise", noise, "[0, inf)"))
+    return rng.normal(np.column_stack([across, up]), check_number("noise", noise, "[0, inf)"))

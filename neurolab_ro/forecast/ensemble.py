@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.errors import DivergenceError
-from neurolab_ro.core.threads import one_blas_thread
+from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.rows import Rows, Runs
+from neurolab_ro.utils.errors import DivergenceError
+from neurolab_ro.utils.types import Array
 
 
 def weighed(candidates: list[Member], rows: int, most: int) -> list[Member]:

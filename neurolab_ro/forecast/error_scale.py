@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
+from neurolab_ro.utils.types import Array
 
 LEVEL_POWERS = {"none": (0.25, 0.5, 0.75, 1.0), "sqrt": (-0.5, -0.25, 0.25, 0.5), "log": (-1.0, -0.5, -0.25)}
 """With the transform, these give errors in the user's units from constant to proportional to the level."""

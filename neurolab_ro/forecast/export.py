@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from neurolab_ro import neurons
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.forecast.member import Member
+from neurolab_ro.utils.errors import PartError
 
 if TYPE_CHECKING:
-    from neurolab_ro.forecast.narx import NARX
+    from neurolab_ro.forecast.presets.narx import NARX
 
 NEURONS = {  # in NumPy, MATLAB and LaTeX
     neurons.linear.function: ("v", "v", "v"),

@@ -9,16 +9,12 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array, Indices, Seed, generator, number, one_of, whole
-from neurolab_ro.core.data import is_several
-from neurolab_ro.core.errors import InputError
-from neurolab_ro.core.files import Learning
-from neurolab_ro.core.threads import one_blas_thread
-from neurolab_ro.forecast import studies
+from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.forecast.ensemble import paths
-from neurolab_ro.forecast.held_out import HeldOutErrors
+from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors
+from neurolab_ro.forecast.evaluation.verdict import judge
 from neurolab_ro.forecast.input_range import InputRange
-from neurolab_ro.forecast.intervals import Spread
+from neurolab_ro.forecast.intervals import IntervalModel
 from neurolab_ro.forecast.mean_correction import MeanCorrection
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.migration import from_version_1
@@ -31,11 +27,16 @@ from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.forecast.rows import Rows, Runs
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.stepping import Simulator
-from neurolab_ro.forecast.study import TEST, Study, counts_before
+from neurolab_ro.forecast.studies import backtesting
 from neurolab_ro.forecast.summary import Summary, summarise
 from neurolab_ro.forecast.support import Support
-from neurolab_ro.forecast.verdict import judge
+from neurolab_ro.forecast.time_split import TEST, TimeSplit, counts_before
 from neurolab_ro.series.dates import in_time_order_together, index_of
+from neurolab_ro.utils.data import is_several
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.model import Model
+from neurolab_ro.utils.types import Array, Indices, Seed
+from neurolab_ro.utils.validation import check_choice, check_integer, check_number, check_random_state
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,7 +47,7 @@ MAX_STEPS = 10_000_000
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Forecaster(Preparation, Learning):
+class Forecaster(Preparation, Model):
     """Fits networks to a series, judges them, and forecasts with them. A setting that is None is chosen.
 
     - `split`: the shares of the training, validation and test rows, in time order. The test rows give the
@@ -69,17 +70,17 @@ class Forecaster(Preparation, Learning):
         raise NotImplementedError
 
     def _networks(
-        self, study: Study, search: Search, rng: np.random.Generator
+        self, study: TimeSplit, search: Search, rng: np.random.Generator
     ) -> tuple[list[Member], Retrain]:
         """The weighted members, fitted to the training rows, and how to train one on with all rows."""
         raise NotImplementedError
 
     def fit(self, y: Any, u: Any = None) -> Self:
         """Learn from outputs y and simultaneous inputs u: arrays, pandas objects, or lists of experiments."""
-        one_of("refit", self.refit, [True, False])
-        one_of("nonnegative", self.nonnegative, [True, False, None])
+        check_choice("refit", self.refit, [True, False])
+        check_choice("nonnegative", self.nonnegative, [True, False, None])
         record = Record.of(y, u)
-        rng = generator(self.random_state)
+        rng = check_random_state(self.random_state)
         with one_blas_thread(), np.errstate(all="ignore"):
             open_choices = self._search(record.inputs.count > 0)
             record, screening, suspects, study, search = self._prepare(record, open_choices)
@@ -93,7 +94,7 @@ class Forecaster(Preparation, Learning):
             if level_has_moved:
                 members, retrain = self._networks(study, replace(search, trends=trends), rng)
                 errors = HeldOutErrors.of(study, members)
-            spread = Spread.measured(errors, study.treatment.transform)
+            spread = IntervalModel.measured(errors, study.treatment.transform)
             correction = MeanCorrection.measured(study, errors, spread.scale)
             delivered = Delivered(study.treatment, members, is_refitted=False)
             if self.refit:
@@ -158,7 +159,7 @@ class Forecaster(Preparation, Learning):
     def forecast(self, steps: int, u_future: Any = None, level: float = 0.9) -> Forecast:
         """The `steps` values after the end of y, with intervals. `u_future` has those steps' inputs."""
         steps = _steps(steps)
-        level = number("level", level, "(0, 1)")
+        level = check_number("level", level, "(0, 1)")
         return forecast_after(self, self.record_.future_inputs(u_future, steps), level)
 
     def one_step(self, y: Any, u: Any = None, *, start: int | None = None) -> Any:
@@ -235,9 +236,9 @@ class Forecaster(Preparation, Learning):
         self._follow_the_spread(len(longer.y) - len(last.y))
         return self
 
-    def backtest(self, y: Any, u: Any = None, **options: Any) -> "studies.Backtest":
+    def backtest(self, y: Any, u: Any = None, **options: Any) -> backtesting.Backtest:
         """Fit afresh and forecast at each of several origins. See `neurolab_ro.forecast.backtest`."""
-        return studies.backtest(self, y, u, **options)
+        return backtesting.backtest(self, y, u, **options)
 
     def summary(self) -> Summary:
         """The model's equation, what each row was used for, its errors beside baselines, and a conclusion."""
@@ -288,6 +289,6 @@ class _NotFitted(InputError, AttributeError):
 
 
 def _steps(steps: Any) -> int:
-    if whole("steps", steps) > MAX_STEPS:
+    if check_integer("steps", steps) > MAX_STEPS:
         raise InputError(f"{steps:,} steps are more than the limit of {MAX_STEPS:,}.")
     return int(steps)

@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.errors import ExtrapolationWarning
 from neurolab_ro.forecast.refit import Delivered
-from neurolab_ro.forecast.study import Study
+from neurolab_ro.forecast.time_split import TimeSplit
+from neurolab_ro.utils.errors import ExtrapolationWarning
+from neurolab_ro.utils.types import Array
 
 FAR = 0.25
 """An input is far outside its range when it passes an end by this share of the range's width."""
@@ -28,7 +28,7 @@ class InputRange:
         return cls(names, np.fmin.reduce(u), np.fmax.reduce(u))
 
     @classmethod
-    def learned(cls, names: list[str], study: Study, delivered: Delivered) -> Self:
+    def learned(cls, names: list[str], study: TimeSplit, delivered: Delivered) -> Self:
         """The range over the rows that the delivered networks could learn from."""
         u = np.concatenate([stretch.u for stretch in study.stretches])
         if not u.size:

@@ -11,11 +11,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import stdtrit
 
-from neurolab_ro.core.checks import Array, Flags, Indices
 from neurolab_ro.forecast.error_scale import MEMORIES, ErrorScale
-from neurolab_ro.forecast.held_out import HeldOutErrors, variance_growth
+from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, variance_growth
 from neurolab_ro.forecast.support import Support
-from neurolab_ro.forecast.treatment import Treatment
+from neurolab_ro.forecast.target_transform import TargetTransform
+from neurolab_ro.utils.types import Array, Flags, Indices
 
 NOT_GAUSSIAN = 13.8
 """Jarque and Bera's statistic passes this for one in a thousand large Gaussian samples."""
@@ -37,7 +37,7 @@ class Quantiles(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class IntervalModel:
     """The distribution of the errors of each treated output, at each step ahead."""
 
     sigma: Array
@@ -132,7 +132,7 @@ class Spread:
 
 
 def in_units(
-    errors: Quantiles, z: Array, treatment: Treatment, offset: Array, floor: Array, support: Support
+    errors: Quantiles, z: Array, treatment: TargetTransform, offset: Array, floor: Array, support: Support
 ) -> Quantiles:
     """The quantiles of the values themselves, around the predictions z."""
     lower, median, upper = (treatment.undo(z + error, offset).clip(floor) for error in errors)

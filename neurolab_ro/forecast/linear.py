@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
+from neurolab_ro.utils.types import Array
 
 PENALTIES = np.logspace(-14, 3, 52)[:, None]
 TOLERANCE = 1e-4

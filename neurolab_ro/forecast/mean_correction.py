@@ -14,10 +14,10 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices
 from neurolab_ro.forecast.error_scale import ErrorScale
-from neurolab_ro.forecast.held_out import HeldOutErrors, RunErrors, variance_growth
-from neurolab_ro.forecast.study import Study
+from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, RunErrors, variance_growth
+from neurolab_ro.forecast.time_split import TimeSplit
+from neurolab_ro.utils.types import Array, Indices
 
 RECENT_ROWS = 24
 """The errors are rescaled to the level of this many last rows, if their size depends on the level."""
@@ -37,7 +37,7 @@ class MeanCorrection:
         return cls(np.ones((1, outputs)), np.zeros((1, outputs)))
 
     @classmethod
-    def measured(cls, study: Study, errors: HeldOutErrors, scale: ErrorScale) -> Self:
+    def measured(cls, study: TimeSplit, errors: HeldOutErrors, scale: ErrorScale) -> Self:
         excess = _mean_excess(study.given[errors.known] - study.y[errors.known])
         transform = study.treatment.transform
         if transform == "none":

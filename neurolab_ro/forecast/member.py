@@ -15,13 +15,13 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices
 from neurolab_ro.core.history import History
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.forecast.linear import ridge, stabilised
-from neurolab_ro.forecast.study import Study
+from neurolab_ro.forecast.time_split import TimeSplit
 from neurolab_ro.layers import DelayLine, Dense, Feedback
+from neurolab_ro.utils.types import Array, Indices
 
 TRENDS = ("level", "change", "drift")
 SMOOTHINGS = np.array([0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0])
@@ -89,7 +89,7 @@ class Features:
     A `trial` saves the cost of making that part stable.
     """
 
-    def __init__(self, study: Study, design: Design, linear: bool = True, trial: bool = False) -> None:
+    def __init__(self, study: TimeSplit, design: Design, linear: bool = True, trial: bool = False) -> None:
         self.study, self.design, self.outputs = study, design, study.y.shape[1]
         self.rows = study.examples(design.depth)
         level = self._level()

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
 from neurolab_ro.forecast.ensemble import paths
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.rows import Rows, Runs
 from neurolab_ro.forecast.stretch import Stretch
-from neurolab_ro.forecast.treatment import Treatment
+from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.series.outliers import RECENT_ROWS, SMALLEST_ERROR, THRESHOLD, robust_deviation
+from neurolab_ro.utils.types import Array
 
 NEWEST_ROWS = 12
 """A change is sought in this many last fitted rows, and any added since. An older one shows in the errors."""
@@ -34,7 +34,7 @@ class Readings(NamedTuple):
 
 
 def other_readings(
-    stretch: Stretch, origin: int, treatment: Treatment, members: list[Member], added_rows: int
+    stretch: Stretch, origin: int, treatment: TargetTransform, members: list[Member], added_rows: int
 ) -> Readings:
     """The rows from `origin` on, if the change in the newest rows lasts, and if it passes.
 
@@ -66,7 +66,7 @@ def other_readings(
     return Readings(readings, len(departures))
 
 
-def _last_usable_row(stretch: Stretch, treatment: Treatment) -> int:
+def _last_usable_row(stretch: Stretch, treatment: TargetTransform) -> int:
     """The last row that was given whole, and that the transform can take."""
     lowest = 0 if treatment.transform == "log" else -np.inf
     return int(np.flatnonzero((stretch.given > lowest).all(axis=1))[-1])

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array, Indices, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.forecast.record import Experiment
 from neurolab_ro.forecast.stretch import Stretch
 from neurolab_ro.series.dates import in_time_order, index_of, tells_time
 from neurolab_ro.series.timeline import Timeline
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_integer
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast.forecaster import Forecaster
@@ -36,7 +37,7 @@ def place(
     """The given rows, placed in time, and with their outliers treated as those of the fitted series."""
     last = model.record_.experiments[-1]
     index = given.index if given.timeline else index
-    begin = model.record_.locate(given.y, index) if start is None else whole("start", start, 0)
+    begin = model.record_.locate(given.y, index) if start is None else check_integer("start", start, 0)
     if begin is None and model.treatment_.period > 1:
         raise InputError(
             "This model removes a season, so it must know when these rows begin. Pass start=, the "

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.errors import DivergenceError
 from neurolab_ro.forecast.ensemble import paths
 from neurolab_ro.forecast.intervals import Quantiles, in_units
 from neurolab_ro.forecast.newest_rows import other_readings
@@ -16,6 +14,8 @@ from neurolab_ro.forecast.record import Experiment
 from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.forecast.rows import Rows, Runs
 from neurolab_ro.forecast.stretch import OUTPUTS, Stretch
+from neurolab_ro.utils.errors import DivergenceError
+from neurolab_ro.utils.types import Array
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast.forecaster import Forecaster

@@ -6,26 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.core.checks import Flags, Indices, number, numbers, one_of, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.forecast.record import Record
 from neurolab_ro.forecast.screening import Screening, without_stray_inputs
 from neurolab_ro.forecast.search import Search, dead_times
 from neurolab_ro.forecast.stretch import Stretch
-from neurolab_ro.forecast.study import (
+from neurolab_ro.forecast.support import Support
+from neurolab_ro.forecast.target_transform import SCALINGS, TRANSFORMS
+from neurolab_ro.forecast.time_split import (
     PARTS,
     TEST,
     TRAINING,
     VALIDATION,
-    Study,
+    TimeSplit,
     counts_before,
     divide,
     rows_before,
 )
-from neurolab_ro.forecast.support import Support
-from neurolab_ro.forecast.treatment import SCALINGS, TRANSFORMS
 from neurolab_ro.series.outliers import SPARSE_SHARE
 from neurolab_ro.series.seasons import find_period, season_p_value
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Flags, Indices
+from neurolab_ro.utils.validation import check_array, check_choice, check_integer, check_number
 
 SHORTEST = 10
 USUAL_SPLIT = (0.6, 0.25, 0.15)
@@ -52,7 +53,7 @@ class Prepared(NamedTuple):
     screening: Screening
     suspects: list[Flags]
     """The outliers of each experiment."""
-    study: Study
+    study: TimeSplit
     search: Search
 
 
@@ -107,15 +108,15 @@ class Preparation:
         study, new_search = self._treat(stretches, parts, new_periods, replace(search, delays=new_delays))
         if screening.bounds and self.robust is None:
             rival, rival_search = self._treat(believed, parts, periods, search)
-            bounded_error = new_search.probe(study, Study.absolute_error)
-            if BOUNDING_MARGIN * rival_search.probe(rival, Study.absolute_error) < bounded_error:
+            bounded_error = new_search.probe(study, TimeSplit.absolute_error)
+            if BOUNDING_MARGIN * rival_search.probe(rival, TimeSplit.absolute_error) < bounded_error:
                 believing = replace(screening, bounds=False, doubts_newest=False)
                 return Prepared(record, believing, suspects, rival, rival_search)
         return Prepared(record, screening, suspects, study, new_search)
 
     def _treat(
         self, stretches: list[Stretch], parts: Indices, periods: _Periods, search: Search
-    ) -> tuple[Study, Search]:
+    ) -> tuple[TimeSplit, Search]:
         """Choose the season to remove, and then the transform. The search is told of the season."""
         if periods.first_is_expected:
             search = replace(search, period=periods.candidates[0])
@@ -126,7 +127,7 @@ class Preparation:
         usual_transform, *other_transforms = self._transforms(stretches, parts, periods.first_is_expected)
         probe = cache(search.probe)
 
-        def best(usual: Study, *others: Study, margin: float = MARGIN) -> Study:
+        def best(usual: TimeSplit, *others: TimeSplit, margin: float = MARGIN) -> TimeSplit:
             challenger = min(others, key=probe, default=None)
             return challenger if challenger and margin * probe(challenger) < probe(usual) else usual
 
@@ -137,15 +138,15 @@ class Preparation:
         return study, replace(search, period=period) if period > 1 else search
 
     def _check(self, record: Record, search: Search) -> None:
-        one_of("transform", self.transform, [*TRANSFORMS, None])
-        one_of("season", self.season, ["remove", "lags", None])
-        one_of("scaling", self.scaling, SCALINGS)
-        one_of("clean", self.clean, [True, False])
-        one_of("robust", self.robust, [True, False, None])
-        whole("horizon", 1 if self.horizon is None else self.horizon)
+        check_choice("transform", self.transform, [*TRANSFORMS, None])
+        check_choice("season", self.season, ["remove", "lags", None])
+        check_choice("scaling", self.scaling, SCALINGS)
+        check_choice("clean", self.clean, [True, False])
+        check_choice("robust", self.robust, [True, False, None])
+        check_integer("horizon", 1 if self.horizon is None else self.horizon)
         if self.period not in (None, 1):
-            number("period", self.period, "[2, inf)")
-        shares = numbers("split", self.split)
+            check_number("period", self.period, "[2, inf)")
+        shares = check_array("split", self.split)
         if shares.shape != (3,) or shares.min() <= 0 or abs(shares.sum() - 1) > 1e-6:
             raise InputError(
                 "split must be three positive shares that sum to 1: training, validation and test."
@@ -232,12 +233,12 @@ class Preparation:
 
     def _study(
         self, stretches: list[Stretch], parts: Indices, transform: str, period: float, periods: _Periods
-    ) -> Study:
+    ) -> TimeSplit:
         if _is_driven(stretches, parts):
             usual_horizon = max(len(stretch.y) for stretch in stretches)
         else:
             usual_horizon = int(np.clip(round(max(periods.candidates, default=1)), 12, 100))
-        return Study.of(stretches, parts, self.horizon or usual_horizon, transform, period, self.scaling)
+        return TimeSplit.of(stretches, parts, self.horizon or usual_horizon, transform, period, self.scaling)
 
 
 def _screening(record: Record, parts: Indices, delays: tuple[int, ...], periods: list[float]) -> Screening:
@@ -260,7 +261,7 @@ def _p_value(stretches: list[Stretch], period: float) -> float:
     return min(season_p_value([each.y[:, k] for each in stretches], clocks, period) for k in outputs)
 
 
-def _check_parts(study: Study) -> None:
+def _check_parts(study: TimeSplit) -> None:
     for part, name in enumerate(PARTS):
         usable = np.count_nonzero((study.parts == part) & study.rows.seen & study.rows.can_start)
         if usable < (3 if part == TRAINING else 1):

@@ -6,9 +6,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array, Flags, Indices, table
-from neurolab_ro.core.data import is_several
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.series.dates import (
     as_times,
     in_time_order,
@@ -19,6 +16,10 @@ from neurolab_ro.series.dates import (
 )
 from neurolab_ro.series.matching import check_zones, rows_at
 from neurolab_ro.series.timeline import Timeline, never_negative
+from neurolab_ro.utils.data import is_several
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Flags, Indices
+from neurolab_ro.utils.validation import check_table
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Columns:
             return cls(0, None, False)
         given = values.columns if isinstance(values, pd.DataFrame) else [getattr(values, "name", None)]
         names = [label if isinstance(label, int | None) else str(label) for label in given]
-        count = table(name, values, gaps=True).shape[1]
+        count = check_table(name, values, gaps=True).shape[1]
         return cls(count, None if index_of(values) is None else names, np.ndim(values) < 2)
 
     def labels(self, symbol: str) -> list[str]:
@@ -53,7 +54,7 @@ class Columns:
             if absent := [label for label in self.names if label not in given]:
                 raise InputError(f"{name} has no column {absent[0]!r}. The model was fitted on {self.names}.")
             values = values if list(given.columns) == self.names else given[self.names]
-        return table(name, values, self.count, gaps)
+        return check_table(name, values, self.count, gaps)
 
     def dress(self, values: Array, index: pd.Index | None) -> Any:
         """Values in the form in which these columns came: pandas given an index, and 1-D if they were."""

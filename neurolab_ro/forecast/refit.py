@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.progress import Progress
 from neurolab_ro.forecast.ensemble import paths
-from neurolab_ro.forecast.held_out import HeldOutErrors, RunErrors
+from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, RunErrors
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.rows import Runs
 from neurolab_ro.forecast.search import Search
-from neurolab_ro.forecast.study import TEST, VALIDATION, Study
-from neurolab_ro.forecast.treatment import Treatment
+from neurolab_ro.forecast.target_transform import TargetTransform
+from neurolab_ro.forecast.time_split import TEST, VALIDATION, TimeSplit
 from neurolab_ro.series.outliers import SMALLEST_ERROR, robust_deviation
+from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.types import Array
 
-Retrain = Callable[[Study, Member], Member]
+Retrain = Callable[[TimeSplit, Member], Member]
 
 TOLERANCE = 1.2
 """The refitted ensemble's error on the held-out rows may be this many times that of the judged one."""
@@ -28,12 +28,12 @@ LATEST_ROWS = 5
 
 
 class Delivered(NamedTuple):
-    treatment: Treatment
+    treatment: TargetTransform
     members: list[Member]
     is_refitted: bool
 
 
-def refit(study: Study, members: list[Member], retrain: Retrain, errors: HeldOutErrors) -> Delivered:
+def refit(study: TimeSplit, members: list[Member], retrain: Retrain, errors: HeldOutErrors) -> Delivered:
     """The members trained on with all rows, unless that makes the ensemble worse.
 
     The new ensemble has seen the held-out rows, so it ought to do at least as well on them as the old one.
@@ -52,7 +52,7 @@ def refit(study: Study, members: list[Member], retrain: Retrain, errors: HeldOut
     return Delivered(whole.treatment, refitted, is_refitted=True)
 
 
-def trends_to_deliver(study: Study, search: Search, errors: HeldOutErrors) -> tuple[str, ...]:
+def trends_to_deliver(study: TimeSplit, search: Search, errors: HeldOutErrors) -> tuple[str, ...]:
     """The trends that suit the series, now that the test rows are known too.
 
     If the networks have missed the last rows far and on one side, the level has moved in the test rows. A
@@ -71,7 +71,7 @@ def trends_to_deliver(study: Study, search: Search, errors: HeldOutErrors) -> tu
     return search.suited_to(study, errors.known).trends
 
 
-def late_effects(study: Study, members: list[Member], single_steps: RunErrors) -> Array | None:
+def late_effects(study: TimeSplit, members: list[Member], single_steps: RunErrors) -> Array | None:
     """The effect of each input that never moved in the training rows, or None if none shows one.
 
     The networks cannot have learned such an input, and there are too few rows left to choose and judge new
@@ -111,7 +111,7 @@ def _significant_coefficients(x: Array, d: Array) -> Array:
     return np.where(np.abs(coefficients) > SIGNIFICANT * standard_errors, coefficients, 0)
 
 
-def _error(study: Study, runs: list[Runs], predictions: list[Array]) -> Array:
+def _error(study: TimeSplit, runs: list[Runs], predictions: list[Array]) -> Array:
     """The RMS error of each output along the runs, as a share of that output's largest value."""
     truth = np.concatenate([study.y[each.rows] for each in runs])
     largest = np.nanmax(np.abs(study.y), axis=0).clip(1e-300)

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.errors import InputError, PartError
-from neurolab_ro.core.files import Learning
 from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.series.dates import in_time_order
 from neurolab_ro.series.given import on_grid, times_of, values_of
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.model import Model
 
 
-class PlainForecaster(Learning):
+class PlainForecaster(Model):
     """A forecaster of one series with no inputs and no intervals, whose `forecast` is handed the series."""
 
     forecasts_classes = False

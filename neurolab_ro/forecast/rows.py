@@ -11,13 +11,13 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags, Indices
-from neurolab_ro.core.data import Data
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.stepwise import Stepwise, pieces
+from neurolab_ro.core.stepwise import Stepwise
 from neurolab_ro.forecast.stretch import Stretch
-from neurolab_ro.forecast.treatment import Treatment
+from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.series.seasons import bridged, held
+from neurolab_ro.utils.data import Data, split_rows
+from neurolab_ro.utils.types import Array, Flags, Indices
 
 GRID = 2**30
 
@@ -69,7 +69,7 @@ class Rows:
     age: Indices
 
     @classmethod
-    def of(cls, treatment: Treatment, stretches: Sequence[Stretch], rounded: bool = False) -> Self:
+    def of(cls, treatment: TargetTransform, stretches: Sequence[Stretch], rounded: bool = False) -> Self:
         """From stretches in the user's units.
 
         `rounded` puts the values on a grid of 10⁻⁹, so that a change of units cannot send training down
@@ -144,7 +144,7 @@ class Rows:
             np.empty((len(origins), len(inner.wiring.sources))),
             np.zeros(len(inner.wiring.sources)),
         )
-        for piece in pieces(int(origins.max(initial=-1)) + 1, 20_000):
+        for piece in split_rows(int(origins.max(initial=-1)) + 1, 20_000):
             rows = np.arange(piece.start, piece.stop)
             x = np.hstack([self.past(self.u, line.lags, rows), self.past(self.lagged, feedback.lags, rows)])
             lengths = np.diff(np.r_[0, np.flatnonzero(self.age[rows] == 0), len(rows)])

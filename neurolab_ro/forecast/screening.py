@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags
 from neurolab_ro.forecast.record import Experiment
 from neurolab_ro.forecast.stretch import Clock, Stretch
 from neurolab_ro.layers import DelayLine
 from neurolab_ro.series.outliers import ABSURD, FEWEST_ROWS, OutlierDetector, Outliers
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.series.seasons import held
+from neurolab_ro.utils.types import Array, Flags
 
 LAGS_OF_A_CAUSE = 4
 """An input may explain a value at once, and from just before its dead time until this many rows after it."""

@@ -6,10 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags, lag_set, one_of
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.forecast.member import TRENDS, Design, Features
-from neurolab_ro.forecast.study import Study
+from neurolab_ro.forecast.time_split import TimeSplit
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Flags
+from neurolab_ro.utils.validation import check_choice, check_lags
 
 ORDERS = (1, 2, 3, 4, 6, 9, 13, 20, 30)
 PLANT_ORDERS = (1, 2, 3, 4, 6, 9)
@@ -45,7 +46,7 @@ def is_noise_around_a_level(z: Array) -> bool:
     return not (is_correlated | level_moves).any()
 
 
-def dead_times(study: Study) -> tuple[int, ...]:
+def dead_times(study: TimeSplit) -> tuple[int, ...]:
     """For each input, the lag at which its effect on the outputs begins.
 
     Each input's surprises, those that its own past does not explain, are correlated with the outputs'. The
@@ -94,9 +95,9 @@ class Search:
     @classmethod
     def of(cls, y_lags: Any, u_lags: Any, trend: str | None, driven: bool) -> Self:
         """From a user's settings."""
-        one_of("trend", trend, [*TRENDS, None])
-        y_lags = None if y_lags is None else lag_set("y_lags", y_lags, 1)
-        u_lags = None if u_lags is None or not driven else lag_set("u_lags", u_lags, 0) or (0,)
+        check_choice("trend", trend, [*TRENDS, None])
+        y_lags = None if y_lags is None else check_lags("y_lags", y_lags, 1)
+        u_lags = None if u_lags is None or not driven else check_lags("u_lags", u_lags, 0) or (0,)
         if y_lags == () and (not driven or trend in ("change", "drift")):
             raise InputError(
                 "With no y_lags the model needs inputs and trend='level'. Give at least one lag."
@@ -104,7 +105,7 @@ class Search:
         trends = (trend,) if trend else ("level",) if y_lags == () else TRENDS
         return cls(y_lags, u_lags, trends)
 
-    def suited_to(self, study: Study, rows: Flags) -> Self:
+    def suited_to(self, study: TimeSplit, rows: Flags) -> Self:
         """The same search, with only the trend "level" if these rows are just noise around a level.
 
         A few validation runs cannot tell the trends apart on such a series, and a network that follows the
@@ -116,7 +117,7 @@ class Search:
         return self
 
     def design(
-        self, study: Study, trend: str, order: int, seasonal: bool = False, early: bool = False
+        self, study: TimeSplit, trend: str, order: int, seasonal: bool = False, early: bool = False
     ) -> Design:
         """`order` recent lags of everything; if `early`, the inputs' begin before their dead times."""
         y_lags, u_lags = tuple(range(1, order + 1)), []
@@ -130,20 +131,22 @@ class Search:
             y_lags = reach = self.y_lags
         return Design(trend, y_lags, tuple(u_lags), () if trend == "level" else reach)
 
-    def orders(self, study: Study) -> list[int]:
+    def orders(self, study: TimeSplit) -> list[int]:
         """Those that leave at least four training rows for each lag."""
         width = study.y.shape[1] + len(self.delays)
         orders = PLANT_ORDERS if self.delays else ORDERS
         return [p for p in orders if p == 1 or 4 * p * width <= study.size / len(study.stretches) ** 0.5]
 
-    def seasonal(self, study: Study) -> bool:
+    def seasonal(self, study: TimeSplit) -> bool:
         """Whether there are rows enough for the lags of a whole season ago."""
         return (
             1 < self.period <= LONGEST_SEASONAL_LAG
             and study.size / len(study.stretches) > 2 * self.period + 8
         )
 
-    def probe(self, study: Study, measure: Callable[[Study, Array], float] = Study.error) -> float:
+    def probe(
+        self, study: TimeSplit, measure: Callable[[TimeSplit, Array], float] = TimeSplit.error
+    ) -> float:
         """The validation error that the study's treatment allows, judged on one middling order."""
         order = max(p for p in self.orders(study) if p <= 6)
         seasonal = study.treatment.period == 1 and self.seasonal(study)
@@ -153,7 +156,7 @@ class Search:
             return np.inf
         return min(measure(study, z) for z in [*paths, np.mean(paths, axis=0)])
 
-    def best(self, study: Study) -> list[Design]:
+    def best(self, study: TimeSplit) -> list[Design]:
         """For each trend, the design whose linear part does best on validation and, with no inputs, in fit.
 
         A plant's output rarely wanders, so with inputs another trend must beat "level" to be kept.
@@ -161,7 +164,7 @@ class Search:
         found = [self._best(study, trend) for trend in self.trends]
         return [design for error, design in found if not self.delays or error <= found[0][0]]
 
-    def _best(self, study: Study, trend: str) -> tuple[float, Design]:
+    def _best(self, study: TimeSplit, trend: str) -> tuple[float, Design]:
         """Each lag adds a little to the error, as in Akaike's criterion, so the smaller wins a tie."""
         seasons = [False, True] if self.seasonal(study) else [False]
         starts = [False, True] if any(self.delays) else [False]
@@ -184,5 +187,5 @@ class Search:
         return errors[best], designs[best]
 
 
-def _trial(study: Study, design: Design) -> Array:
+def _trial(study: TimeSplit, design: Design) -> Array:
     return study.rows.run(Features(study, design).closed().network, study.validation)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
 from neurolab_ro.core.stepwise import Stepwise
 from neurolab_ro.forecast.rows import Rows, Runs
 from neurolab_ro.forecast.stretch import Stretch
+from neurolab_ro.utils.types import Array
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast.forecaster import Forecaster

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices
-from neurolab_ro.core.errors import InputError
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices
 
 Clock = Callable[[Indices, float], Array]
 """Given some rows and a period, the times that place those rows in the season."""

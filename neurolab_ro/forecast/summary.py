@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array
 from neurolab_ro.forecast.prediction import forecast_after
-from neurolab_ro.forecast.study import PARTS
+from neurolab_ro.forecast.time_split import PARTS
+from neurolab_ro.utils.types import Array
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast.forecaster import Forecaster

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags
+from neurolab_ro.utils.types import Array, Flags
 
 SMALL_COUNT = 10
 """Whole numbers whose median is no more than this are too coarse to be treated as continuous."""

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.compilation import Function
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer, Layout
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.layers.dense import Dense, Values
 from neurolab_ro.neurons import linear
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Function
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, one_of, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer, Layout
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_choice, check_integer
 
 MAX_CELLS, MAX_ACTIVE = 4_000_000, 5000
 
@@ -48,7 +49,7 @@ class Cells(Layer):
                 f"This {type(self).__name__} would have over {MAX_CELLS:,} cells, or over {MAX_ACTIVE:,} "
                 f"active at once. {advice}"
             )
-        table = {"table": (cells, whole("A layer's size", self.size))}
+        table = {"table": (cells, check_integer("A layer's size", self.size))}
         return Layout(self.size, table, work={"active": active, "shares": active, **work})
 
     def initial(self, inputs: int, rng: np.random.Generator) -> dict[str, Array]:
@@ -69,11 +70,13 @@ class CMAC(Cells):
     memory: int = 65_536
 
     def layout(self, inputs: int) -> Layout:
-        tilings = whole("tilings", self.tilings)
-        side = whole("resolution", self.resolution, 1, 10_000) + 1
+        tilings = check_integer("tilings", self.tilings)
+        side = check_integer("resolution", self.resolution, 1, 10_000) + 1
         needed = tilings * side ** min(inputs, 64)
-        layout = self._layout(min(needed, whole("memory", self.memory)), tilings, "Lower memory or tilings.")
-        i, k = np.arange(whole("The number of inputs", inputs, 0, 10_000)), np.arange(tilings)
+        layout = self._layout(
+            min(needed, check_integer("memory", self.memory)), tilings, "Lower memory or tilings."
+        )
+        i, k = np.arange(check_integer("The number of inputs", inputs, 0, 10_000)), np.arange(tilings)
         if needed <= self.memory:
             strides = tilings * float(side) ** i
         else:  # the powers of 48271 modulo a prime are as good as random
@@ -129,10 +132,10 @@ class BSpline(Cells):
     additive: bool = False
 
     def layout(self, inputs: int) -> Layout:
-        one_of("additive", self.additive, [True, False])
-        order = whole("degree", self.degree, 0) + 1
-        side = whole("intervals", self.intervals) + order - 1
-        power = min(whole("The number of inputs", inputs), 64)  # enough to be refused
+        check_choice("additive", self.additive, [True, False])
+        order = check_integer("degree", self.degree, 0) + 1
+        side = check_integer("intervals", self.intervals) + order - 1
+        power = min(check_integer("The number of inputs", inputs), 64)  # enough to be refused
         cells, active = (inputs * side, inputs * order) if self.additive else (side**power, order**power)
         advice = "Use fewer inputs or intervals, a lower degree, or additive=True."
         return self._layout(cells, active, advice, splines=inputs * order, slopes=inputs * order)

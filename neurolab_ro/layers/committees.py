@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, one_of, whole
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer, Layout
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.layers.radial import bump
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_choice, check_integer
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Vote(Layer):
     groups: int = 1
 
     def layout(self, inputs: int) -> Layout:
-        one_of("vote", self.kind, ["majority", "and", "or"])
-        voters, left = divmod(inputs, whole("groups", self.groups))
+        check_choice("vote", self.kind, ["majority", "and", "or"])
+        voters, left = divmod(inputs, check_integer("groups", self.groups))
         if left:
             raise InputError(f"{inputs} inputs do not make {self.groups} equal groups.")
         needed = {"majority": voters // 2 + 1, "and": voters, "or": 1}[self.kind]
@@ -59,8 +60,8 @@ class Maxnet(Layer):
     sweeps: int = 100
 
     def layout(self, inputs: int) -> Layout:
-        whole("sweeps", self.sweeps, 0)
-        return Layout(whole("The number of Maxnet's inputs", inputs))
+        check_integer("sweeps", self.sweeps, 0)
+        return Layout(check_integer("The number of Maxnet's inputs", inputs))
 
     @staticmethod
     def forward(sweeps: int, x: Array, y: Array) -> None:
@@ -109,7 +110,7 @@ class Mixture(Layer):
     experts: int
 
     def layout(self, inputs: int) -> Layout:
-        each, left = divmod(inputs, whole("experts", self.experts))
+        each, left = divmod(inputs, check_integer("experts", self.experts))
         if left or each < 2:
             raise InputError(
                 f"{self.experts} experts need {self.experts}·(1 + outputs) inputs, not {inputs}."

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from neurolab_ro.core.checks import Array, Indices, one_of, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer, Layout
 from neurolab_ro.layers.distances import closest, squared_distances
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_choice, check_integer
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,9 @@ class Competitive(Layer):
     topology: str = "grid"
 
     def __post_init__(self) -> None:
-        one_of("topology", self.topology, ["line", "grid", "hexagonal"])
+        check_choice("topology", self.topology, ["line", "grid", "hexagonal"])
         sides = self.shape if np.iterable(self.shape) else [self.shape]
-        shape = tuple(whole("Each side of shape", side) for side in sides)
+        shape = tuple(check_integer("Each side of shape", side) for side in sides)
         if len(shape) not in {"line": [1], "grid": [1, 2], "hexagonal": [2]}[self.topology]:
             raise InputError(
                 f"shape={self.shape!r} does not suit topology={self.topology!r}. "

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices, lag_set, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer, Layout, Memory
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_integer, check_lags
 
 
 def _checked(lags: Any, least: int) -> tuple[int, ...]:
-    if not (lags := lag_set("lags", lags, least)):
+    if not (lags := check_lags("lags", lags, least)):
         raise InputError("lags is empty. Give a number, as 3 for lags 1 to 3, or a list.")
     return lags
 
@@ -79,7 +80,7 @@ class Feedback(Layer):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lags", _checked(self.lags, least=1))
-        whole("outputs", self.outputs)
+        check_integer("outputs", self.outputs)
 
     def layout(self, inputs: int) -> Layout:
         return Layout(

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, numbers, one_of, whole
-from neurolab_ro.core.compilation import Function, kernel
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.layer import Layer, Layout
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.layers.starts import STARTS
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.layers.initializers import STARTS
 from neurolab_ro.neurons import linear
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.validation import check_array, check_choice, check_integer
 
 Values = tuple[float, ...]
 
@@ -34,13 +35,13 @@ class Dense(Layer):
     start: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        whole("A layer's size", self.size)
-        one_of("start", self.start, [*STARTS, None])
-        one_of("bias", self.bias, [True, False])
+        check_integer("A layer's size", self.size)
+        check_choice("start", self.start, [*STARTS, None])
+        check_choice("bias", self.bias, [True, False])
         if not isinstance(self.neuron, Neuron):
             raise PartError(f"{self.neuron!r} is not a neuron. Use one such as neurons.tanh, or @nl.neuron.")
         if self.mask is not None:
-            mask = numbers("mask", self.mask)
+            mask = check_array("mask", self.mask)
             if mask.ndim != 2 or not np.isin(mask, (0, 1)).all():
                 raise InputError("mask must be a table of 0 and 1, or of True and False: (neurons, inputs).")
             object.__setattr__(self, "mask", tuple(map(tuple, mask.astype(bool).tolist())))

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import InputError
-from neurolab_ro.core.stepwise import WORK_PER_CALL, pieces
+from neurolab_ro.core.stepwise import WORK_PER_CALL
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.utils.data import split_rows
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices
 
 BLOCK = 32_768
 """About how many distances are held at a time."""
@@ -66,7 +67,7 @@ def _finite(squares: Array) -> Array:
 def distance_blocks(weights: Array, x: Array) -> Iterator[Array]:
     """The squared distances of a few rows of x at a time, as tables of shape (rows, prototypes)."""
     weights, x = _checked(weights, x)
-    for piece in pieces(len(x), min(BLOCK // len(weights), WORK_PER_CALL // weights.size)):
+    for piece in split_rows(len(x), min(BLOCK // len(weights), WORK_PER_CALL // weights.size)):
         block = np.empty((piece.stop - piece.start, len(weights)))
         _fill(weights, x[piece], block)
         yield _finite(block)
@@ -84,7 +85,7 @@ def nearest(weights: Array, x: Array) -> tuple[Indices, Array]:
         np.empty(len(x)),
         np.empty((x.shape[1] + 1, TILE)),
     )
-    for piece in pieces(len(x), max(WORK_PER_CALL // weights.size, TILE)):
+    for piece in split_rows(len(x), max(WORK_PER_CALL // weights.size, TILE)):
         _find_nearest(weights, x[piece], tile, winners[piece], squares[piece])
     return winners, _finite(squares)
 

@@ -8,9 +8,9 @@ and the 2ⁿ whole states are never written out.
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.layers.landscape import Landscape
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
 
 MAX_UNITS = 20
 """The most units, visible and hidden together, that are enumerated: about a million states."""

@@ -5,13 +5,14 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags, Indices
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.progress import Progress
-from neurolab_ro.core.stepwise import WORK_PER_CALL, pieces
+from neurolab_ro.core.stepwise import WORK_PER_CALL
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.layers.symmetric import TIE, Symmetric, sweep
+from neurolab_ro.utils.data import split_rows
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.types import Array, Flags, Indices
 
 
 def check_symmetric(weights: Array) -> None:
@@ -110,7 +111,7 @@ class Chains:
         """Update every free unit of every chain once, and count the flips."""
         order = self.rng.permutation(self.free) if self.shuffle else self.free
         weights, flips = self.landscape.weights, 0
-        for rows in pieces(len(self.states), WORK_PER_CALL // weights.size):
+        for rows in split_rows(len(self.states), WORK_PER_CALL // weights.size):
             allowed = self._allowed(temperature, rows.stop - rows.start)
             flips += _sweep_each(weights, self.states[rows], self.v[rows], order, allowed)
         if self.log is not None:

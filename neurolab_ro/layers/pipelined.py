@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, number, whole
-from neurolab_ro.core.compilation import Function
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer, Layout, Memory
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.layers.dense import Dense, Values
 from neurolab_ro.neurons import tanh
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.validation import check_integer, check_number
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,10 @@ class Pipelined(Layer):
     @property
     def emphasis(self) -> Array:
         """√λᵐ, by which each module's target must be multiplied too."""
-        return number("forgetting", self.forgetting, "(0, 1]") ** (np.arange(self.modules) / 2)
+        return check_number("forgetting", self.forgetting, "(0, 1]") ** (np.arange(self.modules) / 2)
 
     def layout(self, inputs: int) -> Layout:
-        if (window := inputs - whole("modules", self.modules) + 1) < 1:
+        if (window := inputs - check_integer("modules", self.modules) + 1) < 1:
             raise InputError(f"{self.modules} modules need at least as many inputs, not {inputs}.")
         dense, neurons = Dense(self.size, self.neuron).layout(window + self.size), self.modules * self.size
         work = {"joined": self.modules * (window + self.size), "net": neurons, "activity": neurons}

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, one_of, whole
-from neurolab_ro.core.compilation import kernel
 from neurolab_ro.core.layer import Layer, Layout
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.layers.distances import squared_distances
 from neurolab_ro.layers.softmax import FLOOR
 from neurolab_ro.neurons.exponential import fast_exp
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_choice, check_integer
 
 
 def bump(exponent: float) -> float:
@@ -36,8 +37,8 @@ class Radial(Layer):
     normalised: bool = False
 
     def __post_init__(self) -> None:
-        whole("A layer's size", self.size)
-        one_of("normalised", self.normalised, [True, False])
+        check_integer("A layer's size", self.size)
+        check_choice("normalised", self.normalised, [True, False])
 
     def layout(self, inputs: int) -> Layout:
         parameters = {"weights": (self.size, inputs), "log_width": (self.size,)}

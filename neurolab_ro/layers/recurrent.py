@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, number, whole
-from neurolab_ro.core.compilation import Function
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer, Layout, Memory
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.layers.dense import Dense, Values
-from neurolab_ro.layers.starts import small_random
+from neurolab_ro.layers.initializers import small_random
 from neurolab_ro.neurons import linear, tanh
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.validation import check_integer, check_number
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class FIR(_Remembering):
     neuron: Neuron = linear
 
     def layout(self, inputs: int) -> Layout:
-        depth = whole("taps", self.taps) - 1
+        depth = check_integer("taps", self.taps) - 1
         return self._layout(inputs, Memory("x", depth), depth * inputs)
 
     def initial(self, inputs: int, rng: np.random.Generator) -> dict[str, Array]:
@@ -79,7 +79,7 @@ class Recurrent(_Remembering):
     neuron: Neuron = tanh
 
     def layout(self, inputs: int) -> Layout:
-        return self._layout(inputs, Memory("y"), whole("A layer's size", self.size))
+        return self._layout(inputs, Memory("y"), check_integer("A layer's size", self.size))
 
     def initial(self, inputs: int, rng: np.random.Generator) -> dict[str, Array]:
         """U starts as a rotation that shrinks, so that the past neither explodes nor is lost at once."""
@@ -148,9 +148,9 @@ class Context(Layer):
     units: int | None = None
 
     def layout(self, inputs: int) -> Layout:
-        if (units := inputs if self.units is None else whole("units", self.units)) > inputs:
+        if (units := inputs if self.units is None else check_integer("units", self.units)) > inputs:
             raise InputError(f"Context has {units} units but only {inputs} inputs. Put a Feedback before it.")
-        constants = {"share": number("decay", self.decay, "[0, 1]")}
+        constants = {"share": check_number("decay", self.decay, "[0, 1]")}
         return Layout(inputs, work={"context": units}, memory=Memory("context"), constants=constants)
 
     @staticmethod

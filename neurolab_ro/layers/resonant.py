@@ -6,9 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, number, whole
-from neurolab_ro.core.files import Saveable
 from neurolab_ro.core.layer import Layer, Layout
+from neurolab_ro.utils.saving import Saveable
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer, check_number
 
 ROUNDING = 1e-12
 """Two ratios that differ by less than this are equal."""
@@ -36,10 +37,10 @@ class Resonant(Layer, Saveable):
     uncommitted: float = 1.0
 
     def __post_init__(self) -> None:
-        whole("A layer's size", self.size)
-        object.__setattr__(self, "vigilance", number("vigilance", self.vigilance, "[0, 1]"))
-        object.__setattr__(self, "choice", number("choice", self.choice, "(0, inf)"))
-        object.__setattr__(self, "uncommitted", number("uncommitted", self.uncommitted, "[0, 1]"))
+        check_integer("A layer's size", self.size)
+        object.__setattr__(self, "vigilance", check_number("vigilance", self.vigilance, "[0, 1]"))
+        object.__setattr__(self, "choice", check_number("choice", self.choice, "(0, inf)"))
+        object.__setattr__(self, "uncommitted", check_number("uncommitted", self.uncommitted, "[0, 1]"))
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.compilation import kernel
 from neurolab_ro.core.layer import Layout
 from neurolab_ro.core.neuron import Neuron
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.neurons import sigmoid
 from neurolab_ro.neurons.exponential import fast_logistic
+from neurolab_ro.utils.types import Array
 
 
 @dataclass(frozen=True)

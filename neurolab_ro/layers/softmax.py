@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer, Layout
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.neurons.exponential import fast_exp
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
 
 FLOOR = -200.0
 """The least exponent. Lower ones lead to subnormal numbers, on which processors are very slow."""

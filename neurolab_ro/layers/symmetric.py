@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices, whole
 from neurolab_ro.core.layer import Layer, Layout
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_integer
 
 TIE = 1e-12
 """A net input below this share of its largest possible size is zero, spoiled by rounding."""
@@ -52,12 +53,15 @@ class Symmetric(Layer):
     sweeps: int = field(default=100, kw_only=True)
 
     def __post_init__(self) -> None:
-        whole("hidden", self.hidden, 0)
-        whole("sweeps", self.sweeps)
+        check_integer("hidden", self.hidden, 0)
+        check_integer("sweeps", self.sweeps)
 
     def layout(self, inputs: int) -> Layout:
-        units = whole(
-            "The number of units", whole("The number of visible units", inputs) + self.hidden, 1, 10_000
+        units = check_integer(
+            "The number of units",
+            check_integer("The number of visible units", inputs) + self.hidden,
+            1,
+            10_000,
         )
         return Layout(
             outputs=inputs,

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, number, numbers
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer, Layout
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_array, check_number
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class McCullochPitts(Layer):
     threshold: float
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "weights", tuple(numbers("weights", self.weights).ravel().tolist()))
-        object.__setattr__(self, "threshold", number("threshold", self.threshold))
+        object.__setattr__(self, "weights", tuple(check_array("weights", self.weights).ravel().tolist()))
+        object.__setattr__(self, "threshold", check_number("threshold", self.threshold))
 
     def layout(self, inputs: int) -> Layout:
         if inputs != len(self.weights):

@@ -6,15 +6,22 @@ from typing import Any, NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, Indices, Seed, generator, number, numbers, one_of, whole
-from neurolab_ro.core.compilation import kernel, tuple_of
-from neurolab_ro.core.errors import DivergenceError, InputError, PartError
 from neurolab_ro.core.network import Network
+from neurolab_ro.engine.compilation import kernel, tuple_of
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.models.checks import check_weights
 from neurolab_ro.models.online import Online, dot
 from neurolab_ro.neurons import sigmoid
 from neurolab_ro.neurons.exponential import fast_logistic
+from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
+from neurolab_ro.utils.types import Array, Indices, Seed
+from neurolab_ro.utils.validation import (
+    check_array,
+    check_choice,
+    check_integer,
+    check_number,
+    check_random_state,
+)
 
 _UNBOUNDED = 1e50
 _five = tuple_of(5)
@@ -78,7 +85,7 @@ class ActorCritic(Online):
         scale: bool = True,
         random_state: Seed = 0,
     ) -> None:
-        self.actor = Network(whole("inputs", inputs), [Dense(1, sigmoid, bias=False, start="zeros")])
+        self.actor = Network(check_integer("inputs", inputs), [Dense(1, sigmoid, bias=False, start="zeros")])
         self.critic = Network(inputs, [Dense(1, bias=False, start="zeros")])
         self.actor_rate = actor_rate
         self.critic_rate = critic_rate
@@ -88,13 +95,13 @@ class ActorCritic(Online):
         self.scale = scale
         self.peaks = np.zeros(inputs)
         self.peak_power = np.zeros(1)
-        self.rng = generator(random_state)
+        self.rng = check_random_state(random_state)
         self._settings()
 
     def _settings(self) -> Array:
         """The settings, checked, since they may have been changed."""
-        one_of("scale", self.scale, [True, False])
-        return np.array([number(name, getattr(self, name), limits) for name, limits in _LIMITS.items()])
+        check_choice("scale", self.scale, [True, False])
+        return np.array([check_number(name, getattr(self, name), limits) for name, limits in _LIMITS.items()])
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
@@ -112,9 +119,10 @@ class ActorCritic(Online):
             raise PartError(
                 f"{environment!r} is not an environment: an object with reset() and step(action)."
             )
-        max_steps = whole("max_steps", max_steps)
+        max_steps = check_integer("max_steps", max_steps)
         results = [
-            self._trial(environment, max_steps) for _ in self._counted(whole("trials", trials), "trial")
+            self._trial(environment, max_steps)
+            for _ in self._counted(check_integer("trials", trials), "trial")
         ]
         return Trials(*map(np.array, zip(*results, strict=True)))
 
@@ -125,8 +133,8 @@ class ActorCritic(Online):
         u = check_weights(self.critic).parameters
         settings = self._settings()
         critic_rate = settings[1]
-        peaks = self.peaks = numbers("peaks", self.peaks)
-        peak_power = self.peak_power = numbers("peak_power", self.peak_power)
+        peaks = self.peaks = check_array("peaks", self.peaks)
+        peak_power = self.peak_power = check_array("peak_power", self.peak_power)
         if peaks.shape != w.shape or peak_power.shape != (1,):
             raise PartError("peaks must hold a number for each input, and peak_power one. Make a new agent.")
         shares = np.ones(len(w))
@@ -142,7 +150,7 @@ class ActorCritic(Online):
                 settings[1] = critic_rate / peak_power[0]
             chance = _step(w, u, memory, seen, action, reward, over, settings, shares)
             if math.isnan(chance):
-                numbers("What the environment shows", seen)
+                check_array("What the environment shows", seen)
                 raise DivergenceError(
                     f"The critic diverged: critic_rate {self.critic_rate:g} is too high for these inputs. "
                     "Lower it."
@@ -153,7 +161,7 @@ class ActorCritic(Online):
 
 def _checked(seen: Any, inputs: int) -> Array:
     if not (type(seen) is np.ndarray and seen.dtype == float and seen.ndim == 1 and seen.flags.carray):
-        seen = numbers("What the environment shows", seen).ravel()
+        seen = check_array("What the environment shows", seen).ravel()
     if len(seen) != inputs:
         raise InputError(
             f"The environment shows {len(seen)} numbers, but the actor has {inputs} inputs. "

@@ -6,9 +6,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, Seed, generator, table, whole
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import DivergenceError, InputError, PartError
 from neurolab_ro.core.local import Learner, LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
@@ -21,6 +18,10 @@ from neurolab_ro.models.online import Online
 from neurolab_ro.models.onsets import Onsets
 from neurolab_ro.neurons import linear
 from neurolab_ro.rules.adaline import NormalisedLMS
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_integer, check_random_state, check_table
 
 
 class AdaptiveFilter(Online):
@@ -63,12 +64,12 @@ class AdaptiveFilter(Online):
         self.rule = NormalisedLMS() if rule is None else rule
         if not isinstance(self.rule, LocalRule):
             raise PartError(f"rule must be a local rule with its settings, as rules.LMS(0.01), not {rule!r}.")
-        self.line = DelayLine(range(whole("delay", delay, 0), delay + whole("taps", taps)))
-        self.past = np.zeros((self.line.lags[-1], whole("inputs", inputs)))
+        self.line = DelayLine(range(check_integer("delay", delay, 0), delay + check_integer("taps", taps)))
+        self.past = np.zeros((self.line.lags[-1], check_integer("inputs", inputs)))
         layer = Dense(outputs, neuron, bias=bias, start="zeros")
         self.network = Network(inputs * len(self.line.lags), [layer])
         """The neurons behind the delay line."""
-        self.rng = generator(random_state)
+        self.rng = check_random_state(random_state)
         self.peak = 1.0
         self.onsets = Onsets() if rule is None else None
         self.state: dict[str, Any] = {}
@@ -87,7 +88,7 @@ class AdaptiveFilter(Online):
         self._check_parts()
         whole_filter = Network(self.past.shape[1], [self.line, self.network.layers[0].description])
         whole_filter.parameters = self.network.parameters
-        return _shaped(whole_filter(table("x", x, whole_filter.inputs)))
+        return _shaped(whole_filter(check_table("x", x, whole_filter.inputs)))
 
     def adapt(self, x: ArrayLike, d: ArrayLike | None = None) -> tuple[Array, Array]:
         """Take the next piece of the stream. Returns the outputs y and errors d − y, from before each update.
@@ -98,8 +99,8 @@ class AdaptiveFilter(Online):
         self._check_parts()
         if d is None and self.rule.supervised:
             raise InputError(f"{type(self.rule).__name__} needs the desired signal. Pass d after x.")
-        x, outputs = table("x", x, self.past.shape[1]), self.network.outputs
-        d = np.zeros((len(x), outputs)) if d is None else table("d", d, outputs)
+        x, outputs = check_table("x", x, self.past.shape[1]), self.network.outputs
+        d = np.zeros((len(x), outputs)) if d is None else check_table("d", d, outputs)
         if len(x) != len(d):
             raise InputError(f"x has {len(x)} samples, but d has {len(d)}. Give one of d for each of x.")
         signal, y, learner = np.concatenate([self.past, x]), np.empty(d.shape), self._learner()

@@ -5,17 +5,18 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClusterMixin
 
-from neurolab_ro.core.checks import Array, Indices, number, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.progress import Progress
-from neurolab_ro.core.stepwise import pieces
-from neurolab_ro.core.tables import Trace
-from neurolab_ro.core.trace import trace
 from neurolab_ro.layers.resonant import Resonant
 from neurolab_ro.models.inspectable import Inspectable
 from neurolab_ro.models.rescaling import ColumnStatistics, Rescaling
 from neurolab_ro.rules.resonance import Resonance
+from neurolab_ro.tracing.tables import Trace
+from neurolab_ro.tracing.trace import trace
+from neurolab_ro.utils.data import split_rows
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_integer, check_number
 
 CHUNK = 256
 """The rows learned between two chances for the network to grow."""
@@ -46,9 +47,9 @@ class _ART(ClusterMixin, Inspectable):
         self.network_ = self._holding(x[:1])
 
     def _learn(self, x: Array, d: Any, epochs: int, **options: Any) -> None:
-        chunks = pieces(len(x), CHUNK)
+        chunks = split_rows(len(x), CHUNK)
         with Progress(type(self).__name__, epochs * len(chunks), "batch") as bar:
-            for _ in range(whole("epochs", epochs)):
+            for _ in range(check_integer("epochs", epochs)):
                 before = self.templates_
                 for rows in bar.over(chunks):
                     self.network_ = self._holding(self.templates_, rows.stop - rows.start)
@@ -69,7 +70,7 @@ class _ART(ClusterMixin, Inspectable):
         return True
 
     def _winners(self, x: Array) -> Indices:
-        answers = (self.network_(x[rows]) for rows in pieces(len(x), 200_000 // self.network_.outputs))
+        answers = (self.network_(x[rows]) for rows in split_rows(len(x), 200_000 // self.network_.outputs))
         return np.concatenate([np.where(y.any(axis=1), y.argmax(axis=1), -1) for y in answers])
 
     def predict(self, X: Any) -> Indices:
@@ -107,7 +108,9 @@ class ART1(_ART):
     def _start_scaling(self, x: Array) -> None:
         self.scaling_ = None
         self.statistics_ = ColumnStatistics.of(x) if self.binarize is None else None
-        self.threshold_: Any = _middle(x) if self.binarize is None else number("binarize", self.binarize)
+        self.threshold_: Any = (
+            _middle(x) if self.binarize is None else check_number("binarize", self.binarize)
+        )
 
     def _follow_stream(self, x: Array) -> None:
         if self.statistics_ is None:

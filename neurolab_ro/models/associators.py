@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags, whole
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.patterns import Patterns, coded
 from neurolab_ro.layers.dense import Dense
+from neurolab_ro.layers.patterns import Patterns, coded
 from neurolab_ro.models.memory import Memory
 from neurolab_ro.rules.storage import HebbianStorage
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Flags
+from neurolab_ro.utils.validation import check_integer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -109,7 +110,7 @@ class BAM(_Pairs):
 
     def _bounce(self, x: Array, weights: Array, log: list[Any] | None = None) -> tuple[Array, Flags]:
         y, moving = -np.ones((len(x), len(weights))), np.arange(len(x))
-        for _ in range(whole("sweeps", self.sweeps)):
+        for _ in range(check_integer("sweeps", self.sweeps)):
             y[moving] = answer = np.sign(x @ weights.T + TIE * y[moving])
             echo = np.sign(answer @ weights + TIE * x)
             if log is not None:

@@ -7,10 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, Seed, generator, number, one_of, table, whole
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import DivergenceError, InputError, PartError
 from neurolab_ro.core.network import Network
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.models.checks import check_weights
 from neurolab_ro.models.online import Online, dot
@@ -19,6 +17,15 @@ from neurolab_ro.neurons import sigmoid
 from neurolab_ro.neurons.exponential import fast_logistic
 from neurolab_ro.rules.reinforcement import reinforce
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import (
+    check_choice,
+    check_integer,
+    check_number,
+    check_random_state,
+    check_table,
+)
 
 
 class LearningAutomaton(Online):
@@ -38,18 +45,21 @@ class LearningAutomaton(Online):
     """
 
     def __init__(self, actions: int, rate: float = 0.02, penalty: float = 0.0, random_state: Seed = 0):
-        self.probabilities = np.full(whole("actions", actions, 2), 1 / actions)
-        self.rate, self.penalty = number("rate", rate, "[0, 1]"), number("penalty", penalty, "[0, 1]")
-        self.rng = generator(random_state)
+        self.probabilities = np.full(check_integer("actions", actions, 2), 1 / actions)
+        self.rate, self.penalty = (
+            check_number("rate", rate, "[0, 1]"),
+            check_number("penalty", penalty, "[0, 1]"),
+        )
+        self.rng = check_random_state(random_state)
 
     def learn(self, reward: Callable[[int], float], steps: int = 1000) -> Array:
         """Act `steps` times; `reward(action)` answers from 0 to 1. Returns the probabilities after each."""
         p = self.probabilities = np.array(self.probabilities, dtype=float).ravel()
         if len(p) < 2 or not (p.min() >= 0 and math.isclose(p.sum(), 1)):
             raise InputError(f"probabilities must be two or more, none negative, that sum to 1, not {p}.")
-        rate = number("rate", self.rate, "[0, 1]")
-        penalty = number("penalty", self.penalty, "[0, 1]")
-        path = np.empty((whole("steps", steps, 0), len(p)))
+        rate = check_number("rate", self.rate, "[0, 1]")
+        penalty = check_number("penalty", self.penalty, "[0, 1]")
+        path = np.empty((check_integer("steps", steps, 0), len(p)))
         for n in self._counted(steps, "step"):
             action = _choose(p, self.rng.random())
             _shift(p, action, _graded(reward(action)), rate, penalty)
@@ -80,29 +90,32 @@ class AssociativeAutomaton(Online):
         *,
         scale: bool = True,
     ) -> None:
-        self.network = Network(whole("inputs", inputs), [Dense(outputs, sigmoid, start="zeros")])
-        self.rate, self.penalty = number("rate", rate, "[0, inf)"), number("penalty", penalty, "[0, 1]")
-        self.rng = generator(random_state)
-        one_of("scale", scale, [True, False])
+        self.network = Network(check_integer("inputs", inputs), [Dense(outputs, sigmoid, start="zeros")])
+        self.rate, self.penalty = (
+            check_number("rate", rate, "[0, inf)"),
+            check_number("penalty", penalty, "[0, 1]"),
+        )
+        self.rng = check_random_state(random_state)
+        check_choice("scale", scale, [True, False])
         self.scale = scale
         self.statistics: ColumnStatistics | None = None
 
     def learn(self, reward: Callable[[Array, Array], float], x: ArrayLike, epochs: int = 100) -> Array:
         """Act on each row; `reward(row, action)` answers from 0 to 1. Returns each epoch's mean reward."""
-        rows = table("x", x, self.network.inputs).copy()
+        rows = check_table("x", x, self.network.inputs).copy()
         if not len(rows):
             raise InputError("x has no rows. Give at least one sample.")
         if [type(place.layer) for place in self.network.wiring.places] != [Dense]:
             raise PartError("network must stay a single layer of sigmoid neurons.")
-        rate = number("rate", self.rate, "[0, inf)")
-        penalty = number("penalty", self.penalty, "[0, 1]")
+        rate = check_number("rate", self.rate, "[0, inf)")
+        penalty = check_number("penalty", self.penalty, "[0, 1]")
         layer = check_weights(self.network).layers[0]
         scaling = self._scaling(rows, has_bias=len(layer.bias) > 0)
-        scaled = table("x", scaling.apply(rows), layer.inputs)
+        scaled = check_table("x", scaling.apply(rows), layer.inputs)
         w = layer.weights * scaling.spread
         b = layer.bias + (layer.weights @ scaling.centre)[: len(layer.bias)]
         y, action = np.empty((2, len(w)))
-        means = np.zeros(whole("epochs", epochs, 0))
+        means = np.zeros(check_integer("epochs", epochs, 0))
         for epoch in self._counted(epochs, "epoch"):
             total = 0.0
             for row, z, noise in zip(rows, scaled, self.rng.random((len(rows), len(w))), strict=True):

@@ -13,15 +13,16 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from neurolab_ro.core.checks import Array, Seed, generator, one_of
-from neurolab_ro.core.errors import InputError
-from neurolab_ro.core.files import Learning
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
-from neurolab_ro.core.training import learn, prepare
+from neurolab_ro.core.training import prepare_task, train_task
 from neurolab_ro.models.checks import check_answers, check_weights
 from neurolab_ro.models.rescaling import ColumnStatistics, Rescaling, rescale_inputs, rescale_outputs
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.model import Model
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_choice, check_random_state
 
 ENOUGH_SAMPLES = 100_000
 FEWEST_EPOCHS = 20
@@ -32,7 +33,7 @@ def enough_epochs(rows: int, most: int) -> int:
     return min(max(math.ceil(ENOUGH_SAMPLES / rows), FEWEST_EPOCHS), most)
 
 
-class Model(Learning, BaseEstimator):
+class Estimator(BaseEstimator, Model):
     """An estimator whose `network_` sees inputs through `scaling_`, if it has the setting `scale`."""
 
     epochs: int
@@ -55,9 +56,9 @@ class Model(Learning, BaseEstimator):
         self, network: Network, x: Array, d: Any, epochs: int, layer: int | None = None, **options: Any
     ) -> None:
         shuffle = options.pop("shuffle", getattr(self, "shuffle", False))
-        task = prepare(network, self.rule_, x, d, layer=layer, shuffle=shuffle, random_state=self.rng_)
+        task = prepare_task(network, self.rule_, x, d, layer=layer, shuffle=shuffle, random_state=self.rng_)
         task.glance = 256
-        self.history_ = learn(task, self.rule_, epochs=epochs, **options)
+        self.history_ = train_task(task, self.rule_, epochs=epochs, **options)
 
     def _fit(self, x: Array, d: Any) -> None:
         """Learn from scratch. A model that is not trained by one rule overrides this."""
@@ -65,7 +66,7 @@ class Model(Learning, BaseEstimator):
         self._learn(x, d, self.epochs)
 
     def _start(self, x: Array, d: Any) -> None:
-        self.rng_ = generator(self.random_state)
+        self.rng_ = check_random_state(self.random_state)
         self.rule_, self.network_ = self._rule(x), self._network(x, d, self.rng_)
 
     def _start_stream(self, x: Array, d: Any) -> None:
@@ -78,7 +79,7 @@ class Model(Learning, BaseEstimator):
 
     def _scales(self) -> bool:
         scale = np.asarray(getattr(self, "scale", False)).tolist()
-        one_of("scale", scale, [True, False])
+        check_choice("scale", scale, [True, False])
         return scale
 
     def _scaling(self, statistics: ColumnStatistics) -> Scaling:
@@ -203,9 +204,6 @@ class Model(Learning, BaseEstimator):
                 super().set_params(**{name: value})
         return self
 
-    def _settings(self) -> dict[str, Any]:
-        return self.get_params(deep=False)
-
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
         """A file keeps statistics as plain tuples. A model whose file has none keeps its scaling fixed."""
@@ -216,7 +214,7 @@ class Model(Learning, BaseEstimator):
         return model
 
 
-class Classifier(ClassifierMixin, Model):
+class Classifier(ClassifierMixin, Estimator):
     """A model whose targets are 0 or 1, a column for each of `classes_`. The largest output wins."""
 
     def _examples(self, X: Any, y: Any, first: bool, classes: Any = None) -> tuple[Array, Any]:
@@ -255,7 +253,7 @@ class Classifier(ClassifierMixin, Model):
         ]
 
 
-class Regressor(RegressorMixin, Model):
+class Regressor(RegressorMixin, Estimator):
     """A model with one or more real targets, which `scale` standardises too."""
 
     def _examples(self, X: Any, y: Any, first: bool, classes: Any = None) -> tuple[Array, Any]:

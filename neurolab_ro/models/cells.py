@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Seed, whole
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule, Schedule
-from neurolab_ro.core.training import learn, prepare
+from neurolab_ro.core.training import prepare_task, train_task
 from neurolab_ro.layers import cells
 from neurolab_ro.models.base import Regressor
 from neurolab_ro.models.inspectable import Inspectable
@@ -15,6 +14,8 @@ from neurolab_ro.models.rescaling import Rescaling
 from neurolab_ro.rules.cells import CellDelta
 from neurolab_ro.rules.schedules import Exponential
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_integer
 
 STREAM_ROWS = 1000
 """A stream's length is not known, so its default grid is one that suits at least so many rows."""
@@ -68,7 +69,7 @@ class _Table(Regressor, Inspectable):
         answers = self.network_(change.to_old(probes))
         table = Network(self.network_.inputs, [self.network_.layers[0].description])
         rule = CellDelta(Exponential(1.0, 0.1, 2 * PROBES))
-        learn(prepare(table, rule, probes, answers), rule, epochs=2)
+        train_task(prepare_task(table, rule, probes, answers), rule, epochs=2)
         self.network_.parameters = table.parameters
 
     def _start_scaling(self, x: Array) -> None:
@@ -80,7 +81,9 @@ class _Table(Regressor, Inspectable):
 
     def _fit(self, x: Array, d: Array) -> None:
         epochs = (
-            int(np.clip(30_000 // len(x), 5, 50)) if self.epochs is None else whole("epochs", self.epochs)
+            int(np.clip(30_000 // len(x), 5, 50))
+            if self.epochs is None
+            else check_integer("epochs", self.epochs)
         )
         self._start(x, d)
         if self.rate is None:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
 
 
 def check_weights(network: Network) -> Network:

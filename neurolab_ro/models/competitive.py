@@ -6,8 +6,6 @@ import numpy as np
 from sklearn.base import ClusterMixin
 from sklearn.cluster import kmeans_plusplus
 
-from neurolab_ro.core.checks import Array, Indices, Seed, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.layers.competitive import Competitive as CompetitiveLayer
@@ -18,6 +16,9 @@ from neurolab_ro.models.unsupervised import Unsupervised
 from neurolab_ro.rules.competitive import Competitive as CompetitiveRule
 from neurolab_ro.rules.competitive import Kohonen
 from neurolab_ro.rules.schedules import Exponential
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices, Seed
+from neurolab_ro.utils.validation import check_integer
 
 
 class Prototypes(Unsupervised):
@@ -101,7 +102,7 @@ class Competitive(ClusterMixin, Prototypes):
         self.random_state = random_state
 
     def _layer(self) -> CompetitiveLayer:
-        return CompetitiveLayer(whole("n_clusters", self.n_clusters))
+        return CompetitiveLayer(check_integer("n_clusters", self.n_clusters))
 
     def _enough(self) -> int:
         return 2000 * self._layer().size
@@ -121,7 +122,7 @@ class Competitive(ClusterMixin, Prototypes):
         size = self._layer().size
         if len(x) < size:
             raise InputError(f"{len(x)} sample(s) cannot start {size} clusters. Give more, or ask for fewer.")
-        starts = whole("starts", self.starts)
+        starts = check_integer("starts", self.starts)
         self._start(x, d)
         runs = []
         for start in range(starts):

@@ -6,17 +6,24 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, Flags, Seed, generator, number, numbers, one_of, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.patterns import Patterns, coded
 from neurolab_ro.core.rule import Rule
-from neurolab_ro.core.training import learn, prepare
+from neurolab_ro.core.training import prepare_task, train_task
 from neurolab_ro.layers.enumeration import all_states, visible_probabilities
 from neurolab_ro.layers.landscape import Chains, Landscape, check_symmetric
+from neurolab_ro.layers.patterns import Patterns, coded
 from neurolab_ro.layers.symmetric import Symmetric
 from neurolab_ro.models.memory import AssociativeMemory
 from neurolab_ro.models.trajectory import Trajectory
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Flags, Seed
+from neurolab_ro.utils.validation import (
+    check_array,
+    check_choice,
+    check_integer,
+    check_number,
+    check_random_state,
+)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -35,9 +42,9 @@ class EnergyMemory(AssociativeMemory):
     """The default for `sample` and `distribution`."""
 
     def __post_init__(self) -> None:
-        whole("sweeps", self.sweeps)
-        one_of("shuffle", self.shuffle, [True, False])
-        self.rng_ = generator(self.random_state)
+        check_integer("sweeps", self.sweeps)
+        check_choice("shuffle", self.shuffle, [True, False])
+        self.rng_ = check_random_state(self.random_state)
 
     @classmethod
     def from_weights(cls, weights: ArrayLike, bias: ArrayLike = 0.0, **settings: Any) -> Self:
@@ -53,7 +60,7 @@ class EnergyMemory(AssociativeMemory):
         The diagonal is the cost of each unit being on, and the rest that of each pair (Hopfield and Tank,
         1985).
         """
-        cost = numbers("cost", cost)
+        cost = check_array("cost", cost)
         if cost.ndim != 2 or len(cost) != cost.shape[1]:
             raise InputError(f"cost has shape {cost.shape}, but must be a square matrix.")
         both = (cost + cost.T) / 4  # with z = (s + 1)/2, the cost is E(s) plus a constant
@@ -68,7 +75,7 @@ class EnergyMemory(AssociativeMemory):
 
     @weights.setter
     def weights(self, values: ArrayLike) -> None:
-        values, hidden = numbers("weights", values), self._layer().hidden
+        values, hidden = check_array("weights", values), self._layer().hidden
         if values.ndim != 2 or not hidden < len(values) == values.shape[1]:
             raise InputError(
                 f"weights has shape {values.shape}, but must be square, with more than {hidden} rows."
@@ -108,7 +115,7 @@ class EnergyMemory(AssociativeMemory):
 
         By default the temperature falls a hundredfold in 200 sweeps, from where all units flip freely.
         """
-        chains = self._chains(np.empty((whole("count", count), 0)), random_state)
+        chains = self._chains(np.empty((check_integer("count", count), 0)), random_state)
         chains.anneal(self._cooling(temperatures))
         self._report(chains.descend(self.sweeps), self.sweeps)
         return coded(chains.states[:, : self.network_.inputs], self.off_)
@@ -147,8 +154,8 @@ class EnergyMemory(AssociativeMemory):
         A run is annealed to `temperature` in `sweeps` sweeps, and stays there for as many. Deep valleys of
         energy need more sweeps before their shares are right.
         """
-        temperature, sweeps = self._temperature(temperature), whole("sweeps", sweeps)
-        chains = self._chains(np.empty((whole("count", count), 0)), random_state)
+        temperature, sweeps = self._temperature(temperature), check_integer("sweeps", sweeps)
+        chains = self._chains(np.empty((check_integer("count", count), 0)), random_state)
         hottest = max(chains.landscape.melting_point(), temperature)
         chains.anneal(np.r_[np.geomspace(hottest, temperature, sweeps), np.full(sweeps, temperature)])
         return coded(chains.states[:, : self.network_.inputs], self.off_)
@@ -169,8 +176,8 @@ class EnergyMemory(AssociativeMemory):
         return Network(units, [self._layer()], random_state=self.rng_)
 
     def _train(self, rule: Rule, signs: Array, epochs: int) -> None:
-        task = prepare(self.network_, rule, signs, None, random_state=self.rng_)
-        self.history_ = learn(task, rule, epochs=epochs)
+        task = prepare_task(self.network_, rule, signs, None, random_state=self.rng_)
+        self.history_ = train_task(task, rule, epochs=epochs)
 
     def _landscape(self) -> Landscape:
         return Landscape.of(self._ready())
@@ -180,7 +187,7 @@ class EnergyMemory(AssociativeMemory):
         return self.off_
 
     def _chains(self, start: Array, random_state: Seed) -> Chains:
-        rng = self.rng_ if random_state is None else generator(random_state)
+        rng = self.rng_ if random_state is None else check_random_state(random_state)
         return Chains(self._landscape(), start, rng, self.shuffle)
 
     def _held(self, known: Any) -> Flags:
@@ -193,12 +200,14 @@ class EnergyMemory(AssociativeMemory):
         return self._read("known", known).signs[0] > 0
 
     def _temperature(self, temperature: float | None) -> float:
-        return number("temperature", self.temperature if temperature is None else temperature, "(0, inf)")
+        return check_number(
+            "temperature", self.temperature if temperature is None else temperature, "(0, inf)"
+        )
 
     def _cooling(self, temperatures: Any) -> Array:
         if temperatures is None:
             return self._landscape().melting_point() * np.geomspace(1, 0.01, 200)
-        temperatures = numbers("temperatures", temperatures)
+        temperatures = check_array("temperatures", temperatures)
         if temperatures.ndim != 1 or (temperatures < 0).any():
             raise InputError("temperatures must be a flat list with one for each sweep, and none below 0.")
         return temperatures

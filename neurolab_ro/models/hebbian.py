@@ -4,8 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Seed, table, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.layers.dense import Dense
@@ -15,6 +13,9 @@ from neurolab_ro.models.unsupervised import Unsupervised
 from neurolab_ro.rules.hebbian import NormalisedSanger
 from neurolab_ro.rules.schedules import InverseTime
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_integer, check_table
 
 
 class HebbianPCA(Unsupervised):
@@ -54,7 +55,7 @@ class HebbianPCA(Unsupervised):
         return NormalisedSanger(InverseTime(0.1, tau=200))
 
     def _network(self, x: Array, d: Any, rng: np.random.Generator) -> Network:
-        size, inputs = whole("n_components", self.n_components), x.shape[1]
+        size, inputs = check_integer("n_components", self.n_components), x.shape[1]
         if size > inputs:
             raise InputError(f"n_components is {size}, but X has only {inputs} feature(s). Ask for fewer.")
         network = Network(inputs, [Dense(size, bias=False)], random_state=0)
@@ -111,7 +112,7 @@ class HebbianPCA(Unsupervised):
 
     def inverse_transform(self, X: Any) -> Array:
         """The inputs that these coordinates stand for, in their own units."""
-        rebuilt = table("X", X, self._n_features_out) @ self.components_
+        rebuilt = check_table("X", X, self._n_features_out) @ self.components_
         return self.scaling_.undo(rebuilt)  # type: ignore[union-attr]
 
     def score(self, X: Any, y: Any = None) -> float:

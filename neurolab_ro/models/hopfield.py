@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags, whole
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.layers.landscape import Chains
 from neurolab_ro.layers.symmetric import Symmetric
 from neurolab_ro.models.energy_memory import EnergyMemory
 from neurolab_ro.rules.boltzmann import BoltzmannLearning
 from neurolab_ro.rules.storage import HebbianStorage
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Array, Flags
+from neurolab_ro.utils.validation import check_integer
 
 
 @dataclass(eq=False)
@@ -70,8 +71,8 @@ class Boltzmann(EnergyMemory):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        whole("hidden", self.hidden, 0)
-        whole("epochs", self.epochs, 0)
+        check_integer("hidden", self.hidden, 0)
+        check_integer("epochs", self.epochs, 0)
         _check_rule(self.rule, "rules.BoltzmannLearning()")
 
     def _layer(self) -> Symmetric:

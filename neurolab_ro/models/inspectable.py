@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING, Any
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.models.base import Model
+from neurolab_ro.models.base import Estimator
 from neurolab_ro.models.rescaling import ColumnStatistics
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.types import Array
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Inspectable(Model):
+class Inspectable(Estimator):
     """A model that scales its inputs to [−1, 1], and can show what its first layer makes of them."""
 
     def _scaling(self, statistics: ColumnStatistics) -> Scaling:

@@ -4,12 +4,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Seed, one_of, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule, Schedule
 from neurolab_ro.layers.dense import Dense
-from neurolab_ro.models.base import Classifier, Model, Regressor, enough_epochs
+from neurolab_ro.models.base import Classifier, Estimator, Regressor, enough_epochs
 from neurolab_ro.models.checks import check_answers
 from neurolab_ro.models.rescaling import Rescaling, Weights
 from neurolab_ro.models.whitening import whitening_for
@@ -17,6 +15,9 @@ from neurolab_ro.neurons import linear, step
 from neurolab_ro.rules import perceptron
 from neurolab_ro.rules.adaline import LMS
 from neurolab_ro.rules.schedules import Linear
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_choice, check_integer
 
 FIT_STEP = 0.5
 """The rate times mean|x|² at the start of a fit. LMS is safe below 2/3."""
@@ -26,7 +27,7 @@ MOST_EPOCHS = 1000
 """Where an ADALINE stops by default, however few the rows are. Correlated inputs need many passes."""
 
 
-class _OneLayer(Model):
+class _OneLayer(Estimator):
     _neuron = linear
     scale: bool
     began_with_fit_ = False
@@ -134,7 +135,7 @@ class Perceptron(_Planes):
         self.scale = scale
 
     def _rule(self, x: Array) -> Rule:
-        one_of("pocket", np.asarray(self.pocket).tolist(), [True, False])
+        check_choice("pocket", np.asarray(self.pocket).tolist(), [True, False])
         return perceptron.Pocket(self.rate) if self.pocket else perceptron.Perceptron(self.rate)
 
     def _learn_piece(self, x: Array, d: Array) -> None:
@@ -165,7 +166,9 @@ class _Adaline(_OneLayer):
 
     def _learn_table(self, x: Array, d: Array) -> None:
         epochs = (
-            enough_epochs(len(x), MOST_EPOCHS) if self.epochs is None else whole("epochs", self.epochs, 0)
+            enough_epochs(len(x), MOST_EPOCHS)
+            if self.epochs is None
+            else check_integer("epochs", self.epochs, 0)
         )
         if self.rate is None:
             self.rule_ = LMS(Linear(self._stable_rate(x, FIT_STEP), 0.0, max(epochs, 1) * len(x)))

@@ -6,15 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags
-from neurolab_ro.core.errors import InputError, NotSettledWarning
-from neurolab_ro.core.files import Learning
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.patterns import Patterns, coded
+from neurolab_ro.layers.patterns import Patterns, coded
 from neurolab_ro.models.checks import check_weights
+from neurolab_ro.utils.errors import InputError, NotSettledWarning
+from neurolab_ro.utils.model import Model
+from neurolab_ro.utils.types import Array, Flags
 
 
-class Memory(Learning):
+class Memory(Model):
     """Something with a `network_` that takes two-state cues."""
 
     network_: Network

@@ -8,23 +8,24 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.metaestimators import available_if
 
-from neurolab_ro.core.checks import Array, Flags, Seed, number, whole
-from neurolab_ro.core.data import Data
 from neurolab_ro.core.descent import GradientRule
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.local import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.core.rule import Rule, check_supervised
+from neurolab_ro.core.rule import Rule, check_supervised_rule
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.softmax import Softmax
-from neurolab_ro.models.base import Classifier, Model, Regressor, enough_epochs
+from neurolab_ro.models.base import Classifier, Estimator, Regressor, enough_epochs
 from neurolab_ro.models.rescaling import Weights
 from neurolab_ro.neurons import relu, tanh
 from neurolab_ro.rules.adaptive import Adam
 from neurolab_ro.rules.levenberg_marquardt import BayesianRegularisation, LevenbergMarquardt
 from neurolab_ro.rules.schedules import Linear
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Flags, Seed
+from neurolab_ro.utils.validation import check_integer, check_number
 
 SECOND_ORDER_WORK = 5e8
 """The most multiplications an epoch for which the regressor chooses Bayesian regularisation."""
@@ -34,7 +35,7 @@ SURE_ODDS = 19
 """A local rule aims for scores at which the right class has these odds, a probability of 95%."""
 
 
-class Multilayer(Model):
+class Multilayer(Estimator):
     """Hidden layers of one kind of neuron, then a linear layer, trained by any supervised rule."""
 
     _fewest_neurons = 10
@@ -69,13 +70,16 @@ class Multilayer(Model):
         hidden = min(max(rows // 30, self._fewest_neurons), 64) if self.hidden is None else self.hidden
         sizes = hidden if isinstance(hidden, Iterable) else [hidden]
         neuron = self._default_neuron if self.neuron is None else self.neuron
-        return [*(Dense(whole("Each size in hidden", size), neuron) for size in sizes), Dense(outputs)]
+        return [
+            *(Dense(check_integer("Each size in hidden", size), neuron) for size in sizes),
+            Dense(outputs),
+        ]
 
     def _network(self, x: Array, d: Array, rng: np.random.Generator) -> Network:
         return Network(x.shape[1], self._layers(*d.shape), random_state=rng)
 
     def _rule(self, x: Array) -> Rule:
-        check_supervised(self.rule)
+        check_supervised_rule(self.rule)
         return self._with_loss(self.rule or Adam(rate=0.01))
 
     def _with_loss(self, rule: Rule) -> Rule:
@@ -88,7 +92,7 @@ class Multilayer(Model):
 
     def _epochs(self, rule: Rule, rows: int) -> int:
         if self.epochs is not None:
-            return whole("epochs", self.epochs, 0)
+            return check_integer("epochs", self.epochs, 0)
         if _is_online(rule):
             return enough_epochs(rows, most=500)
         return 100 if isinstance(rule, LevenbergMarquardt) else 500
@@ -158,7 +162,7 @@ class Multilayer(Model):
 
     def _held_out(self, d: Array) -> Flags:
         """Random rows for validation, spread evenly over the classes or the range of the targets."""
-        share = number("validation_fraction", self.validation_fraction, "(0, 1)")
+        share = check_number("validation_fraction", self.validation_fraction, "(0, 1)")
         if (count := math.ceil(share * len(d))) >= len(d):
             raise InputError(
                 f"Early stopping would hold out all {len(d)} samples. Give more, or set early_stopping=False."

@@ -4,12 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Seed, generator, whole
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.rule import Rule, check_optional
+from neurolab_ro.core.rule import Rule, check_optional_rule
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.layers.committees import Mixture, Vote
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.softmax import Softmax
@@ -22,6 +20,9 @@ from neurolab_ro.neurons import signum
 from neurolab_ro.rules.madaline import MadalineI
 from neurolab_ro.rules.schedules import Exponential
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_integer, check_random_state
 
 
 class Madaline(Classifier, Inspectable):
@@ -54,13 +55,15 @@ class Madaline(Classifier, Inspectable):
         return 2 * (one_hot[:, 1:] if one_hot.shape[1] == 2 else one_hot) - 1
 
     def _network(self, x: Array, d: Array, rng: np.random.Generator) -> Network:
-        voters = Dense(whole("units", self.units) * d.shape[1], signum, start="small_random")
+        voters = Dense(check_integer("units", self.units) * d.shape[1], signum, start="small_random")
         return Network(x.shape[1], [voters, Vote(self.vote, d.shape[1])], random_state=rng)
 
     def _fit(self, x: Array, d: Array) -> None:
-        check_optional(self.rule, "MadalineII")
-        self.rng_ = generator(self.random_state)
-        self.rule_ = self.rule or MadalineI(Exponential(0.5, 0.02, whole("epochs", self.epochs) * len(x)))
+        check_optional_rule(self.rule, "MadalineII")
+        self.rng_ = check_random_state(self.random_state)
+        self.rule_ = self.rule or MadalineI(
+            Exponential(0.5, 0.02, check_integer("epochs", self.epochs) * len(x))
+        )
         committees = [self._committee(x, d[:, [k]]).layers[0] for k in range(d.shape[1])]
         self.network_ = self._network(x, d, self.rng_)
         self.network_.layers[0].weights = np.vstack([each.weights for each in committees])
@@ -68,7 +71,7 @@ class Madaline(Classifier, Inspectable):
 
     def _committee(self, x: Array, d: Array) -> Network:
         tried = []
-        for _ in range(whole("starts", self.starts)):
+        for _ in range(check_integer("starts", self.starts)):
             self.network_ = self._network(x, d, self.rng_)
             self._learn(x, d, self.epochs)
             tried.append((np.count_nonzero(self.network_(x) != d), self.network_))
@@ -121,7 +124,7 @@ class _Experts(Multilayer, Inspectable):
     _scaling = Multilayer._scaling
 
     def _layers(self, rows: int, outputs: int) -> list[Layer]:
-        return [Dense(whole("experts", self.experts) * (1 + outputs)), Mixture(self.experts)]
+        return [Dense(check_integer("experts", self.experts) * (1 + outputs)), Mixture(self.experts)]
 
     def _network(self, x: Array, d: Array, rng: np.random.Generator) -> Network:
         """The gate starts by giving each expert the region around one sample."""
@@ -132,8 +135,8 @@ class _Experts(Multilayer, Inspectable):
         return network
 
     def _fit(self, x: Array, d: Array) -> None:
-        tried, self.rng_ = [], generator(self.random_state)
-        for _ in range(whole("starts", self.starts)):
+        tried, self.rng_ = [], check_random_state(self.random_state)
+        for _ in range(check_integer("starts", self.starts)):
             self.network_ = self._network(x, d, self.rng_)
             self._ignore_constant_inputs()
             self.rule_ = self._default_rule(len(x)) if self.rule is None else self._rule(x)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.files import Saveable
-from neurolab_ro.core.progress import Progress
+from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.saving import Saveable
+from neurolab_ro.utils.types import Array
 
 
 class Online(Saveable):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
+from neurolab_ro.utils.types import Array
 
 JUMP = 4.0
 """A sample so many times as large as that of the last onset is a new onset."""

@@ -6,13 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.signal import lfilter
 
-from neurolab_ro.core.checks import Array, Seed, number, numbers, table, whole
-from neurolab_ro.core.data import Data
 from neurolab_ro.core.descent import Stepper
-from neurolab_ro.core.errors import DivergenceError, PartError
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Task
-from neurolab_ro.core.stepwise import pieces
 from neurolab_ro.core.through_time import RealTime
 from neurolab_ro.layers.pipelined import Pipelined
 from neurolab_ro.models.adaptive_filter import AdaptiveFilter
@@ -20,6 +16,10 @@ from neurolab_ro.models.checks import check_weights
 from neurolab_ro.models.online import Online
 from neurolab_ro.rules.adaline import NormalisedLMS
 from neurolab_ro.rules.temporal import RTRL
+from neurolab_ro.utils.data import Data, split_rows
+from neurolab_ro.utils.errors import DivergenceError, PartError
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_array, check_integer, check_number, check_table
 
 RECENT_RATE = 0.01
 """The level and the loudness are means over about a hundred samples."""
@@ -60,7 +60,9 @@ class PipelinedPredictor(Online):
     ) -> None:
         layer = Pipelined(modules, size, forgetting)
         self.network = Network(
-            whole("order", order) + whole("modules", modules) - 1, [layer], random_state=random_state
+            check_integer("order", order) + check_integer("modules", modules) - 1,
+            [layer],
+            random_state=random_state,
         )
         self.rule, self.filter = (
             RTRL(rate, clip=0.3, weight_decay=1e-4),
@@ -80,8 +82,8 @@ class PipelinedPredictor(Online):
     def predict(self, signal: Any) -> Array:
         """For each sample, what was expected from those before it."""
         self._check_parts()
-        samples = table("signal", signal, 1)[:, 0]
-        expected, runs = np.empty(len(samples)), pieces(len(samples), PIECE)
+        samples = check_table("signal", signal, 1)[:, 0]
+        expected, runs = np.empty(len(samples)), split_rows(len(samples), PIECE)
         for k in self._counted(len(runs), "piece"):
             piece = samples[runs[k]]
             levels = self._levels(piece)
@@ -95,7 +97,7 @@ class PipelinedPredictor(Online):
         """The signal's recent mean before each sample, and after the last."""
         if not self.centres:
             return np.zeros(len(samples) + 1)
-        return _recent_means(samples, samples[0] if self.level is None else number("level", self.level))
+        return _recent_means(samples, samples[0] if self.level is None else check_number("level", self.level))
 
     def _check_parts(self) -> None:
         """The compiled loop trusts these sizes, and a user or a file may have changed any of the parts."""
@@ -103,7 +105,7 @@ class PipelinedPredictor(Online):
         if [type(place.layer) for place in wiring.places] != [Pipelined]:
             raise PartError("network must stay one layers.Pipelined. Make a new predictor.")
         for name, size in ("past", wiring.inputs), ("state", len(wiring.sources)), ("loudness", 1):
-            values = numbers(name, getattr(self, name))
+            values = check_array(name, getattr(self, name))
             if values.shape != (size,):
                 raise PartError(f"{name} has shape {values.shape}, not ({size},). Make a new predictor.")
             setattr(self, name, values)

@@ -4,9 +4,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Seed, generator, whole
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.rule import Rule, check_optional
+from neurolab_ro.core.rule import Rule, check_optional_rule
 from neurolab_ro.layers.competitive import Competitive
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.distances import nearest
@@ -18,6 +17,8 @@ from neurolab_ro.models.radial import radial_network, spacing
 from neurolab_ro.models.rescaling import Rescaling
 from neurolab_ro.rules.lvq import LVQ1, LVQ3
 from neurolab_ro.rules.schedules import Linear
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_integer, check_random_state
 
 
 class LVQ(Classifier, Inspectable):
@@ -45,7 +46,7 @@ class LVQ(Classifier, Inspectable):
         self.scale, self.shuffle, self.random_state = scale, shuffle, random_state
 
     def _network(self, x: Array, d: Array, rng: np.random.Generator) -> Network:
-        each, classes = whole("prototypes", self.prototypes), d.shape[1]
+        each, classes = check_integer("prototypes", self.prototypes), d.shape[1]
         stack = [Competitive(each * classes), Dense(classes, bias=False, frozen=True)]
         network = Network(x.shape[1], stack, random_state=0)
         members = [np.flatnonzero(column if column.any() else column + 1) for column in d.T]
@@ -54,13 +55,13 @@ class LVQ(Classifier, Inspectable):
         return network
 
     def _rule(self, x: Array) -> Rule:
-        check_optional(self.rule, "LVQ3")
+        check_optional_rule(self.rule, "LVQ3")
         return self.rule or LVQ1()
 
     def _fit(self, x: Array, d: Array) -> None:
         self._start(x, d)
         rough = min(-(-100 * self.network_.layers[0].size // len(x)), 20)
-        epochs = min(4 * rough, 20) if self.epochs is None else whole("epochs", self.epochs, 0)
+        epochs = min(4 * rough, 20) if self.epochs is None else check_integer("epochs", self.epochs, 0)
         self.rule_ = LVQ1(Linear(0.1, 0.01, rough * len(x)))
         self._learn(x, d, rough)
         self.rule_ = self.rule or LVQ3(Linear(0.05, 0.002, max(epochs, 1) * len(x)))
@@ -136,7 +137,7 @@ class SOMClassifier(Classifier, Inspectable):
         self.scale, self.random_state = scale, random_state
 
     def _fit(self, x: Array, d: Array) -> None:
-        seed = int(generator(self.random_state).integers(2**31))
+        seed = int(check_random_state(self.random_state).integers(2**31))
         self.map_ = SOM(self.shape, epochs=self.epochs, scale=False, random_state=seed).fit(x)
         centres = self.map_.cluster_centers_
         width = spacing(centres)

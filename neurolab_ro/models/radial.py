@@ -7,15 +7,16 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import pdist
 from sklearn.cluster import KMeans
 
-from neurolab_ro.core.checks import Array, Indices, Seed, generator, number, one_of, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.threads import one_blas_thread
+from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.distances import distance_blocks
 from neurolab_ro.layers.radial import Radial
 from neurolab_ro.models.base import Classifier, Regressor
 from neurolab_ro.models.inspectable import Inspectable
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices, Seed
+from neurolab_ro.utils.validation import check_choice, check_integer, check_number, check_random_state
 
 MAX_EXACT, MAX_RESPONSES = 8000, 200_000_000
 RIDGES = np.logspace(-11, -1, 11)[:, None]
@@ -50,8 +51,8 @@ class _RBF(Inspectable):
         self.scale, self.random_state = scale, random_state
 
     def _fit(self, x: Array, d: Array) -> None:
-        one_of("centres", self.centres, ["kmeans", "grow", "exact"])
-        width = None if self.width is None else number("width", self.width, "(0, inf)")
+        check_choice("centres", self.centres, ["kmeans", "grow", "exact"])
+        width = None if self.width is None else check_number("width", self.width, "(0, inf)")
         with one_blas_thread():
             fitted = _interpolated(x, d, width) if self.centres == "exact" else self._smoothed(x, d, width)
         centres, self.width_, weights, bias = fitted
@@ -60,8 +61,8 @@ class _RBF(Inspectable):
         self.network_, self.centres_ = network, self.scaling_.undo(centres) if self.scaling_ else centres
 
     def _smoothed(self, x: Array, d: Array, width: float | None) -> tuple[Array, float, Array, Array]:
-        rng = generator(self.random_state)
-        size = min(round(2 * len(x) ** 0.5), 300) if self.size is None else whole("size", self.size)
+        rng = check_random_state(self.random_state)
+        size = min(round(2 * len(x) ** 0.5), 300) if self.size is None else check_integer("size", self.size)
         if size * len(x) > MAX_RESPONSES:
             raise InputError(f"{size:,} centres on {len(x):,} rows would not fit in memory. Lower size.")
         some = rng.permutation(len(x))[: max(2000, 4 * size)]
@@ -74,7 +75,7 @@ class _RBF(Inspectable):
             widths = widths[(widths > 0.4 * spacing(centres)) | (widths == widths[0])]
             width = min(widths, key=lambda w: _ridge(radial_network(centres, w)(x[some]), d[some])[0])
         if self.centres == "grow":
-            candidates, goal = x[some[: max(1000, size)]], number("goal", self.goal, "[0, inf)")
+            candidates, goal = x[some[: max(1000, size)]], check_number("goal", self.goal, "[0, inf)")
             responses = radial_network(candidates, width)(x[some])
             centres = candidates[_most_useful(responses, d[some], size, goal)]
         return centres, float(width), *_ridge(radial_network(centres, width)(x), d)[1:]
@@ -163,7 +164,9 @@ class _Parzen(Inspectable):
         self.width, self.scale = width, scale
 
     def _fit(self, x: Array, d: Array) -> None:
-        self.width_ = _left_out_width(x, d) if self.width is None else number("width", self.width, "(0, inf)")
+        self.width_ = (
+            _left_out_width(x, d) if self.width is None else check_number("width", self.width, "(0, inf)")
+        )
         network = radial_network(x, self.width_, Dense(d.shape[1], bias=False), normalised=True)
         network.layers[1].weights = d.T
         self.network_ = network

@@ -6,21 +6,22 @@ import numpy as np
 from scipy.special import expit
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from neurolab_ro.core.checks import Array, Seed, generator, table, whole
 from neurolab_ro.core.network import LayerView, Network
-from neurolab_ro.core.progress import Progress
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.layers.restricted import Restricted, fire
-from neurolab_ro.models.base import Model, enough_epochs
+from neurolab_ro.models.base import Estimator, enough_epochs
 from neurolab_ro.models.rescaling import ColumnStatistics, Weights
 from neurolab_ro.rules.contrastive_divergence import ContrastiveDivergence, check_probabilities
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_integer, check_random_state, check_table
 
 NARROWEST_PROBABILITIES = 0.5
 """Data between 0 and 1 that span less than this are small measurements: no unit would ever seem to switch."""
 
 
-class RBM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
+class RBM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
     """`hidden` two-state features of the data, learned by contrastive divergence.
 
     An input is the probability that a visible unit is on. With `scale`, data that do not span most of the
@@ -54,7 +55,7 @@ class RBM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         self.epochs, self.scale, self.shuffle, self.random_state = epochs, scale, shuffle, random_state
 
     def _network(self, x: Array, d: Any, rng: np.random.Generator) -> Network:
-        return Network(x.shape[1], [Restricted(whole("hidden", self.hidden))], random_state=rng)
+        return Network(x.shape[1], [Restricted(check_integer("hidden", self.hidden))], random_state=rng)
 
     def _rule(self, x: Array) -> Rule:
         has_greys = not np.isin(x, (0, 1)).all()
@@ -126,7 +127,7 @@ class RBM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
     def inverse_transform(self, X: Any) -> Array:
         """The inputs expected, in their own units, from each row of hidden states or probabilities."""
         layer = self._layer()
-        return self._unscaled(expit(table("X", X, layer.size) @ layer.weights + layer.visible_bias))
+        return self._unscaled(expit(check_table("X", X, layer.size) @ layer.weights + layer.visible_bias))
 
     def free_energy(self, X: Any) -> Array:
         """F = −aᵀ·x − Σ log(1 + exp(W·x + b)) for each row. P(x) is proportional to exp(−F)."""
@@ -151,11 +152,11 @@ class RBM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
 
     def sample(self, count: int = 1, *, steps: int = 200, random_state: Seed = None) -> Array:
         """`count` rows in the inputs' units, each after `steps` Gibbs steps from a random start."""
-        layer, count = self._layer(), whole("count", count)
-        rng = self.rng_ if random_state is None else generator(random_state)
+        layer, count = self._layer(), check_integer("count", count)
+        rng = self.rng_ if random_state is None else check_random_state(random_state)
         x, h = rng.random((count, layer.inputs)).round(), np.empty((count, layer.size))
         p_x, p_h = np.empty(x.shape), np.empty(h.shape)
-        with Progress("Sampling", whole("steps", steps), "step") as bar:
+        with Progress("Sampling", check_integer("steps", steps), "step") as bar:
             for _ in range(steps):
                 fire(x, layer.weights.T, layer.bias, rng.random((count, layer.size)), p_h, h)
                 fire(h, layer.weights, layer.visible_bias, rng.random((count, layer.inputs)), p_x, x)

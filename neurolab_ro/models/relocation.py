@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
 from neurolab_ro.layers.distances import distance_blocks, nearest
+from neurolab_ro.utils.types import Array
 
 
 def relocate(prototypes: Array, counts: Array, x: Array) -> None:

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.types import Array, Flags
 
 LARGE_WEIGHT = 3.0
 """Between scaled signals, a weight of this size already drives a tanh neuron from one end to the other."""

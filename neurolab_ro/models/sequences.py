@@ -6,20 +6,21 @@ from typing import Any, Self
 import numpy as np
 from sklearn.metrics import accuracy_score
 
-from neurolab_ro.core.checks import Array, Seed, generator, one_of, table, whole
-from neurolab_ro.core.data import Data, is_several
 from neurolab_ro.core.descent import GradientRule
-from neurolab_ro.core.errors import InputError
-from neurolab_ro.core.files import Learning
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.rule import Rule, Task, check_supervised
-from neurolab_ro.core.training import learn
+from neurolab_ro.core.rule import Rule, Task, check_supervised_rule
+from neurolab_ro.core.training import train_task
 from neurolab_ro.layers import FIR, Context, Dense, Feedback, Recurrent, Softmax
 from neurolab_ro.models.checks import check_weights
 from neurolab_ro.neurons import linear, tanh
 from neurolab_ro.rules import Adam, BayesianRegularisation, Linear
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.data import Data, is_several
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.model import Model
+from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.validation import check_choice, check_integer, check_random_state, check_table
 
 UPDATES, STARTS = 1500, 3
 
@@ -33,12 +34,12 @@ def temporal_layers(kind: str, hidden: int, outputs: int, taps: int) -> list[Lay
         "elman": [Recurrent(hidden), Dense(outputs)],
         "statespace": [Recurrent(hidden, linear), Dense(outputs)],
     }
-    one_of("kind", kind, stacks)
+    check_choice("kind", kind, stacks)
     return stacks[kind]
 
 
 @dataclass(eq=False)
-class _Sequential(Learning):
+class _Sequential(Model):
     kind: str = "elman"
     hidden: int = 8
     taps: int = 8
@@ -47,14 +48,14 @@ class _Sequential(Learning):
     random_state: Seed = 0
 
     def _start(self, x: list[Array], outputs: int, rng: np.random.Generator, *ending: Layer) -> None:
-        check_supervised(self.rule)
+        check_supervised_rule(self.rule)
         stack = temporal_layers(self.kind, self.hidden, outputs, self.taps)
         self.scaling_ = Scaling.standard(np.vstack(x))
         self.network_ = Network(x[0].shape[1], [*stack, *ending], random_state=rng)
 
     def _train(self, data: Data, rule: Rule, epochs: int, rng: np.random.Generator) -> None:
         task = Task(self.network_, data, shuffle=True, rng=rng)
-        self.history_ = learn(task, rule, epochs=epochs, min_grad=0)
+        self.history_ = train_task(task, rule, epochs=epochs, min_grad=0)
 
     def _scaled(self, x: list[Any]) -> list[Array]:
         if not hasattr(self, "network_"):
@@ -68,8 +69,8 @@ def _sequences(given: Any, columns: int | None = None) -> list[Array]:
     given = list(given) if np.iterable(given) else []
     if not given or not all(map(np.iterable, given)):
         raise InputError("Give a list of sequences, each with one time step a row.")
-    first = table("Sequence 0", given[0], columns)
-    sequences = [table(f"Sequence {k}", each, first.shape[1]) for k, each in enumerate(given)]
+    first = check_table("Sequence 0", given[0], columns)
+    sequences = [check_table(f"Sequence {k}", each, first.shape[1]) for k, each in enumerate(given)]
     if not all(each.size for each in sequences):
         raise InputError("A sequence is empty. Drop it.")
     return sequences
@@ -97,7 +98,7 @@ class SequenceClassifier(_Sequential):
         classes, codes = np.unique(np.asarray(labels), return_inverse=True)
         if codes.shape != (len(x),) or len(classes) < 2 or (classes != classes).any():
             raise InputError(f"Give one label for each of the {len(x)} sequences, of at least two classes.")
-        self.classes_, rng, tried = classes, generator(self.random_state), []
+        self.classes_, rng, tried = classes, check_random_state(self.random_state), []
         for _ in range(STARTS):
             self._attempt(x, codes, rng)
             tried.append((self.score(x, classes[codes]), self.network_, self.history_))
@@ -117,7 +118,7 @@ class SequenceClassifier(_Sequential):
         data = self.network_.data(self._scaled(x), np.eye(len(self.classes_))[codes.repeat(lengths)])
         rows, batch = len(data.x), int(np.clip(12 * lengths.mean(), 100, 1000))
         usual = int(np.clip(UPDATES * batch // rows, 5, 300))
-        epochs = usual if self.epochs is None else whole("epochs", self.epochs)
+        epochs = usual if self.epochs is None else check_integer("epochs", self.epochs)
         rule = self.rule or Adam(Linear(0.01, 0.001, epochs * rows), batch_size=batch)
         rule = replace(rule, loss="cross_entropy") if isinstance(rule, GradientRule) else rule
         self._train(data, rule, epochs, rng)
@@ -157,7 +158,7 @@ class SequenceMapper(_Sequential):
         inputs, targets = (_sequences(each if is_several(each) else [each]) for each in (x, d))
         if [len(each) for each in inputs] != [len(each) for each in targets]:
             raise InputError("x and d differ in their rows. Give one row of targets for each row of inputs.")
-        self._start(inputs, targets[0].shape[1], rng := generator(self.random_state))
+        self._start(inputs, targets[0].shape[1], rng := check_random_state(self.random_state))
         self.target_scaling_, self.flat_ = (
             Scaling.standard(np.vstack(targets)),
             np.ndim(d[0] if is_several(d) else d) < 2,
@@ -167,7 +168,7 @@ class SequenceMapper(_Sequential):
         )
         usual = 50 if self.rule is None else 200
         rule = self.rule or BayesianRegularisation(mu=1.0, weight_decay=1e-4)
-        self._train(data, rule, usual if self.epochs is None else whole("epochs", self.epochs), rng)
+        self._train(data, rule, usual if self.epochs is None else check_integer("epochs", self.epochs), rng)
         return self
 
     def predict(self, x: Any) -> Any:

@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, number, whole
-from neurolab_ro.core.errors import NotSettledWarning, PartError
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.patterns import coded
-from neurolab_ro.core.stepwise import pieces
 from neurolab_ro.layers.committees import Maxnet
 from neurolab_ro.layers.dense import Dense
+from neurolab_ro.layers.patterns import coded
 from neurolab_ro.models.memory import AssociativeMemory
 from neurolab_ro.neurons import symmetric_saturating_linear
 from neurolab_ro.rules.storage import HebbianStorage, StorageRule
+from neurolab_ro.utils.data import split_rows
+from neurolab_ro.utils.errors import NotSettledWarning, PartError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer, check_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,14 +50,14 @@ class BSB(AssociativeMemory):
             raise PartError(
                 f"rule must be rules.HebbianStorage() or PseudoInverseStorage(), not {self.rule!r}."
             )
-        gain = number("feedback", self.feedback, "(0, inf)") * self.rule.weights(signs)
+        gain = check_number("feedback", self.feedback, "(0, inf)") * self.rule.weights(signs)
         self.network_.layers[0].weights = np.eye(len(gain)) + gain
 
     def _run(self, signs: Array, log: list[Array] | None = None) -> Array:
         """The last states. Only those that still move are computed again."""
-        states, moving = number("start", self.start, "(0, 1]") * signs, np.arange(len(signs))
+        states, moving = check_number("start", self.start, "(0, 1]") * signs, np.arange(len(signs))
         now, weights = states.copy(), self.network_.layers[0].weights.T
-        for _ in range(whole("sweeps", self.sweeps)):
+        for _ in range(check_integer("sweeps", self.sweeps)):
             if log is not None:
                 log.append(now[0])
             before, now = now, (now @ weights).clip(-1, 1)
@@ -113,7 +114,7 @@ class Hamming(AssociativeMemory):
 
     def _winners(self, signs: Array) -> np.ndarray:
         winners, doubtful = np.empty(len(signs), dtype=np.intp), np.empty(len(signs), dtype=bool)
-        for rows in pieces(len(signs), 200_000 // len(self.patterns_)):
+        for rows in split_rows(len(signs), 200_000 // len(self.patterns_)):
             y = self.network_(signs[rows])
             winners[rows], doubtful[rows] = (
                 y.argmax(axis=1),

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.patterns import coded
 from neurolab_ro.layers.landscape import Chains
+from neurolab_ro.layers.patterns import coded
+from neurolab_ro.utils.types import Array
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

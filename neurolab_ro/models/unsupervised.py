@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from neurolab_ro.core.checks import Array, whole
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.core.rule import Rule
-from neurolab_ro.models.base import Model
+from neurolab_ro.models.base import Estimator
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer
 
 MOST_EPOCHS = 500
 """Where a model stops by default, however few the rows are."""
 
 
-class Unsupervised(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
+class Unsupervised(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
     """A transformer with a column for each neuron. It learns by `rule`, or else by its own."""
 
     rule: Rule | None
@@ -44,7 +45,7 @@ class Unsupervised(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
     def _run(self, x: Array) -> None:
         """Train the network that was just started, with schedules that span the run."""
         enough = min(ceil(self._enough() / len(x)), MOST_EPOCHS)
-        epochs = enough if self.epochs is None else whole("epochs", self.epochs)
+        epochs = enough if self.epochs is None else check_integer("epochs", self.epochs)
         self.rule_ = self.rule or self._own_rule(epochs * len(x))
         self._learn(x, None, epochs)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import fdtrc
 
-from neurolab_ro.core.checks import Array
+from neurolab_ro.utils.types import Array
 
 NARROW = 0.1
 """A direction with less variance than this may be learned too slowly. Standardised inputs average 1."""

@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from neurolab_ro.core.compilation import as_written
+from neurolab_ro.engine.compilation import as_written
 
 LN2 = math.log(2)
 LIMIT = 708.0  # 2ᵏ stays a normal float

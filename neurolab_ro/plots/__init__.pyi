@@ -14,6 +14,7 @@ from .forecasts import residual_correlations as residual_correlations
 from .forecasts import response as response
 from .landscapes import decision_boundary as decision_boundary
 from .landscapes import error_surface as error_surface
+from .launcher import playground as playground
 from .loops import architecture as architecture
 from .maps import prototypes as prototypes
 from .maps import som_grid as som_grid
@@ -25,6 +26,5 @@ from .page import report as report
 from .statistics import components as components
 from .statistics import overview as overview
 from .statistics import summed_returns as summed_returns
-from .toys import playground as playground
 from .training import training_curves as training_curves
 from .workings import workings as workings

@@ -9,11 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, number, numbers
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.network import LayerView, Network
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.plots.canvas import BLUE, GREY, INK, ORANGE, RED, canvas, literal, panels
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_array, check_number
 
 MOST_DRAWN = 16
 """A diagram draws no more of a layer's neurons than this."""
@@ -26,7 +27,7 @@ def activations(*neurons: Neuron, reach: float = 4.0, ax: Axes | None = None) ->
     """
     if not neurons or not all(isinstance(neuron, Neuron) for neuron in neurons):
         raise PartError("Give one or more neurons, as activations(neurons.tanh, neurons.relu).")
-    v = number("reach", reach, "(0, inf)") * np.linspace(-1, 1, 801)
+    v = check_number("reach", reach, "(0, inf)") * np.linspace(-1, 1, 801)
     if ax is not None:
         for neuron in neurons:
             (line,) = ax.plot(v, neuron(v), label=literal(neuron))
@@ -54,7 +55,7 @@ def activations(*neurons: Neuron, reach: float = 4.0, ax: Axes | None = None) ->
 
 def hinton(weights: ArrayLike, ax: Axes | None = None) -> Figure:
     """A square for each weight, with its size as the area: white if positive, black if negative."""
-    w = np.atleast_2d(numbers("weights", weights))
+    w = np.atleast_2d(check_array("weights", weights))
     if w.ndim > 2 or not w.size:
         raise InputError(f"weights has shape {w.shape}, but must be a table, as net.layers[0].weights.")
     figure, ax = canvas(ax)

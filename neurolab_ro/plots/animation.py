@@ -8,14 +8,14 @@ from matplotlib.animation import FuncAnimation
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from neurolab_ro.core.checks import whole
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.recording import Recording
 from neurolab_ro.plots.anatomy import network_diagram
 from neurolab_ro.plots.canvas import BLUE, GREY, RED, close_if_inline, panels
 from neurolab_ro.plots.landscapes import decision_boundary
+from neurolab_ro.tracing.recording import Recording
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.validation import check_integer
 
 Drawing = Callable[[Network, Axes], object]
 
@@ -42,7 +42,7 @@ def animate(recording: Recording, draw: Drawing | None = None, frames: int = 20)
     picture = draw or _drawing_for(recording.network(0), recording.data)
     # Most of the change comes early, so that is where most of the frames are.
     rows = np.arange(len(epochs))
-    if len(rows) > whole("frames", frames, 2):
+    if len(rows) > check_integer("frames", frames, 2):
         later = np.rint((len(rows) - frames) * np.linspace(0, 1, frames) ** 2).astype(int)
         rows = rows[:frames] + later
     figure, (ax, curve) = panels(1, 2, size=(8.0, 3.6), width_ratios=(3, 2))

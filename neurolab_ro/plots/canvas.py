@@ -16,7 +16,7 @@ from matplotlib.backends import BackendFilter, backend_registry
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from neurolab_ro.core.receipts import reason_to_keep, write_with_receipts
+from neurolab_ro.io.receipts import reason_to_keep, write_with_receipts
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW = COLOURS = (

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import table
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.plots.canvas import BLUE, GREEN, GREY, INK, ORANGE, RED, canvas, literal, panels
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.validation import check_table
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast import Forecast, Forecaster
@@ -52,7 +52,7 @@ def forecast_fan(forecast: "Forecast", truth: Any = None, output: int = 0, ax: A
         label = f"{100 * forecast.level:g}% interval"
         ax.fill_between(t, *joined[1:], color=RED, alpha=0.15, linewidth=0, label=label)
     if truth is not None:
-        came = table("truth", truth, forecast.past.shape[1], gaps=True)[:, output]
+        came = check_table("truth", truth, forecast.past.shape[1], gaps=True)[:, output]
         if len(came) > steps:
             raise InputError(f"truth has {len(came)} rows, but the forecast {steps}. Give only those rows.")
         ax.plot(t[1 : len(came) + 1], came, color=GREEN, marker=marker, label="truth")

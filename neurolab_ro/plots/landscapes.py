@@ -13,13 +13,14 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.blockwise import engine
-from neurolab_ro.core.checks import Array, Indices, numbers, table, whole
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.recording import Recording
-from neurolab_ro.core.threads import one_blas_thread
+from neurolab_ro.engine.blockwise import engine
+from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.plots.canvas import GREY, INK, canvas, distinct_colours, literal
+from neurolab_ro.tracing.recording import Recording
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_array, check_integer, check_table
 
 LEGEND_ROWS = 15
 """So many entries fit beside a map, and there is room for two columns of them."""
@@ -39,7 +40,7 @@ def decision_boundary(predictor: Any, x: Any, labels: ArrayLike, ax: Axes | None
     if isinstance(x, pd.DataFrame):
         x = x[fitted_names] if set(fitted_names) == set(x.columns) else x
         names = [literal(name) for name in x.columns]
-    x = table("x", x, 2)
+    x = check_table("x", x, 2)
     labels = np.asarray(labels)
     labels = labels.argmax(axis=1) if labels.ndim == 2 and labels.shape[1] > 1 else labels.ravel()
     if len(labels) != len(x) or not len(x):
@@ -115,7 +116,7 @@ def error_surface(
     stay as `net` has them, so in a larger network this is a slice, and the paths are shadows on it.
     """
     net, count = deepcopy(net), len(net.parameters)
-    pair = [whole("Each of weights", k, 0) for k in weights]
+    pair = [check_integer("Each of weights", k, 0) for k in weights]
     if len(pair) != 2 or len(set(pair)) != 2 or max(pair) >= count:
         raise InputError(f"weights must be two different indices among the network's {count}, not {weights}.")
     if d is None:
@@ -145,7 +146,7 @@ def error_surface(
 
 
 def _track(name: str, path: ArrayLike | Recording, count: int) -> Array:
-    track = numbers(f"The path {name!r}", path.path if isinstance(path, Recording) else path)
+    track = check_array(f"The path {name!r}", path.path if isinstance(path, Recording) else path)
     if track.ndim != 2 or track.shape[1] != count or not len(track):
         raise InputError(f"The path {name!r} has shape {track.shape}, but (steps, {count}) is needed.")
     return track

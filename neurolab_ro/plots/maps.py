@@ -13,12 +13,13 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from neurolab_ro.core.checks import Array, Indices, table
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.layers.competitive import Competitive
 from neurolab_ro.layers.distances import nearest
 from neurolab_ro.plots.canvas import BLUE, COLOURS, GREY, INK, RED, canvas, distinct_colours, literal
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_table
 
 MARKERS = "os^Dv<>P"
 
@@ -126,7 +127,7 @@ class _Seen:
                 "or a Network that begins with layers.Competitive."
             )
         scaling = getattr(source, "scaling_", None) or Scaling.none(first.weights)
-        rows = first.weights[:0] if x is None else scaling.apply(table("x", x, network.inputs))
+        rows = first.weights[:0] if x is None else scaling.apply(check_table("x", x, network.inputs))
         names = getattr(x, "columns", getattr(source, "feature_names_in_", ["x₁", "x₂"]))
         return cls(first.description, first.weights, rows, scaling, names)
 

@@ -9,10 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from neurolab_ro.core.checks import Array, numbers, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.models.trajectory import Trajectory
 from neurolab_ro.plots.canvas import GREY, RED, canvas, literal, panels
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_array, check_integer
 
 MAX_IMAGES = 400
 
@@ -73,7 +74,7 @@ def patterns(
     if isinstance(rows, Mapping):
         names, lines = list(rows), [_images(values, shape) for values in rows.values()]
     else:
-        images, columns = _images(rows, shape), whole("columns", columns)
+        images, columns = _images(rows, shape), check_integer("columns", columns)
         names, lines = [], [images[k : k + columns] for k in range(0, len(images), columns)]
     if not 0 < (count := sum(map(len, lines))) <= MAX_IMAGES:
         raise InputError(f"A grid shows 1 to {MAX_IMAGES} patterns, not {count}. Pass a slice of them.")
@@ -97,11 +98,11 @@ def patterns(
 
 
 def _images(values: Any, shape: tuple[int, int] | None) -> Array:
-    flat = np.atleast_2d(numbers("patterns", values))
+    flat = np.atleast_2d(check_array("patterns", values))
     if flat.ndim != 2 or not flat.size:
         raise InputError(f"The patterns have shape {flat.shape}. Give a table with one flat pattern a row.")
     sides = (math.isqrt(flat.shape[1]),) * 2 if shape is None else shape
-    if np.shape(sides) != (2,) or math.prod(whole("shape", side) for side in sides) != flat.shape[1]:
+    if np.shape(sides) != (2,) or math.prod(check_integer("shape", side) for side in sides) != flat.shape[1]:
         raise InputError(
             f"A pattern has {flat.shape[1]} values. Pass shape=(height, width) with that product."
         )

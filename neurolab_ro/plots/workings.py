@@ -10,10 +10,11 @@ from matplotlib.patches import Rectangle
 from sklearn.base import is_regressor
 from sklearn.utils.validation import check_is_fitted
 
-from neurolab_ro.core.checks import Array, table
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.plots.canvas import BLUE, GREY, INK, panels
 from neurolab_ro.plots.landscapes import decision_boundary
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_table
 
 MOST_CURVES, MOST_POINTS = 40, 2000
 
@@ -23,7 +24,7 @@ def workings(model: Any, x: Any, y: Any = None) -> Figure:
 
     More than two inputs are shown in the plane of their first two principal components.
     """
-    x, model_inputs = table("X", x), getattr(model, "n_features_in_", None)
+    x, model_inputs = check_table("X", x), getattr(model, "n_features_in_", None)
     check_is_fitted(model)
     if x.shape[1] != model_inputs or (y is not None and len(y) != len(x)):
         raise InputError(f"X must have {model_inputs} column(s), and y a row for each of its rows.")

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, table
 from neurolab_ro.core.decorators import layer_rule, local_rule
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.local import received
 from neurolab_ro.core.rule import Task
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_table
 
 QUIET = 0.03
 """An input with less than this share of its loud power is quiet. So is an error, beside the loud target."""
@@ -39,7 +40,7 @@ def rate_bounds(x: ArrayLike, bias: bool = True) -> RateBounds:
     >>> rate_bounds([[2, 0], [0, 2]], bias=False)
     RateBounds(textbook=1.0, safe=0.16666666666666666, certain=0.5)
     """
-    rows = table("x", x)
+    rows = check_table("x", x)
     if not len(rows):
         raise InputError("x has no rows. Give at least one sample.")
     rows = np.column_stack([rows, np.ones(len(rows))]) if bias else rows

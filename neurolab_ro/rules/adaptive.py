@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from neurolab_ro.core.checks import Array, number
 from neurolab_ro.core.descent import StepRule
 from neurolab_ro.core.rule import Schedule, check_setting
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_number
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,11 @@ class Rprop(StepRule):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        number("increase", self.increase, "[1, inf)")
-        number("decrease", self.decrease, "(0, 1]")
-        least = number("min_step", self.min_step, "(0, inf)")
-        most = number("max_step", self.max_step, f"[{least}, inf)")
-        number("step", self.step, f"[{least}, {most}]")
+        check_number("increase", self.increase, "[1, inf)")
+        check_number("decrease", self.decrease, "(0, 1]")
+        least = check_number("min_step", self.min_step, "(0, inf)")
+        most = check_number("max_step", self.max_step, f"[{least}, inf)")
+        check_number("step", self.step, f"[{least}, {most}]")
 
     @staticmethod
     def change(
@@ -91,9 +92,9 @@ class Adam(StepRule):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_setting("rate", self.rate, "[0, inf)")
-        number("beta1", self.beta1, "[0, 1)")
-        number("beta2", self.beta2, "[0, 1)")
-        number("epsilon", self.epsilon, "(0, inf)")
+        check_number("beta1", self.beta1, "[0, 1)")
+        check_number("beta2", self.beta2, "[0, 1)")
+        check_number("epsilon", self.epsilon, "(0, inf)")
 
     @staticmethod
     def change(

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from neurolab_ro.core.checks import Array
 from neurolab_ro.core.descent import StepRule
 from neurolab_ro.core.rule import Schedule, check_setting
+from neurolab_ro.utils.types import Array
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, number, one_of, whole
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.rule import Clock, Epochs, Report, Schedule, Task, check_setting
+from neurolab_ro.core.rule import Epochs, Report, Schedule, Scheduler, Task, check_setting
 from neurolab_ro.layers.enumeration import clamped_phase, free_phase
 from neurolab_ro.layers.landscape import Chains, Landscape
 from neurolab_ro.rules.storage import PatternRule
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_choice, check_integer, check_number
 
 EXACT_BY_DEFAULT = 16
 """Up to this many units, the sum over all states costs about as much as sampling, or less."""
@@ -51,16 +52,16 @@ class BoltzmannLearning(PatternRule):
     def __post_init__(self) -> None:
         if self.rate is not None:
             check_setting("rate", self.rate, "[0, inf)")
-        one_of("exact", self.exact, [True, False, None])
-        whole("chains", self.chains)
-        whole("sweeps", self.sweeps)
-        number("hottest", self.hottest, "[1, inf)")
+        check_choice("exact", self.exact, [True, False, None])
+        check_integer("chains", self.chains)
+        check_integer("sweeps", self.sweeps)
+        check_number("hottest", self.hottest, "[1, inf)")
 
     def epochs(self, task: Task) -> Epochs:
         task.free()
         landscape, gradient = Landscape.of(task.network), self._gradient(task, task.data)
         safe = 4 / (landscape.units * (landscape.units + 1))
-        clock = Clock(task, {"rate": safe if self.rate is None else self.rate}, self)
+        clock = Scheduler(task, {"rate": safe if self.rate is None else self.rate}, self)
         while True:
             pairs, means, report = gradient()
             yield report

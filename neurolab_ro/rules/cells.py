@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from neurolab_ro.core.checks import Array
 from neurolab_ro.core.rule import Schedule, Task, check_setting
 from neurolab_ro.core.sample_rules import SampleRule
 from neurolab_ro.layers.cells import Cells, spread
+from neurolab_ro.utils.types import Array
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
 from neurolab_ro.core.decorators import layer_rule
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.layers.competitive import Competitive as CompetitiveLayer
 from neurolab_ro.neurons.exponential import fast_exp
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Array
 
 REACH = 3.0
 """How many radii from the winner Kohonen's neighbourhood ends. It has fallen to 1% there."""

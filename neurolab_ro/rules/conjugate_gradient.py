@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, number
 from neurolab_ro.core.descent import GradientRule, Objective
 from neurolab_ro.core.history import StopReason
 from neurolab_ro.core.rule import Epochs, Task
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_number
 
 MIN_DAMPING, MAX_DAMPING = 1e-15, 1e100
 
@@ -36,8 +37,8 @@ class ScaledConjugateGradient(GradientRule):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        number("sigma", self.sigma, "(0, inf)")
-        number("damping", self.damping, f"[{MIN_DAMPING}, {MAX_DAMPING}]")
+        check_number("sigma", self.sigma, "(0, inf)")
+        check_number("damping", self.damping, f"[{MIN_DAMPING}, {MAX_DAMPING}]")
 
     def epochs(self, task: Task) -> Epochs:
         objective, w = Objective(task, self), task.network.parameters

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from scipy.linalg.blas import dgemm
 
-from neurolab_ro.core.checks import Array, Indices, one_of, whole
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.layer import FORWARD, SIZES
 from neurolab_ro.core.network import LayerView
-from neurolab_ro.core.overriding import overrides
-from neurolab_ro.core.rule import Clock, Epochs, Rule, Schedule, Task, check_setting
-from neurolab_ro.core.stepwise import pieces
+from neurolab_ro.core.rule import Epochs, Rule, Schedule, Scheduler, Task, check_setting
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.overriding import overrides
 from neurolab_ro.layers.restricted import Restricted, fire
+from neurolab_ro.utils.data import Data, split_rows
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_choice, check_integer
 
 
 @dataclass(frozen=True)
@@ -51,18 +51,18 @@ class ContrastiveDivergence(Rule):
 
     def __post_init__(self) -> None:
         check_setting("rate", self.rate, "[0, inf)")
-        whole("steps", self.steps)
-        one_of("mean_field", self.mean_field, [True, False])
+        check_integer("steps", self.steps)
+        check_choice("mean_field", self.mean_field, [True, False])
         if self.batch_size is not None:
-            whole("batch_size", self.batch_size)
+            check_integer("batch_size", self.batch_size)
 
     def measure(self, task: Task, data: Data) -> Callable[[], float]:
         layer, x = _layer_and_inputs(task, data)
         return lambda: _rebuilding_error(layer, x)
 
     def epochs(self, task: Task) -> Epochs:
-        (layer, x), clock = _layer_and_inputs(task, task.data), Clock(task, {"rate": self.rate}, self)
-        batches = pieces(len(x), self.batch_size or len(x))
+        (layer, x), clock = _layer_and_inputs(task, task.data), Scheduler(task, {"rate": self.rate}, self)
+        batches = split_rows(len(x), self.batch_size or len(x))
         sizes = [batch.stop - batch.start for batch in batches]
         learners = {size: _Learner(layer, size, self, task.rng) for size in set(sizes)}
         yield {"loss": _rebuilding_error(layer, x)}
@@ -134,7 +134,7 @@ def _squared_distance(x: Array, y: Array) -> float:
 def _rebuilding_error(layer: Any, x: Array) -> float:
     """The loss without chance: the hidden units pass down their probabilities."""
     total = 0.0
-    for rows in pieces(len(x), 256):
+    for rows in split_rows(len(x), 256):
         given = x[rows]
         p, rebuilt, none = (
             np.empty((len(given), layer.size)),

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.blockwise import engine
-from neurolab_ro.core.checks import Array, Indices, number
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.history import StopReason
 from neurolab_ro.core.least_squares import Damping, Solver
 from neurolab_ro.core.rule import Epochs, Report, Rule, Task
+from neurolab_ro.engine.blockwise import engine
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_number
 
 MAX_WEIGHTS = 4000
 """Memory grows with the square of the number of weights, and the time of a step with its cube."""
@@ -33,7 +34,7 @@ class LevenbergMarquardt(Damping, Rule):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        number("weight_decay", self.weight_decay, "[0, inf)")
+        check_number("weight_decay", self.weight_decay, "[0, inf)")
 
     def epochs(self, task: Task) -> Epochs:
         problem, weights = _NetworkProblem(task, type(self).__name__), task.network.parameters

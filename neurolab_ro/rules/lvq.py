@@ -7,13 +7,13 @@ each prototype to its class. Targets have a 1 in the column of the class (Kohone
 from dataclasses import dataclass
 from math import inf
 
-from neurolab_ro.core.checks import Array, Indices
 from neurolab_ro.core.rule import Schedule, Task, check_setting
 from neurolab_ro.core.sample_rules import SampleRule
 from neurolab_ro.layers.competitive import Competitive
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.distances import closest
 from neurolab_ro.rules.competitive import move
+from neurolab_ro.utils.types import Array, Indices
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices
-from neurolab_ro.core.compilation import Function
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.core.rule import Schedule, Task, check_setting
 from neurolab_ro.core.sample_rules import SampleRule
 from neurolab_ro.layers.committees import Vote
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.neurons import signum
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Array, Function, Indices
 
 DOUBTERS = 6
 """Rule II tries every set of so many of the least sure neurons."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.blockwise import engine
-from neurolab_ro.core.checks import Array, Indices
 from neurolab_ro.core.decorators import layer_rule, local_rule
 from neurolab_ro.core.rule import Epochs, Rule, Schedule, Task, check_setting
+from neurolab_ro.engine.blockwise import engine
+from neurolab_ro.utils.types import Array, Indices
 
 
 @local_rule

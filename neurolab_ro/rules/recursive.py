@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core import loops
-from neurolab_ro.core.checks import Array, Indices, number
-from neurolab_ro.core.compilation import Function, kernel
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.loops import copy
 from neurolab_ro.core.rule import Epochs, Rule, Task
 from neurolab_ro.core.stepwise import WORK_PER_CALL, Stepwise
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.rules.levenberg_marquardt import MAX_WEIGHTS
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Function, Indices
+from neurolab_ro.utils.validation import check_number
 
 WIND_UP = 100.0
 """Forgetting pauses while a weight's variance is so many times its least. Excited weights stay far below."""
@@ -34,8 +35,8 @@ class RecursivePredictionError(Rule):
     uncertainty: float = 10.0
 
     def __post_init__(self) -> None:
-        number("forgetting", self.forgetting, "(0, 1]")
-        number("uncertainty", self.uncertainty, "(0, inf)")
+        check_number("forgetting", self.forgetting, "(0, 1]")
+        check_number("uncertainty", self.uncertainty, "(0, inf)")
 
     def epochs(self, task: Task) -> Epochs:
         w, free = task.network.parameters, task.free()

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, whole
-from neurolab_ro.core.data import Data
 from neurolab_ro.core.decorators import layer_rule
-from neurolab_ro.core.errors import DivergenceError, InputError, PartError
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.rule import Clock, Epochs, Rule, Schedule, Task, check_setting
+from neurolab_ro.core.rule import Epochs, Rule, Schedule, Scheduler, Task, check_setting
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer
 
 
 def reinforce(
@@ -90,7 +91,7 @@ class WeightPerturbation(Rule):
 
     def __post_init__(self) -> None:
         check_setting("size", self.size, "[0, inf)")
-        whole("tries", self.tries)
+        check_integer("tries", self.tries)
         if self.cost is not None and not callable(self.cost):
             raise PartError(f"cost must be a function of the network and x, not {self.cost!r}.")
 
@@ -117,7 +118,7 @@ class WeightPerturbation(Rule):
 
     def epochs(self, task: Task) -> Epochs:
         weights, free, error = task.network.parameters, task.free(), self.measure(task, task.data)
-        clock, rows = Clock(task, {"size": self.size}, self), len(task.data.x)
+        clock, rows = Scheduler(task, {"size": self.size}, self), len(task.data.x)
         best, least = weights.copy(), error()
         while True:
             yield {"loss": least}

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Schedule, Task, check_setting
 from neurolab_ro.core.sample_rules import SampleRule
 from neurolab_ro.layers.resonant import Resonant
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
 
 
 @dataclass(frozen=True)

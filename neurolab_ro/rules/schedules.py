@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, number
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_number
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class InverseTime:
     tau: float
 
     def __post_init__(self) -> None:
-        number("start", self.start, "[0, inf)")
-        number("tau", self.tau, "(0, inf)")
+        check_number("start", self.start, "[0, inf)")
+        check_number("tau", self.tau, "(0, inf)")
 
     def __call__(self, t: Array) -> Array:
         return self.start / (1 + t / self.tau)
@@ -40,9 +41,9 @@ class Linear:
     samples: float
 
     def __post_init__(self) -> None:
-        number("start", self.start, "[0, inf)")
-        number("end", self.end, "[0, inf)")
-        number("samples", self.samples, "(0, inf)")
+        check_number("start", self.start, "[0, inf)")
+        check_number("end", self.end, "[0, inf)")
+        check_number("samples", self.samples, "(0, inf)")
 
     def __call__(self, t: Array) -> Array:
         return self.start + (self.end - self.start) * np.minimum(t / self.samples, 1)
@@ -58,7 +59,7 @@ class Exponential:
 
     def __post_init__(self) -> None:
         for name in ("start", "end", "samples"):
-            number(name, getattr(self, name), "(0, inf)")
+            check_number(name, getattr(self, name), "(0, inf)")
 
     def __call__(self, t: Array) -> Array:
         return self.start * np.exp(np.log(self.end / self.start) * np.minimum(t / self.samples, 1))

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.data import Data
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.core.history import StopReason
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.patterns import Patterns
 from neurolab_ro.core.rule import Epochs, Rule, Task
 from neurolab_ro.layers.landscape import Landscape
+from neurolab_ro.layers.patterns import Patterns
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Array
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,12 @@ Adam, Rprop and Levenberg–Marquardt train such networks too: their derivatives
 import math
 from dataclasses import dataclass, field
 
-from neurolab_ro.core.checks import Array, number
 from neurolab_ro.core.descent import Stepper
 from neurolab_ro.core.rule import Epochs, Task
 from neurolab_ro.core.through_time import RealTime, delayed
 from neurolab_ro.rules.backprop import Backprop
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_number
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class _Clipped(Backprop):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        number("clip", self.clip, "(0, inf]")
+        check_number("clip", self.clip, "(0, inf]")
 
     @staticmethod
     def change(g: float, rate: float, momentum: float, clip: float, previous: Array, i: int) -> float:  # type: ignore[override]

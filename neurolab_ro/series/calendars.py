@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Indices
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.series.zones import DAY, WEEK, from_wall_clock, wall_clock, wall_clock_of
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Indices
 
 Unit = Literal["us", "ns"]
 

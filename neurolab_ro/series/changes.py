@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array, Flags, Indices
 from neurolab_ro.series.grid import Grid
 from neurolab_ro.series.grid_search import find_grid, with_closed_days, without_jitter
 from neurolab_ro.series.patterns import MOST_EXCEPTIONS, RARE
 from neurolab_ro.series.zones import DAY, WEEK, wall_clock
+from neurolab_ro.utils.types import Array, Flags, Indices
 
 EQUAL_STEPS = 1.15
 """Steps are equal if they differ by less than this factor, as months do, and 10 and 12 minutes do not."""

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Flags, table
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.series.dates import in_time_order_together
 from neurolab_ro.series.decomposition import decompose
 from neurolab_ro.series.given import like, on_grid, values_of
 from neurolab_ro.series.outliers import FEWEST_ROWS, OutlierDetector
 from neurolab_ro.series.seasons import bridged
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Flags
+from neurolab_ro.utils.validation import check_table
 
 
 def find_outliers(
@@ -28,8 +29,8 @@ def find_outliers(
     >>> np.flatnonzero(find_outliers(y))
     array([40])
     """
-    values = table("y", y, 1, gaps=True)[:, 0]
-    columns = np.empty((len(values), 0)) if causes is None else table("causes", causes)
+    values = check_table("y", y, 1, gaps=True)[:, 0]
+    columns = np.empty((len(values), 0)) if causes is None else check_table("causes", causes)
     if len(columns) != len(values):
         raise InputError(f"y has {len(values)} rows, and causes {len(columns)}. Give one row for each value.")
     known = known or len(values)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Flags, Indices
 from neurolab_ro.series.calendars import Elapsed, Repeating, nearest_of
 from neurolab_ro.series.frequencies import Frequency
 from neurolab_ro.series.grid import Grid
@@ -14,6 +13,7 @@ from neurolab_ro.series.grid_search import find_grid
 from neurolab_ro.series.months import Monthly, months_of
 from neurolab_ro.series.patterns import DAYS_IN_A_YEAR, MONTH_OF_DAY, day_of_year
 from neurolab_ro.series.zones import DAY, WEEK, wall_clock
+from neurolab_ro.utils.types import Array, Flags, Indices
 
 YEAR = 365.25 * DAY
 LEAP_DAY = 59

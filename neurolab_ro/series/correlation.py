@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.fft import irfft, next_fast_len, rfft
 
-from neurolab_ro.core.checks import Array, table, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.series.dates import in_time_order_together
 from neurolab_ro.series.given import with_gaps
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer, check_table
 
 
 def autocorrelation(y: ArrayLike, lags: int) -> Array:
@@ -46,7 +47,7 @@ def cross_correlation(y: ArrayLike, u: ArrayLike, lags: int) -> Array:
 
 def _unit(name: str, values: ArrayLike) -> Array:
     """The deviations from the mean, as a vector of length one."""
-    x = table(name, with_gaps(values), 1, gaps=True)[:, 0]
+    x = check_table(name, with_gaps(values), 1, gaps=True)[:, 0]
     seen = ~np.isnan(x)
     if not seen.any():
         raise InputError(f"{name} has no values.")
@@ -59,7 +60,7 @@ def _unit(name: str, values: ArrayLike) -> Array:
 
 def _products(later: Array, earlier: Array, lags: int) -> Array:
     n = len(later)
-    if whole("lags", lags, 0) >= n:
+    if check_integer("lags", lags, 0) >= n:
         raise InputError(f"{n} values have lags up to {n - 1}, not {lags}. Ask for fewer.")
     if n < 300:
         return np.correlate(later, earlier, "full")[n - 1 : n + lags]

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Indices
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.series.zones import wall_clock, zone_with_clock
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Indices
 
 YEAR_DIGITS = r"(?:1[5-9]|2[01])\d\d"
 MONTH_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array, Indices, one_of, whole
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import InputError
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.series.dates import as_times, index_of, is_dated
 from neurolab_ro.series.given import after, like, on_grid, timeline_of, times_of, values_of
 from neurolab_ro.series.seasons import bridged, centred_average
 from neurolab_ro.series.timeline import Timeline
 from neurolab_ro.series.trends import DEGREES, Trend, fit_trend
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_choice, check_integer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -78,7 +79,7 @@ class Decomposition:
     def forecast(self, steps: int) -> Any:
         """The trend continued, with the season put back. The cycle has no fixed length and is left out."""
         rows = len(self.y)
-        return after(self.y, self._joined(self.curve(rows + np.arange(whole("steps", steps))), rows))
+        return after(self.y, self._joined(self.curve(rows + np.arange(check_integer("steps", steps))), rows))
 
     def to_frame(self) -> pd.DataFrame:
         parts = {name: np.asarray(getattr(self, name)) for name in ("trend", "cycle", "season", "residual")}
@@ -114,9 +115,9 @@ def decompose(y: Any, period: int, model: str = "additive", trend: str = "linear
     >>> decompose([1, 4, 3, 6, 5, 8], period=2).forecast(2).round(9)
     array([ 7., 10.])
     """
-    one_of("model", model, MODELS)
-    one_of("trend", trend, DEGREES)
-    y, period = on_grid(y), whole("period", period)
+    check_choice("model", model, MODELS)
+    check_choice("trend", trend, DEGREES)
+    y, period = on_grid(y), check_integer("period", period)
     values = values_of(y, 2 * period if period > 1 else PLAIN_WINDOW)
     if model != "additive" and np.fmin.reduce(values) <= 0:
         raise InputError(f"A {model} model needs positive values. Use model='additive'.")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array, whole
 from neurolab_ro.series.cleaning import find_outliers
 from neurolab_ro.series.correlation import autocorrelation, partial_autocorrelation
 from neurolab_ro.series.dates import in_time_order
@@ -15,6 +14,8 @@ from neurolab_ro.series.decomposition import PLAIN_WINDOW, Decomposition, decomp
 from neurolab_ro.series.dynamics import indicators, mean_indicators, notices
 from neurolab_ro.series.given import on_grid, timeline_of, times_of, values_of
 from neurolab_ro.series.seasons import find_period
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -90,7 +91,9 @@ def describe(
     y = pd.Series(values_of(y, 3), times_of(y), name=getattr(y, "name", None))
     y = y.iloc[y.notna().argmax() : len(y) - y.notna().to_numpy()[::-1].argmax()]
     calendar = [round(m) for m in timeline_of(y).periods() if 2 * m <= y.count()]
-    period = whole("period", (calendar[0] if calendar else find_period(y) or 1) if period is None else period)
+    period = check_integer(
+        "period", (calendar[0] if calendar else find_period(y) or 1) if period is None else period
+    )
     means = [mean_indicators(y, kind, count) for count in dict.fromkeys([1, parts])]
     split = None
     if y.count() >= max(2 * period, PLAIN_WINDOW):

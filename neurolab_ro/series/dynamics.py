@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array, one_of, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.series.dates import as_times, in_time_order_together, index_of, is_dated
 from neurolab_ro.series.given import like, times_of, values_of, with_gaps
 from neurolab_ro.series.matching import HALF_A_DAY, instants, rows_at
 from neurolab_ro.series.timeline import Timeline, UnevenTimesError
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_choice, check_integer
 
 KINDS = ("interval", "moment")
 FEWEST_TERMS, FEWEST_SEASONS = 15, 5
@@ -37,7 +38,7 @@ def indicators(y: Any, base: int = 0) -> pd.DataFrame:
     """
     y = with_gaps(y)
     level = values_of(y, 2)
-    if whole("base", base, -len(level)) >= len(level) or np.isnan(level[base]):
+    if check_integer("base", base, -len(level)) >= len(level) or np.isnan(level[base]):
         raise InputError(f"base must be a row with a value, from 0 to {len(level) - 1}, and {base} is not.")
     columns = {("level", ""): level}
     for name, b in ("fixed", np.full(len(level), level[base])), ("chained", np.r_[np.nan, level[:-1]]):
@@ -51,7 +52,7 @@ def indicators(y: Any, base: int = 0) -> pd.DataFrame:
 
 def total(y: Any, kind: str = "interval") -> float:
     """The sum of an interval series."""
-    one_of("kind", kind, KINDS)
+    check_choice("kind", kind, KINDS)
     if kind == "moment":
         raise InputError(
             "A moment series has no total: the same stock would be counted at every moment. "
@@ -83,10 +84,14 @@ def mean_indicators(y: Any, kind: str = "interval", parts: int | Sequence[int] =
             total  level  change  index  rate
     0 to 2  331.0  110.3    10.5  110.0  10.0
     """
-    one_of("kind", kind, KINDS)
+    check_choice("kind", kind, KINDS)
     y = with_gaps(y)
     level, t, times = values_of(y, 2), _positions(y), times_of(y)
-    cuts = [whole("Each of parts", row) for row in parts] if np.iterable(parts) else whole("parts", parts)
+    cuts = (
+        [check_integer("Each of parts", row) for row in parts]
+        if np.iterable(parts)
+        else check_integer("parts", parts)
+    )
     means = {}
     for rows in np.array_split(np.arange(len(level)), cuts):
         seen = rows[~np.isnan(level[rows])]
@@ -110,7 +115,7 @@ def deflate(y: Any, prices: Any, base: int = 0) -> Any:
     array([100., 110.])
     """
     index = _divisor(y, prices, "prices")
-    if whole("base", base, -len(index)) >= len(index):
+    if check_integer("base", base, -len(index)) >= len(index):
         raise InputError(f"base must be a row from 0 to {len(index) - 1}, not {base}.")
     return like(y, values_of(y) * index[base] / index)
 

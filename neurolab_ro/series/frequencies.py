@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Indices
 from neurolab_ro.series.calendars import Calendar, Elapsed, Repeating, check_reach, nearest_of
 from neurolab_ro.series.zones import DAY, from_wall_clock, wall_clock, wall_clock_of
+from neurolab_ro.utils.types import Indices
 
 SAMPLE_ROWS = 400
 SAMPLE_YEARS = 12

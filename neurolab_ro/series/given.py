@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array, table
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.series.dates import as_times, index_of, time_order
 from neurolab_ro.series.timeline import Timeline
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_table
 
 
 def values_of(y: Any, least: int = 1, gaps: bool = True, name: str = "y") -> Array:
     """One series as a flat array in time order, with at least `least` measured values."""
-    values = table(name, oldest_first(y), 1, gaps)[:, 0]
+    values = check_table(name, oldest_first(y), 1, gaps)[:, 0]
     if (count := len(values) - np.count_nonzero(np.isnan(values))) < least:
         raise InputError(f"{name} has {count} values, and this needs at least {least}.")
     return values

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Flags, Indices
 from neurolab_ro.series.calendars import Calendar, Numbers
 from neurolab_ro.series.patterns import DAYS_IN_A_YEAR, MOST_EXCEPTIONS, day_of_year
 from neurolab_ro.series.zones import DAY, wall_clock, zone_of
+from neurolab_ro.utils.types import Flags, Indices
 
 JITTER = 0.25
 """The share of a step by which the times of a loose series, such as a logger's, may be early or late."""

@@ -5,12 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, Flags, number, numbers, whole
-from neurolab_ro.core.errors import InputError
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array, Flags
+from neurolab_ro.utils.validation import check_array, check_integer, check_number
 
 
 def _pairs(actual: ArrayLike, forecast: ArrayLike) -> tuple[Array, Array]:
-    a, f = numbers("actual", actual, gaps=True).squeeze(), numbers("forecast", forecast, gaps=True).squeeze()
+    a, f = (
+        check_array("actual", actual, gaps=True).squeeze(),
+        check_array("forecast", forecast, gaps=True).squeeze(),
+    )
     if a.shape != f.shape:
         raise InputError(f"actual has shape {a.shape} and forecast {f.shape}. Give the same rows of both.")
     if not (both := ~np.isnan(a - f)).any():
@@ -61,7 +65,7 @@ def quality(actual: ArrayLike, forecast: ArrayLike, smoothness: float = 0.3, rea
     >>> quality([1, 2, 3, 4], [1, 3, 3, 5], smoothness=0.5)[:3]
     (1.25, 0.5, 2.0)
     """
-    share, reach = number("smoothness", smoothness, "[0, 1]"), whole("reach", reach)
+    share, reach = check_number("smoothness", smoothness, "[0, 1]"), check_integer("reach", reach)
     a, f = _pairs(actual, forecast)
     if len(a) < 3 or np.ndim(np.squeeze(actual)) > 1:
         raise InputError("quality needs one series with at least three rows.")

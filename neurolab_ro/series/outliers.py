@@ -20,8 +20,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from neurolab_ro.core.checks import Array, Flags, Indices
 from neurolab_ro.series.seasons import bridged, held
+from neurolab_ro.utils.types import Array, Flags, Indices
 
 THRESHOLD = 5.0
 """How many standard deviations a mark must reach. Gaussian noise does so once in two million rows."""

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.signal import lfilter
 
-from neurolab_ro.core.checks import Array, number, table, whole
-from neurolab_ro.core.compilation import kernel
-from neurolab_ro.core.errors import InputError
+from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.series.given import like, on_grid, values_of
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer, check_number, check_table
 
 
 def windows(y: Any, inputs: int, outputs: int = 1, stride: int = 1) -> tuple[Array, Array]:
@@ -22,11 +23,14 @@ def windows(y: Any, inputs: int, outputs: int = 1, stride: int = 1) -> tuple[Arr
            [3., 4.]]), array([[3.],
            [5.]]))
     """
-    values, width = table("y", on_grid(y), gaps=True), whole("inputs", inputs) + whole("outputs", outputs, 0)
+    values, width = (
+        check_table("y", on_grid(y), gaps=True),
+        check_integer("inputs", inputs) + check_integer("outputs", outputs, 0),
+    )
     if len(values) < width:
         raise InputError(f"y has {len(values)} rows, and the two windows need {width}. Use shorter ones.")
     columns = values.shape[1]
-    pairs = sliding_window_view(values.ravel(), width * columns)[:: whole("stride", stride) * columns]
+    pairs = sliding_window_view(values.ravel(), width * columns)[:: check_integer("stride", stride) * columns]
     if np.isnan(values).any():
         pairs = pairs[~np.isnan(pairs).any(axis=1)]
     return pairs[:, : inputs * columns].copy(), pairs[:, inputs * columns :].copy()
@@ -38,7 +42,7 @@ def smooth(y: Any, rate: float = 0.3) -> Any:
     >>> smooth([0, 4, 4], rate=0.5)
     array([0., 2., 3.])
     """
-    values, rate = values_of(y, gaps=False), number("rate", rate, "(0, 1]")
+    values, rate = values_of(y, gaps=False), check_number("rate", rate, "(0, 1]")
     return like(y, lfilter([rate], [1, rate - 1], values - values[0]) + values[0])
 
 
@@ -52,7 +56,7 @@ def split_periodic(y: Any, period: int, rate: float = 0.3) -> tuple[Any, Any]:
     """
     values = values_of(on_grid(y), gaps=False)
     periodic = np.zeros(len(values))
-    _track_season(values, whole("period", period, 2), number("rate", rate, "(0, 1]"), periodic)
+    _track_season(values, check_integer("period", period, 2), check_number("rate", rate, "(0, 1]"), periodic)
     return like(y, periodic), like(y, values - periodic)
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.ndimage import binary_closing, label
 from scipy.special import gammaln
 
-from neurolab_ro.core.checks import Flags, Indices
 from neurolab_ro.series.calendars import Repeating
 from neurolab_ro.series.months import months_of
 from neurolab_ro.series.zones import DAY, SECOND, WEEK
+from neurolab_ro.utils.types import Flags, Indices
 
 EVIDENCE = np.log2(150)
 """The bits that a pattern must save beyond its cost. Odds of 150 to 1 are commonly called very strong."""

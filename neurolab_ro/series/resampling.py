@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import number
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.series.dates import in_time_order
 from neurolab_ro.series.matching import instants
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.validation import check_number
 
 MOST_EMPTY = 20
 """How many steps there may be for each measured row."""
@@ -39,7 +39,7 @@ def resample(y: pd.Series | pd.DataFrame, step: float | str) -> Any:
             ) from None
     if y.index.dtype.kind not in "iuf":
         raise InputError("Resampling needs an index of dates or numbers.")
-    size = number(
+    size = check_number(
         "The step", pd.to_numeric(step, errors="coerce") if isinstance(step, str) else step, "(0, inf)"
     )
     end = y.index.max()

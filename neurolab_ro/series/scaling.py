@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
+from neurolab_ro.utils.types import Array
 
 
 @dataclass(frozen=True, eq=False)

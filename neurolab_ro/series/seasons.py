@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import fdtrc
 
-from neurolab_ro.core.checks import Array, Indices, table
 from neurolab_ro.series.correlation import autocorrelation
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_table
 
 LONGEST = 400
 MEMORY = 0.9
@@ -108,7 +109,7 @@ def find_period(y: ArrayLike) -> int | None:
     >>> find_period([3, 1, 4, 1, 5, 9, 2] * 6)
     7
     """
-    x = bridged(table("y", y, 1, gaps=True))[-20 * LONGEST :, 0]
+    x = bridged(check_table("y", y, 1, gaps=True))[-20 * LONGEST :, 0]
     n, t = len(x), np.arange(len(x)) - (len(x) - 1) / 2
     if n < 9 or np.ptp(x) == 0:
         return None

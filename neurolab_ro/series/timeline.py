@@ -7,9 +7,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Array, Indices
-from neurolab_ro.core.errors import InputError
-from neurolab_ro.core.files import Saveable
 from neurolab_ro.series.calendars import Numbers
 from neurolab_ro.series.changes import Change, last_change, present_grid
 from neurolab_ro.series.clocks import Season, seasons_of
@@ -20,6 +17,9 @@ from neurolab_ro.series.grid_search import MOST_CLOSED, MOST_EMPTY, find_grid, i
 from neurolab_ro.series.matching import comparable, in_form_of, instants, look_up
 from neurolab_ro.series.saved_times import grid_from_saved, index_from_saved, times_to_saved
 from neurolab_ro.series.zones import wall_clock, zone_of
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.saving import Saveable
+from neurolab_ro.utils.types import Array, Indices
 
 LONGEST_SEASON = 400
 """A season of more rows than this is not suggested: it has too many means to estimate."""

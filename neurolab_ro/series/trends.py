@@ -7,9 +7,10 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import Array, one_of
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.series.given import on_grid, values_of
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_choice
 
 DEGREES = {"constant": 0, "linear": 1, "quadratic": 2, "cubic": 3, "exponential": 1}
 
@@ -46,7 +47,7 @@ def fit_trend(y: Any, shape: str = "linear") -> Trend:
     >>> fit_trend([3, 5, 7]), fit_trend([3, 6, 12], "exponential")
     (3 + 2·t, 3·2^t)
     """
-    one_of("shape", shape, DEGREES)
+    check_choice("shape", shape, DEGREES)
     degree = DEGREES[shape]
     values = values_of(on_grid(y), degree + 1)
     t = np.flatnonzero(~np.isnan(values))

@@ -7,7 +7,7 @@ from datetime import UTC, timedelta, timezone, tzinfo
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.core.checks import Indices
+from neurolab_ro.utils.types import Indices
 
 # Times are counted in microseconds from 1970, since nanoseconds reach only from 1677 to 2262.
 SECOND = 1_000_000

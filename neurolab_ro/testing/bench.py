@@ -7,11 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array, Indices
-from neurolab_ro.core.compilation import Function, caller, kernel
 from neurolab_ro.core.layer import Layer, backward_of, forward_of
-from neurolab_ro.core.wiring import Buffers, Wiring
+from neurolab_ro.engine.compilation import caller, kernel
+from neurolab_ro.engine.wiring import Buffers, Wiring
 from neurolab_ro.layers.dense import Dense
+from neurolab_ro.utils.types import Array, Function, Indices
 
 
 class Bench:

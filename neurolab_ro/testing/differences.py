@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
+from neurolab_ro.utils.types import Array
 
 STEP = 1e-6
 

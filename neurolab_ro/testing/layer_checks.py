@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from neurolab_ro.core.checks import Array, whole
-from neurolab_ro.core.compilation import argument_names
-from neurolab_ro.core.errors import InputError, PartError
 from neurolab_ro.core.layer import BACKWARD, FORWARD, Layer, backward_of, is_batched
-from neurolab_ro.core.overriding import distance
-from neurolab_ro.core.wiring import Buffers
+from neurolab_ro.engine.compilation import argument_names
+from neurolab_ro.engine.overriding import distance
+from neurolab_ro.engine.wiring import Buffers
 from neurolab_ro.testing.bench import Bench, Probe
 from neurolab_ro.testing.differences import disagreement
 from neurolab_ro.testing.search import CheckFailed, Law, require, uphold, words
 from neurolab_ro.testing.strategies import arrays
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer
 
 JUNK = 7.0
 
@@ -33,7 +34,7 @@ def check_layer(layer: Layer, inputs: int | None = None, *, examples: int = 30) 
     """
     if not isinstance(layer, Layer):
         raise PartError(f"{layer!r} is not a layer with its settings, such as layers.Dense(3).")
-    benches = _benches(layer) if inputs is None else [Bench(layer, whole("inputs", inputs, 0))]
+    benches = _benches(layer) if inputs is None else [Bench(layer, check_integer("inputs", inputs, 0))]
     laws: list[Law[Probe]] = [fills_its_output, only_reads_its_input]
     batched = is_batched(layer) and "state" not in benches[0].reads
     laws += [batches_forward] * batched

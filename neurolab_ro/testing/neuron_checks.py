@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from neurolab_ro.core.errors import PartError
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.testing.differences import disagreement
 from neurolab_ro.testing.search import listed, require, uphold, words
+from neurolab_ro.utils.errors import PartError
 
 NET_INPUTS = st.one_of(st.integers(-30, 30), st.integers(-100, 100), st.integers(-10_000, 10_000)).map(
     lambda tenths: tenths / 10

@@ -7,13 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from hypothesis import strategies as st
 
-from neurolab_ro.core.checks import Array
-from neurolab_ro.core.errors import CompileError, PartError
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.local import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
-from neurolab_ro.core.training import prepare, train
+from neurolab_ro.core.training import prepare_task, train
 from neurolab_ro.layers.cells import BSpline
 from neurolab_ro.layers.committees import Vote
 from neurolab_ro.layers.competitive import Competitive
@@ -24,6 +22,8 @@ from neurolab_ro.layers.symmetric import Symmetric
 from neurolab_ro.neurons import signum, tanh
 from neurolab_ro.testing.search import CheckFailed, Law, listed, require, uphold, words
 from neurolab_ro.testing.strategies import Size, arrays, networks
+from neurolab_ro.utils.errors import CompileError, PartError
+from neurolab_ro.utils.types import Array
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Trial:
     @property
     def error(self) -> float:
         """The loss that the rule reports. Without a teacher it is the error of rebuilding x as Wᵀy."""
-        task = prepare(self.network, self.rule, self.x, self.d, random_state=0)
+        task = prepare_task(self.network, self.rule, self.x, self.d, random_state=0)
         return self.rule.measure(task, task.data)()
 
     def __str__(self) -> str:

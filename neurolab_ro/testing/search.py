@@ -10,8 +10,8 @@ from hypothesis.errors import NoSuchExample
 from hypothesis.strategies import SearchStrategy
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.checks import whole
-from neurolab_ro.core.errors import DivergenceError, PartError
+from neurolab_ro.utils.errors import DivergenceError, PartError
+from neurolab_ro.utils.validation import check_integer
 
 Case = TypeVar("Case")
 Law = Callable[[Case], object]
@@ -53,7 +53,7 @@ def name_of(law: Any) -> str:
 def smallest(cases: SearchStrategy[Case], condition: Callable[[Case], bool], examples: int) -> Case | None:
     """The simplest case that meets the condition, if any does. Every run tries the same cases."""
     repeatable = settings(
-        max_examples=whole("examples", examples),
+        max_examples=check_integer("examples", examples),
         derandomize=True,
         database=None,
         deadline=None,

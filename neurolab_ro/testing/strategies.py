@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from hypothesis import strategies as st
 
-from neurolab_ro.core.checks import Array, number, whole
-from neurolab_ro.core.errors import InputError
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.network import Network
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.symmetric import Symmetric
 from neurolab_ro.neurons import linear, tanh
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import check_integer, check_number
 
 Size = int | tuple[int, int]
 
@@ -24,7 +25,7 @@ Size = int | tuple[int, int]
 def sizes(name: str, size: Size, least: int = 1) -> st.SearchStrategy[int]:
     """The whole numbers that a size allows."""
     low, high = size if isinstance(size, tuple | list) else (size, size)
-    return st.integers(whole(name, low, least), whole(name, high, low))
+    return st.integers(check_integer(name, low, least), check_integer(name, high, low))
 
 
 @st.composite
@@ -65,7 +66,7 @@ def separable_sets(
     if (side == side[0]).all():
         side[-1] *= -1
     # A sample that is too near the plane, or on the wrong side of it, moves out to the margin.
-    x += np.outer(side * np.maximum(number("margin", margin, "(0, inf)") - side * height, 0), normal)
+    x += np.outer(side * np.maximum(check_number("margin", margin, "(0, inf)") - side * height, 0), normal)
     d = side if bipolar else (side + 1) / 2
     return Separable(x, d, normal, bias, float(np.abs(x @ normal + bias).min()))
 

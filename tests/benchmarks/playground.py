@@ -8,7 +8,7 @@ from time import perf_counter
 import matplotlib.pyplot as plt
 
 import neurolab_ro as nl
-from neurolab_ro.plots.toys import VIEWS
+from neurolab_ro.playground import VIEWS
 
 for view in VIEWS:
     toy, frames = nl.plots.playground(view, block=False), []

@@ -17,8 +17,8 @@ from numpy.testing import assert_allclose
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons
 from neurolab_ro.core import stepwise
-from neurolab_ro.core.blockwise import Blockwise
 from neurolab_ro.core.stepwise import Stepwise
+from neurolab_ro.engine.blockwise import Blockwise
 from tests.student import Leaky, sine
 
 INTERPRETED = os.environ.get("NUMBA_DISABLE_JIT") == "1"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import neurolab_ro as nl
-from neurolab_ro.core.gram import NARROW, Gram
+from neurolab_ro.engine.gram import NARROW, Gram
 
 
 def chwirut(b, x):

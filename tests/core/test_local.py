@@ -98,7 +98,7 @@ def test_state_lasts_until_the_weights_are_changed_and_noise_follows_the_seed():
 
 def test_an_observer_sees_each_update():
     net, rule, seen = nl.Network(1, [layers.Dense(1, start="zeros")]), rules.LMS(0.25), []
-    task = training.prepare(net, rule, [1, 2], [4, 5])
+    task = training.prepare_task(net, rule, [1, 2], [4, 5])
     task.observer = lambda signals: seen.append([signals[name].item() for name in ("rows", *"xvyewb")])
     training.run(task, rule, epochs=1)
     assert seen == [[0, 1, 0, 0, 4, 1, 1], [1, 2, 3, 3, 2, 2, 1.5]]

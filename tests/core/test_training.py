@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons, rules
-from neurolab_ro.core import progress
+from neurolab_ro.utils import progress
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(-1, 1, (60, 2))

@@ -4,9 +4,9 @@ import subprocess
 import pytest
 
 import neurolab_ro as nl
+from lessons.solutions.exercises import SOLUTIONS
 from neurolab_ro.course import check, lessons, worksheet
 from neurolab_ro.course.exercises import EXERCISES
-from solutions.solutions import SOLUTIONS
 from tests.course.slips import SLIPS
 
 

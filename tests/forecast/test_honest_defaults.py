@@ -222,7 +222,7 @@ def test_a_refit_that_collapses_is_not_delivered():
             members, _ = super()._networks(study, search, rng)
 
             def collapse(study, member):
-                new = nl.forecast.Member(**vars(member) | {"network": deepcopy(member.network)})
+                new = type(member)(**vars(member) | {"network": deepcopy(member.network)})
                 new.network.parameters[:] = 0
                 return new
 

@@ -11,7 +11,7 @@ import pytest
 
 import neurolab_ro as nl
 from neurolab_ro import series
-from neurolab_ro.forecast import Record
+from neurolab_ro.forecast.record import Record
 from neurolab_ro.series.seasons import slot
 from tests.forecast.signals import noise, plant
 

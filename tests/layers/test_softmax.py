@@ -8,7 +8,7 @@ from scipy.special import log_softmax, softmax
 
 import neurolab_ro as nl
 from neurolab_ro import layers, rules
-from neurolab_ro.core.blockwise import Blockwise
+from neurolab_ro.engine.blockwise import Blockwise
 
 
 def problem(seed, classes, size=1.0):

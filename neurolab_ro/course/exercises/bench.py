@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.checks import Array
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.core.training import train
+from neurolab_ro.utils.types import Array
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro import layers, models, neurons, rules
-from neurolab_ro.core.checks import Array
 from neurolab_ro.core.network import Network
 from neurolab_ro.course.exercises.bench import ByHand, Coded, built, learned
 from neurolab_ro.layers import Dense
+from neurolab_ro.utils.types import Array
 
 
 def _rewarded(p: Any, action: int, rate: float, times: int = 1) -> Array:

@@ -1,0 +1,1 @@
+"""The named forecasters. Each gives the one `Forecaster` its networks."""

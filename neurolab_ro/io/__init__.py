@@ -1,0 +1,1 @@
+"""Files: the saved model, and the reader for users' tables and series."""

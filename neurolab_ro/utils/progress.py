@@ -1,0 +1,64 @@
+"""A progress bar that appears only once the work turns out to be long.
+
+It is shown in a terminal and in a notebook, and never in a pipe or a log file.
+"""
+
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import Any, Self, TypeVar
+
+Item = TypeVar("Item")
+
+QUIET_SECONDS = 2.0
+"""Work that ends sooner than this needs no bar."""
+SECONDS_BETWEEN_DRAWINGS = 0.3
+"""Drawing more often would slow a loop of short steps."""
+
+
+class Progress:
+    """A context in which `advance` is called after each of `total` steps."""
+
+    def __init__(self, title: str, total: int, unit: str, shown: bool = True) -> None:
+        self.bar: Any = None
+        if shown and _is_watched():
+            with warnings.catch_warnings(action="ignore"):  # A notebook without widgets gets the text bar.
+                from tqdm.auto import tqdm
+
+            self.bar = tqdm(
+                desc=title,
+                total=total,
+                unit=unit,
+                leave=False,
+                delay=QUIET_SECONDS,
+                mininterval=SECONDS_BETWEEN_DRAWINGS,
+            )
+
+    def advance(self, **figures: float) -> None:
+        """Count one step. The figures, such as the loss, are shown beside the bar."""
+        if self.bar is None:
+            return
+        was_drawn = self.bar.update()
+        if was_drawn and figures:
+            self.bar.set_postfix(figures)
+
+    def over(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Yield the items, and count each as a step."""
+        for item in items:
+            yield item
+            self.advance()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self.bar is not None:
+            self.bar.close()
+
+
+def _is_watched() -> bool:
+    """Tell whether the standard error stream is a terminal, or the code runs in a notebook's kernel."""
+    ipython = sys.modules.get("IPython")
+    if ipython is not None and hasattr(ipython.get_ipython(), "kernel"):
+        return True
+    return sys.stderr is not None and sys.stderr.isatty()
