@@ -35,7 +35,7 @@ def describe(file: Path | None, out: Path, **options: Any) -> None:
     results.check()
 
     from neurolab_ro import series
-    from neurolab_ro.plots.canvas import to_png
+    from neurolab_ro.plots.display import to_png
 
     settings = {name: options.pop(name) for name in ("kind", "period", "model", "trend", "parts")}
     found = series.describe(read(file, **options).iloc[:, 0], **settings)

@@ -85,7 +85,7 @@ def forecast(
 
 def _contents(model: "Forecaster", result: "Forecast", source: str) -> dict[str, bytes]:
     """What each of the result files holds."""
-    from neurolab_ro.plots.page import report
+    from neurolab_ro.plots.html_report import report
 
     with TemporaryDirectory() as folder:
         saved = Path(folder) / "model.npz"

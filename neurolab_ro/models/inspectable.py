@@ -24,6 +24,6 @@ class Inspectable(Estimator):
 
     def plot(self, X: Any, y: Any = None) -> "Figure":
         """The model's answers around these samples, beside the hidden units that give them."""
-        from neurolab_ro.plots.workings import workings
+        from neurolab_ro.plots.hidden_units import workings
 
         return workings(self, X, y)

@@ -8,7 +8,7 @@ from neurolab_ro.core.rule import Rule
 from neurolab_ro.playground.classes import Classes
 from neurolab_ro.playground.others import Forecasts, Hopfield, Map, Surface
 from neurolab_ro.playground.toy import Toy
-from neurolab_ro.plots.canvas import has_screen
+from neurolab_ro.plots.display import has_screen
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.validation import check_choice
 

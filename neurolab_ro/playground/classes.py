@@ -12,7 +12,7 @@ from neurolab_ro.core.local import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.training import train
 from neurolab_ro.playground.toy import Toy
-from neurolab_ro.plots.canvas import BLUE, INK, ORANGE, RED
+from neurolab_ro.plots.display import BLUE, INK, ORANGE, RED
 
 SHADES = LinearSegmentedColormap.from_list("classes", [BLUE, "white", ORANGE])
 REACH, SIDE, MOST_NEURONS = 2.0, 60, 8

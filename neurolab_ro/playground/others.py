@@ -12,7 +12,7 @@ from neurolab_ro.core.training import train
 from neurolab_ro.forecast.presets.narx import NARX
 from neurolab_ro.playground.classes import RATES, at_rate
 from neurolab_ro.playground.toy import Toy
-from neurolab_ro.plots.canvas import BLUE, GREEN, GREY, INK, RED
+from neurolab_ro.plots.display import BLUE, GREEN, GREY, INK, RED
 
 WHOLE = (0.28, 0.13, 0.68, 0.76)
 

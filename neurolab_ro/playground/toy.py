@@ -11,7 +11,7 @@ from matplotlib.backend_bases import MouseButton
 from matplotlib.transforms import Bbox
 from matplotlib.widgets import Button, RadioButtons, Slider
 
-from neurolab_ro.plots.canvas import BLUE, literal
+from neurolab_ro.plots.display import BLUE, literal
 from neurolab_ro.utils.errors import NeurolabError
 
 FRAME = 8

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from neurolab_ro.core.network import LayerView, Network
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.plots.canvas import BLUE, GREY, INK, ORANGE, RED, canvas, literal, panels
+from neurolab_ro.plots.display import BLUE, GREY, INK, ORANGE, RED, canvas, literal, panels
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_array, check_number

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from neurolab_ro.core.network import Network
 from neurolab_ro.plots.anatomy import network_diagram
-from neurolab_ro.plots.canvas import BLUE, GREY, RED, close_if_inline, panels
+from neurolab_ro.plots.display import BLUE, GREY, RED, close_if_inline, panels
 from neurolab_ro.plots.landscapes import decision_boundary
 from neurolab_ro.tracing.recording import Recording
 from neurolab_ro.utils.data import Data

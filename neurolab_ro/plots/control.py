@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.figure import Figure
 
-from neurolab_ro.plots.canvas import BLUE, GREY, INK, literal, panels
+from neurolab_ro.plots.display import BLUE, GREY, INK, literal, panels
 from neurolab_ro.plots.forecasts import correlogram, legend_above
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from neurolab_ro.plots.canvas import BLUE, GREEN, GREY, INK, ORANGE, RED, canvas, literal, panels
+from neurolab_ro.plots.display import BLUE, GREEN, GREY, INK, ORANGE, RED, canvas, literal, panels
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.validation import check_table
 

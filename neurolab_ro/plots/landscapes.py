@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from neurolab_ro.core.network import Network
 from neurolab_ro.engine.blockwise import engine
 from neurolab_ro.engine.threads import one_blas_thread
-from neurolab_ro.plots.canvas import GREY, INK, canvas, distinct_colours, literal
+from neurolab_ro.plots.display import GREY, INK, canvas, distinct_colours, literal
 from neurolab_ro.tracing.recording import Recording
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array, Indices

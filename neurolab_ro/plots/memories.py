@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from neurolab_ro.models.trajectory import Trajectory
-from neurolab_ro.plots.canvas import GREY, RED, canvas, literal, panels
+from neurolab_ro.plots.display import GREY, RED, canvas, literal, panels
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_array, check_integer

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from neurolab_ro.plots.canvas import BLUE, INK, ORANGE, RED, canvas, literal, panels
+from neurolab_ro.plots.display import BLUE, INK, ORANGE, RED, canvas, literal, panels
 from neurolab_ro.plots.forecasts import correlogram, legend_above, time_axis
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from neurolab_ro.core.history import History
-from neurolab_ro.plots.canvas import GREY, canvas, literal
+from neurolab_ro.plots.display import GREY, canvas, literal
 
 
 def training_curves(history: History | dict[str, History], ax: Axes | None = None) -> Figure:

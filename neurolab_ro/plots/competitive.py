@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from neurolab_ro.layers.competitive import Competitive
 from neurolab_ro.layers.distances import nearest
-from neurolab_ro.plots.canvas import BLUE, COLOURS, GREY, INK, RED, canvas, distinct_colours, literal
+from neurolab_ro.plots.display import BLUE, COLOURS, GREY, INK, RED, canvas, distinct_colours, literal
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices

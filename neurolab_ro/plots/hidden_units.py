@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 from sklearn.base import is_regressor
 from sklearn.utils.validation import check_is_fitted
 
-from neurolab_ro.plots.canvas import BLUE, GREY, INK, panels
+from neurolab_ro.plots.display import BLUE, GREY, INK, panels
 from neurolab_ro.plots.landscapes import decision_boundary
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from neurolab_ro.plots.canvas import BLUE, GREEN, INK, ORANGE, RED, canvas, literal
+from neurolab_ro.plots.display import BLUE, GREEN, INK, ORANGE, RED, canvas, literal
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast import Forecaster

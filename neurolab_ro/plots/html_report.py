@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from neurolab_ro import __version__
 from neurolab_ro.forecast import summary
 from neurolab_ro.plots import forecasts
-from neurolab_ro.plots.canvas import panels
-from neurolab_ro.plots.loops import architecture
+from neurolab_ro.plots.display import panels
+from neurolab_ro.plots.narx_diagram import architecture
 from neurolab_ro.plots.training import training_curves
 
 if TYPE_CHECKING:
