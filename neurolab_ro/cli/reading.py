@@ -132,7 +132,7 @@ def _runs_backward(table: "pd.DataFrame", ages: bool | None) -> bool:
 
 def _check_steps(times: "pd.Index") -> None:
     """Refuse uneven times, with advice in the command's own terms."""
-    from neurolab_ro.series.timeline import Timeline, UnevenTimesError
+    from neurolab_ro.series.time_axis.timeline import Timeline, UnevenTimesError
     from neurolab_ro.utils.errors import InputError
 
     if len(times) < 2:

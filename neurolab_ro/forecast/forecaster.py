@@ -31,7 +31,7 @@ from neurolab_ro.forecast.studies import backtesting
 from neurolab_ro.forecast.summary import Summary, summarise
 from neurolab_ro.forecast.support import Support
 from neurolab_ro.forecast.time_split import TEST, TimeSplit, counts_before
-from neurolab_ro.series.dates import in_time_order_together, index_of
+from neurolab_ro.series.time_axis.dates import in_time_order_together, index_of
 from neurolab_ro.utils.data import is_several
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.model import Model

@@ -13,7 +13,9 @@ from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.rows import Rows, Runs
 from neurolab_ro.forecast.stretch import Stretch
 from neurolab_ro.forecast.target_transform import TargetTransform
-from neurolab_ro.series.outliers import RECENT_ROWS, SMALLEST_ERROR, THRESHOLD, robust_deviation
+from neurolab_ro.series.outlier_fitting import MIN_TYPICAL_ERROR
+from neurolab_ro.series.outlier_signatures import OUTLIER_THRESHOLD, robust_deviation
+from neurolab_ro.series.outliers import RECENT_ROWS
 from neurolab_ro.utils.types import Array
 
 NEWEST_ROWS = 12
@@ -90,8 +92,8 @@ def _start_of_change(rows: Rows, last: int, members: list[Member], newest_rows: 
     # The 95th percentile keeps the usual bursts of a sparse series from counting as surprises.
     usual = np.quantile(sizes[~is_new], 0.95, axis=0) / NORMAL_95_PERCENT
     recent = [robust_deviation(column) for column in sizes[~is_new][-RECENT_ROWS:].T]
-    deviation = np.maximum(usual, recent).clip(SMALLEST_ERROR)
-    is_surprise = is_new & (sizes > THRESHOLD * deviation).any(axis=1)
+    deviation = np.maximum(usual, recent).clip(MIN_TYPICAL_ERROR)
+    is_surprise = is_new & (sizes > OUTLIER_THRESHOLD * deviation).any(axis=1)
     # Of several changes the latest counts. It begins with the first surprise after a calm spell.
     surprises = np.flatnonzero(is_surprise)
     beginnings = surprises[np.diff(surprises, prepend=-NEWEST_ROWS) >= NEWEST_ROWS]

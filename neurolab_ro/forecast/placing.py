@@ -8,8 +8,8 @@ import pandas as pd
 
 from neurolab_ro.forecast.record import Experiment
 from neurolab_ro.forecast.stretch import Stretch
-from neurolab_ro.series.dates import in_time_order, index_of, tells_time
-from neurolab_ro.series.timeline import Timeline
+from neurolab_ro.series.time_axis.dates import in_time_order, index_of, is_explicit_time_index
+from neurolab_ro.series.time_axis.timeline import Timeline
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_integer
@@ -26,7 +26,7 @@ def place_start(
         raise InputError(
             f"y_start has {len(y)} rows, and this model's lags need {model.depth_}. Give that many."
         )
-    has_times = index is not None and tells_time(index) and len(index) > 1
+    has_times = index is not None and is_explicit_time_index(index) and len(index) > 1
     fitted = model.record_.experiments[-1].timeline
     return place(model, Experiment.of(y, u, index if has_times else None, fitted), start, index)
 

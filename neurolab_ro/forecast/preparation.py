@@ -22,7 +22,7 @@ from neurolab_ro.forecast.time_split import (
     divide,
     rows_before,
 )
-from neurolab_ro.series.outliers import SPARSE_SHARE
+from neurolab_ro.series.outlier_fitting import SPARSE_SHARE
 from neurolab_ro.series.seasons import find_period, season_p_value
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Flags, Indices

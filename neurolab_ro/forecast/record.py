@@ -6,16 +6,17 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.dates import (
+from neurolab_ro.series.time_axis.dates import (
     as_times,
     in_time_order,
     in_time_order_together,
     index_of,
     is_dated,
-    tells_time,
+    is_explicit_time_index,
 )
-from neurolab_ro.series.matching import check_zones, rows_at
-from neurolab_ro.series.timeline import Timeline, never_negative
+from neurolab_ro.series.time_axis.matching import check_zones, rows_at
+from neurolab_ro.series.time_axis.season_clocks import wrap_negative_times
+from neurolab_ro.series.time_axis.timeline import Timeline
 from neurolab_ro.utils.data import is_several
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Flags, Indices
@@ -104,7 +105,7 @@ class Experiment:
     def _continued(self, count: int, index: pd.Index | None) -> tuple[Timeline | None, Indices]:
         """The timeline with further rows, and how far past the present end each of those lies."""
         times = None if index is None else as_times(index)
-        if self.timeline is None or times is None or not tells_time(times):
+        if self.timeline is None or times is None or not is_explicit_time_index(times):
             return self.timeline and self.timeline.extended(count), np.arange(count)
         check_zones("the new rows", times, self.index)
         longer = self.timeline.followed_by(times)
@@ -186,7 +187,7 @@ class Record:
             raise InputError("y is empty. Give at least one row.")
         own = index_of(y)
         other = index_of(u)
-        if own is not None and other is not None and not own.equals(other) and tells_time(other):
+        if own is not None and other is not None and not own.equals(other) and is_explicit_time_index(other):
             rows = rows_at("u", other, own, "y has")
             if rows is None:
                 raise InputError("y and u have different indexes. Align them, so that each row is one time.")
@@ -210,7 +211,7 @@ class Record:
         line = self.experiments[-1].timeline
         u_future = in_time_order(u_future)
         given = index_of(u_future)
-        if self.inputs.count and line and given is not None and len(given) and tells_time(given):
+        if self.inputs.count and line and given is not None and len(given) and is_explicit_time_index(given):
             rows = rows_at("u_future", given, line.future(steps), "the forecast needs", line.grid.tolerance)
             u_future = u_future if rows is None else u_future.iloc[rows]
         return self.read_inputs("u_future", u_future, steps, f"{steps} steps were asked for", gaps=False)
@@ -235,7 +236,7 @@ class Record:
         never negative. An experiment without dates counts rows from its own start.
         """
         if experiment.timeline is None:
-            return never_negative(np.asarray(rows, dtype=float), period)
+            return wrap_negative_times(np.asarray(rows, dtype=float), period)
         return experiment.timeline.season_clock(rows, period, self.experiments[-1].timeline)
 
     def aligned_run(self, u: Any, y_start: Any) -> tuple[Any, Any]:
@@ -252,7 +253,7 @@ class Record:
         if of_u is not None or of_start is None:
             return of_u
         times = as_times(of_start)
-        if not tells_time(times):
+        if not is_explicit_time_index(times):
             return pd.RangeIndex(rows)
         line = self._unbroken("y_start", times)
         return line.extended(rows - len(times)).index
@@ -261,12 +262,12 @@ class Record:
         """How many inputs come before the first output. Times that either skips or lacks are refused."""
         inputs = None if of_u is None else as_times(of_u)
         outputs = None if of_start is None else as_times(of_start)
-        if outputs is not None and tells_time(outputs) and len(outputs) > 1:
+        if outputs is not None and is_explicit_time_index(outputs) and len(outputs) > 1:
             self._unbroken("y_start", outputs)
-        if inputs is None or len(inputs) < 2 or not tells_time(inputs):
+        if inputs is None or len(inputs) < 2 or not is_explicit_time_index(inputs):
             return 0
         first = 0
-        if outputs is not None and len(outputs) and tells_time(outputs):
+        if outputs is not None and len(outputs) and is_explicit_time_index(outputs):
             rows = rows_at("u", inputs, outputs, "y_start has")
             first = 0 if rows is None else int(rows[0])
             if rows is not None and (np.diff(rows) > 1).any():
@@ -290,7 +291,7 @@ class Record:
         The row is negative if y begins before that experiment does.
         """
         last = self.experiments[-1]
-        if last.timeline and index is not None and tells_time(times := as_times(index)):
+        if last.timeline and index is not None and is_explicit_time_index(times := as_times(index)):
             rows = last.timeline.rows(times[:2])
             if rows is not None:
                 return int(rows[0])

@@ -13,7 +13,8 @@ from neurolab_ro.forecast.rows import Runs
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.forecast.time_split import TEST, VALIDATION, TimeSplit
-from neurolab_ro.series.outliers import SMALLEST_ERROR, robust_deviation
+from neurolab_ro.series.outlier_fitting import MIN_TYPICAL_ERROR
+from neurolab_ro.series.outlier_signatures import robust_deviation
 from neurolab_ro.utils.progress import Progress
 from neurolab_ro.utils.types import Array
 
@@ -62,7 +63,7 @@ def trends_to_deliver(study: TimeSplit, search: Search, errors: HeldOutErrors) -
     earlier = single_steps.among(study.parts == VALIDATION).errors
     latest = single_steps.among(study.parts == TEST).errors[-LATEST_ROWS:]
     earlier = earlier[~np.isnan(earlier).any(axis=1)]
-    deviation = np.array([robust_deviation(column) for column in earlier.T]).clip(SMALLEST_ERROR)
+    deviation = np.array([robust_deviation(column) for column in earlier.T]).clip(MIN_TYPICAL_ERROR)
     rows_far_above = np.count_nonzero(latest > SIGNIFICANT * deviation, axis=0)
     rows_far_below = np.count_nonzero(latest < -SIGNIFICANT * deviation, axis=0)
     has_moved = np.maximum(rows_far_above, rows_far_below) == LATEST_ROWS

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from neurolab_ro.forecast.results import Forecast
-from neurolab_ro.series.dates import in_time_order
-from neurolab_ro.series.given import on_grid, times_of, values_of
+from neurolab_ro.series.time_axis.dates import in_time_order
+from neurolab_ro.series.user_series import check_series, insert_gaps, sorted_index
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.model import Model
 
@@ -74,7 +74,7 @@ def fit_and_forecast(job: Job) -> Outcome:
     began = perf_counter()
     model = deepcopy(replace(job.model))
     if isinstance(model, PlainForecaster):
-        forecast = _point_forecast(model, on_grid(in_time_order(job.y)), job)
+        forecast = _point_forecast(model, insert_gaps(in_time_order(job.y)), job)
         period = getattr(model, "period", 1)
     else:
         forecast = model.fit(job.y, job.u).forecast(job.steps, job.u_future, job.level)
@@ -84,7 +84,7 @@ def fit_and_forecast(job: Job) -> Outcome:
 
 def _point_forecast(model: Any, y: Any, job: Job) -> Forecast:
     mean = model.fit(y).forecast(y, job.steps)
-    past = pd.DataFrame({getattr(y, "name", None) or "y": values_of(y)}, times_of(y))
+    past = pd.DataFrame({getattr(y, "name", None) or "y": check_series(y)}, sorted_index(y))
     time = mean.index if isinstance(mean, pd.Series) else pd.RangeIndex(len(past), len(past) + job.steps)
     unknown = mean * np.nan
     return PointForecast(mean=mean, lower=unknown, upper=unknown, level=job.level, time=time, past=past)

@@ -15,7 +15,7 @@ from neurolab_ro.core.network import Network
 from neurolab_ro.core.stepwise import Stepwise
 from neurolab_ro.forecast.stretch import Stretch
 from neurolab_ro.forecast.target_transform import TargetTransform
-from neurolab_ro.series.seasons import bridged, held
+from neurolab_ro.series.gaps import forward_fill, interpolate_gaps
 from neurolab_ro.utils.data import Data, split_rows
 from neurolab_ro.utils.types import Array, Flags, Indices
 
@@ -86,13 +86,13 @@ class Rows:
             return np.round(values * GRID) / GRID if rounded else values
 
         zs = treated("y")
-        lagged = on_grid([bridged(z) for z in zs])
+        lagged = on_grid([interpolate_gaps(z) for z in zs])
         newest = second_newest = lagged
         if any(stretch.newest is not stretch.y for stretch in stretches):
             newest = on_grid(treated("newest"))
-            second_newest = on_grid([bridged(z) for z in treated("second_newest")])
+            second_newest = on_grid([interpolate_gaps(z) for z in treated("second_newest")])
         # An input that is missing from the start takes its training mean, which is 0 once it is scaled.
-        us = [np.nan_to_num(held(treatment.inputs.apply(stretch.u))) for stretch in stretches]
+        us = [np.nan_to_num(forward_fill(treatment.inputs.apply(stretch.u))) for stretch in stretches]
         return cls(
             z=on_grid(zs),
             lagged=lagged,

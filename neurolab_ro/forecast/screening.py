@@ -9,9 +9,10 @@ import numpy as np
 from neurolab_ro.forecast.record import Experiment
 from neurolab_ro.forecast.stretch import Clock, Stretch
 from neurolab_ro.layers import DelayLine
-from neurolab_ro.series.outliers import ABSURD, FEWEST_ROWS, OutlierDetector, Outliers
+from neurolab_ro.series.gaps import forward_fill
+from neurolab_ro.series.outlier_fitting import IMPLAUSIBLE_RANGES, MIN_ROWS_FOR_OUTLIERS, fit_outlier_detector
+from neurolab_ro.series.outliers import OutlierDetector, Outliers
 from neurolab_ro.series.scaling import Scaling
-from neurolab_ro.series.seasons import held
 from neurolab_ro.utils.types import Array, Flags
 
 LAGS_OF_A_CAUSE = 4
@@ -42,7 +43,9 @@ class Screening:
         inputs = Scaling.min_max(np.nan_to_num(experiment.u[:known]))
         causes = _causes(inputs.apply(experiment.u[:known]), dead_times)
         detectors = [
-            OutlierDetector.fitted(column[:known], causes, periods) if len(column) >= FEWEST_ROWS else None
+            fit_outlier_detector(column[:known], causes, periods)
+            if len(column) >= MIN_ROWS_FOR_OUTLIERS
+            else None
             for column in experiment.y.T
         ]
         return cls(detectors, dead_times, inputs)
@@ -65,14 +68,14 @@ class Screening:
         if not self.bounds:
             return stretch
         outliers = self.outliers(y, u, hindsight)
-        if not outliers.found.any() and np.array_equal(outliers.bounded_at_first_sight, y, equal_nan=True):
+        if not outliers.found.any() and np.array_equal(outliers.clipped_when_newest, y, equal_nan=True):
             return stretch
-        is_doubted = self.doubts_newest | _is_absurd(y, outliers.bounded)
+        is_doubted = self.doubts_newest | _is_absurd(y, outliers.clipped)
         return replace(
             stretch,
-            y=outliers.bounded,
-            newest=np.where(is_doubted, outliers.bounded_at_first_sight, y),
-            second_newest=outliers.bounded_at_second_sight,
+            y=outliers.clipped,
+            newest=np.where(is_doubted, outliers.clipped_when_newest, y),
+            second_newest=outliers.clipped_one_row_later,
         )
 
     def found(self, experiment: Experiment, hindsight: int) -> Flags:
@@ -87,10 +90,10 @@ def without_stray_inputs(y: Array, u: Array, known: int, dead_times: tuple[int, 
     of theirs. It is most likely a code for a missing value. Left as it is, it would outweigh all the other
     rows, and teach the networks that the input has no effect.
     """
-    if not u.size or known < FEWEST_ROWS:
+    if not u.size or known < MIN_ROWS_FOR_OUTLIERS:
         return u
     low, high = np.nanquantile(u[:known], [EXTREME_SHARE, 1 - EXTREME_SHARE], axis=0, method="nearest")
-    is_far = (high > low) & (np.abs(u - u.clip(low, high)) > ABSURD * (high - low))
+    is_far = (high > low) & (np.abs(u - u.clip(low, high)) > IMPLAUSIBLE_RANGES * (high - low))
     lowest, highest = np.nanquantile(y[:known], [EXTREME_SHARE, 1 - EXTREME_SHARE], axis=0)
     y_leaves = (np.abs(y - y.clip(lowest, highest)) > (highest - lowest) / 2).any(axis=1)
     bounded = u.copy()
@@ -112,7 +115,7 @@ def _is_absurd(y: Array, bounded: Array) -> Flags:
 
 def _causes(u: Array, dead_times: tuple[int, ...]) -> Array:
     """For each row, the values of the scaled inputs that could explain its outputs."""
-    u = np.nan_to_num(held(u))
+    u = np.nan_to_num(forward_fill(u))
     columns = [np.empty((len(u), 0))]
     for k, dead_time in enumerate(dead_times):
         line = DelayLine(sorted({0, *range(max(dead_time - 1, 0), dead_time + LAGS_OF_A_CAUSE)}))

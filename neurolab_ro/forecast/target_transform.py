@@ -7,8 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from neurolab_ro.forecast.stretch import Stretch
+from neurolab_ro.series.gaps import forward_fill
 from neurolab_ro.series.scaling import Scaling
-from neurolab_ro.series.seasons import held, seasonal_shape, slot
+from neurolab_ro.series.seasons import season_slot, seasonal_shape
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 
@@ -89,13 +90,13 @@ class TargetTransform:
         if self.period == 1:
             season = np.broadcast_to(self.season, stretch.y.shape)
         else:
-            season = self.season[slot(stretch.times(self.period, self.by_calendar), self.period)]
+            season = self.season[season_slot(stretch.times(self.period, self.by_calendar), self.period)]
         return season if self.effects is None else season + self._effect(stretch.u)
 
     def _effect(self, u: Array) -> Array | float:
         if self.effects is None:
             return 0.0
-        return np.nan_to_num(held(u) - self.inputs.centre) @ self.effects
+        return np.nan_to_num(forward_fill(u) - self.inputs.centre) @ self.effects
 
     def check(self, y: Array) -> None:
         """Refuse values that the transform cannot take."""

@@ -89,7 +89,7 @@ REGISTRY = {
     # Series
     "series.Decomposition": "series:Decomposition",
     "series.Description": "series:Description",
-    "series.OutlierDetector": "series:OutlierDetector",
+    "series.OutlierDetector": "series.outliers:OutlierDetector",
     "series.Scaling": "series:Scaling",
     "series.Timeline": "series:Timeline",
     "series.Trend": "series:Trend",

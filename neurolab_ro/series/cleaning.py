@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.series.dates import in_time_order_together
 from neurolab_ro.series.decomposition import decompose
-from neurolab_ro.series.given import like, on_grid, values_of
-from neurolab_ro.series.outliers import FEWEST_ROWS, OutlierDetector
-from neurolab_ro.series.seasons import bridged
+from neurolab_ro.series.gaps import interpolate_gaps
+from neurolab_ro.series.outlier_fitting import MIN_ROWS_FOR_OUTLIERS, fit_outlier_detector
+from neurolab_ro.series.time_axis.dates import in_time_order_together
+from neurolab_ro.series.user_series import check_series, insert_gaps, with_index_of
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Flags
 from neurolab_ro.utils.validation import check_table
@@ -34,8 +34,8 @@ def find_outliers(
     if len(columns) != len(values):
         raise InputError(f"y has {len(values)} rows, and causes {len(columns)}. Give one row for each value.")
     known = known or len(values)
-    detector = OutlierDetector.fitted(values[:known], columns[:known], [period] if period else [])
-    if detector is None or np.count_nonzero(~np.isnan(values)) < FEWEST_ROWS:
+    detector = fit_outlier_detector(values[:known], columns[:known], [period] if period else [])
+    if detector is None or np.count_nonzero(~np.isnan(values)) < MIN_ROWS_FOR_OUTLIERS:
         return np.zeros(len(values), dtype=bool)
     return detector.find_with_hindsight(values, columns, len(values)).found
 
@@ -50,9 +50,9 @@ def replace_outliers(y: Any, period: int | None = None, where: ArrayLike | None 
     array([1., 2., 3., 4.])
     """
     y, where = in_time_order_together(y, where)
-    y = on_grid(y)
-    values = values_of(y)
-    wrong = find_outliers(values, period=period) if where is None else values_of(where, name="where") > 0
+    y = insert_gaps(y)
+    values = check_series(y)
+    wrong = find_outliers(values, period=period) if where is None else check_series(where, name="where") > 0
     if len(wrong) != len(values) or wrong.all():
         raise InputError(
             f"where must have a flag for each of the {len(values)} rows, and some must be false."
@@ -63,5 +63,5 @@ def replace_outliers(y: Any, period: int | None = None, where: ArrayLike | None 
         factor = decompose(trusted, period, "multiplicative").season
     elif period and period > 1:
         shift = decompose(trusted, period).season
-    normal = bridged(((trusted - shift) / factor)[:, None])[:, 0] * factor + shift
-    return like(y, np.where(wrong, normal, values))
+    normal = interpolate_gaps(((trusted - shift) / factor)[:, None])[:, 0] * factor + shift
+    return with_index_of(y, np.where(wrong, normal, values))

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.fft import irfft, next_fast_len, rfft
 
-from neurolab_ro.series.dates import in_time_order_together
-from neurolab_ro.series.given import with_gaps
+from neurolab_ro.series.time_axis.dates import in_time_order_together
+from neurolab_ro.series.user_series import insert_gaps_if_regular
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_integer, check_table
@@ -47,7 +47,7 @@ def cross_correlation(y: ArrayLike, u: ArrayLike, lags: int) -> Array:
 
 def _unit(name: str, values: ArrayLike) -> Array:
     """The deviations from the mean, as a vector of length one."""
-    x = check_table(name, with_gaps(values), 1, gaps=True)[:, 0]
+    x = check_table(name, insert_gaps_if_regular(values), 1, gaps=True)[:, 0]
     seen = ~np.isnan(x)
     if not seen.any():
         raise InputError(f"{name} has no values.")

@@ -8,11 +8,19 @@ import numpy as np
 import pandas as pd
 
 from neurolab_ro.engine.compilation import kernel
-from neurolab_ro.series.dates import as_times, index_of, is_dated
-from neurolab_ro.series.given import after, like, on_grid, timeline_of, times_of, values_of
-from neurolab_ro.series.seasons import bridged, centred_average
-from neurolab_ro.series.timeline import Timeline
+from neurolab_ro.series.gaps import interpolate_gaps
+from neurolab_ro.series.seasons import centred_average
+from neurolab_ro.series.time_axis.dates import as_times, index_of, is_dated
+from neurolab_ro.series.time_axis.timeline import Timeline
 from neurolab_ro.series.trends import DEGREES, Trend, fit_trend
+from neurolab_ro.series.user_series import (
+    check_series,
+    insert_gaps,
+    sorted_index,
+    timeline_of,
+    with_future_index,
+    with_index_of,
+)
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_choice, check_integer
@@ -45,12 +53,12 @@ class Decomposition:
 
     @property
     def trend(self) -> Any:
-        return like(self.y, self.curve(np.arange(len(self.y))))
+        return with_index_of(self.y, self.curve(np.arange(len(self.y))))
 
     @property
     def trend_cycle(self) -> Any:
         """The centred moving average: the trend and the cycle together."""
-        return like(self.y, self.average)
+        return with_index_of(self.y, self.average)
 
     @property
     def cycle(self) -> Any:
@@ -63,27 +71,29 @@ class Decomposition:
 
     @property
     def season(self) -> Any:
-        return like(self.y, self._season(0, len(self.y)))
+        return with_index_of(self.y, self._season(0, len(self.y)))
 
     @property
     def residual(self) -> Any:
         y, expected = np.ravel(self.y), self._joined(self.average, 0)
-        return like(self.y, y / expected if self.model == "multiplicative" else y - expected)
+        return with_index_of(self.y, y / expected if self.model == "multiplicative" else y - expected)
 
     @property
     def adjusted(self) -> Any:
         """The series without its season."""
         y, season = np.ravel(self.y), self._season(0, len(self.y))
-        return like(self.y, y - season if self.model == "additive" else y / season)
+        return with_index_of(self.y, y - season if self.model == "additive" else y / season)
 
     def forecast(self, steps: int) -> Any:
         """The trend continued, with the season put back. The cycle has no fixed length and is left out."""
         rows = len(self.y)
-        return after(self.y, self._joined(self.curve(rows + np.arange(check_integer("steps", steps))), rows))
+        return with_future_index(
+            self.y, self._joined(self.curve(rows + np.arange(check_integer("steps", steps))), rows)
+        )
 
     def to_frame(self) -> pd.DataFrame:
         parts = {name: np.asarray(getattr(self, name)) for name in ("trend", "cycle", "season", "residual")}
-        return pd.DataFrame({"series": values_of(self.y), **parts}, as_times(times_of(self.y)))
+        return pd.DataFrame({"series": check_series(self.y), **parts}, as_times(sorted_index(self.y)))
 
     def plot(self) -> "Figure":
         """The series with its trend, and the other parts below it."""
@@ -117,11 +127,11 @@ def decompose(y: Any, period: int, model: str = "additive", trend: str = "linear
     """
     check_choice("model", model, MODELS)
     check_choice("trend", trend, DEGREES)
-    y, period = on_grid(y), check_integer("period", period)
-    values = values_of(y, 2 * period if period > 1 else PLAIN_WINDOW)
+    y, period = insert_gaps(y), check_integer("period", period)
+    values = check_series(y, 2 * period if period > 1 else PLAIN_WINDOW)
     if model != "additive" and np.fmin.reduce(values) <= 0:
         raise InputError(f"A {model} model needs positive values. Use model='additive'.")
-    average = centred_average(bridged(values[:, None])[:, 0], period if period > 1 else PLAIN_WINDOW)
+    average = centred_average(interpolate_gaps(values[:, None])[:, 0], period if period > 1 else PLAIN_WINDOW)
     departure = values - average if model == "additive" else values / average
     timeline = timeline_of(y) if index_of(y) is not None and is_dated(as_times(y.index)) else None
     means = _means_by_slot(departure, timeline, period)
@@ -131,7 +141,7 @@ def decompose(y: Any, period: int, model: str = "additive", trend: str = "linear
     if np.isnan(means).any():
         raise InputError(f"Row {np.isnan(means).argmax()} of the season is never measured. Fill some gaps.")
     factors = means - means.mean() if model == "additive" else means / means.mean()
-    return Decomposition(like(y, values.copy()), model, trend, average, factors, timeline)
+    return Decomposition(with_index_of(y, values.copy()), model, trend, average, factors, timeline)
 
 
 def _slots(timeline: Timeline | None, start: int, rows: int, period: int) -> Indices:

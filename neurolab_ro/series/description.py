@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from neurolab_ro.series.change_indicators import indicators, mean_indicators, notices
 from neurolab_ro.series.cleaning import find_outliers
 from neurolab_ro.series.correlation import autocorrelation, partial_autocorrelation
-from neurolab_ro.series.dates import in_time_order
 from neurolab_ro.series.decomposition import PLAIN_WINDOW, Decomposition, decompose
-from neurolab_ro.series.dynamics import indicators, mean_indicators, notices
-from neurolab_ro.series.given import on_grid, timeline_of, times_of, values_of
 from neurolab_ro.series.seasons import find_period
+from neurolab_ro.series.time_axis.dates import in_time_order
+from neurolab_ro.series.user_series import check_series, insert_gaps, sorted_index, timeline_of
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_integer
 
@@ -87,8 +87,8 @@ def describe(
     leaves smaller errors than "additive", and its `trend` is then exponential unless given. `kind` and
     `parts` are as in `mean_indicators`.
     """
-    y = on_grid(in_time_order(y))
-    y = pd.Series(values_of(y, 3), times_of(y), name=getattr(y, "name", None))
+    y = insert_gaps(in_time_order(y))
+    y = pd.Series(check_series(y, 3), sorted_index(y), name=getattr(y, "name", None))
     y = y.iloc[y.notna().argmax() : len(y) - y.notna().to_numpy()[::-1].argmax()]
     calendar = [round(m) for m in timeline_of(y).periods() if 2 * m <= y.count()]
     period = check_integer(

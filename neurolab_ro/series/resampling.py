@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.dates import in_time_order
-from neurolab_ro.series.matching import instants
+from neurolab_ro.series.time_axis.dates import in_time_order
+from neurolab_ro.series.time_axis.matching import instants
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.validation import check_number
 

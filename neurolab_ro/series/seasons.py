@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import fdtrc
 
 from neurolab_ro.series.correlation import autocorrelation
+from neurolab_ro.series.gaps import interpolate_gaps
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_table
 
@@ -13,27 +14,7 @@ MEMORY = 0.9
 """The weight of a cycle against the next, so that the shape follows a season that slowly changes."""
 
 
-def bridged(y: Array) -> Array:
-    """A table's gaps filled by straight lines, and by the nearest value at either end."""
-    missing = np.isnan(y)
-    if not missing.any():
-        return y
-    t, filled = np.arange(len(y)), np.zeros(y.shape)
-    for k in np.flatnonzero(~missing.all(axis=0)):
-        filled[:, k] = np.interp(t, t[~missing[:, k]], y[~missing[:, k], k])
-    return filled
-
-
-def held(values: Array) -> Array:
-    """A table in which each gap takes the last value before it. Gaps at the start stay gaps."""
-    missing = np.isnan(values)
-    if not missing.any():
-        return values
-    latest = np.maximum.accumulate(np.where(missing, 0, np.arange(len(values))[:, None]))
-    return np.take_along_axis(values, latest, axis=0)
-
-
-def slot(t: Array | Indices, period: float) -> Indices:
+def season_slot(t: Array | Indices, period: float) -> Indices:
     """Where in the season row t lies. A period may be fractional, as the 52.18 weeks of a year."""
     slots = round(period)
     return (t % period * (slots / period)).astype(np.intp) % slots
@@ -51,7 +32,9 @@ def centred_average(y: Array, period: float) -> Array:
 
 def _departures(stretches: list[Array], period: float) -> Array:
     """Each value less the moving average around it, for all the stretches end to end."""
-    return np.concatenate([y - centred_average(bridged(y[:, None])[:, 0], period) for y in stretches])
+    return np.concatenate(
+        [y - centred_average(interpolate_gaps(y[:, None])[:, 0], period) for y in stretches]
+    )
 
 
 def season_p_value(stretches: list[Array], clocks: list[Array], period: float) -> float:
@@ -63,7 +46,7 @@ def season_p_value(stretches: list[Array], clocks: list[Array], period: float) -
     departure = _departures(stretches, period)
     seen = ~np.isnan(departure)
     departure = departure[seen]
-    where = np.unique(slot(np.concatenate(clocks), period)[seen], return_inverse=True)[1]
+    where = np.unique(season_slot(np.concatenate(clocks), period)[seen], return_inverse=True)[1]
     counts = np.bincount(where)
     between_freedom = len(counts) - 1
     within_freedom = len(departure) - len(counts)
@@ -84,7 +67,7 @@ def seasonal_shape(stretches: list[Array], clocks: list[Array], period: float) -
     """
     slots = round(period)
     departure = _departures(stretches, period)
-    where = slot(np.concatenate(clocks), period)
+    where = season_slot(np.concatenate(clocks), period)
     cycles_ago = np.concatenate([np.arange(len(y))[::-1] / period for y in stretches])
     seen = ~np.isnan(departure)
     departure, where, cycles_ago = departure[seen], where[seen], cycles_ago[seen]
@@ -109,7 +92,7 @@ def find_period(y: ArrayLike) -> int | None:
     >>> find_period([3, 1, 4, 1, 5, 9, 2] * 6)
     7
     """
-    x = bridged(check_table("y", y, 1, gaps=True))[-20 * LONGEST :, 0]
+    x = interpolate_gaps(check_table("y", y, 1, gaps=True))[-20 * LONGEST :, 0]
     n, t = len(x), np.arange(len(x)) - (len(x) - 1) / 2
     if n < 9 or np.ptp(x) == 0:
         return None

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from neurolab_ro.series.given import on_grid, values_of
+from neurolab_ro.series.user_series import check_series, insert_gaps
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_choice
@@ -49,7 +49,7 @@ def fit_trend(y: Any, shape: str = "linear") -> Trend:
     """
     check_choice("shape", shape, DEGREES)
     degree = DEGREES[shape]
-    values = values_of(on_grid(y), degree + 1)
+    values = check_series(insert_gaps(y), degree + 1)
     t = np.flatnonzero(~np.isnan(values))
     if shape == "exponential" and values[t].min() <= 0:
         raise InputError("An exponential trend needs positive values. Use a linear one.")

@@ -12,7 +12,7 @@ import pytest
 import neurolab_ro as nl
 from neurolab_ro import series
 from neurolab_ro.forecast.record import Record
-from neurolab_ro.series.seasons import slot
+from neurolab_ro.series.seasons import season_slot
 from tests.forecast.signals import noise, plant
 
 FAULTS = Path(__file__).parents[1] / "faults"
@@ -42,7 +42,7 @@ def slots(y, period, ahead=0):
     (experiment,) = record.experiments
     clock = record.season_clock(experiment, np.arange(len(experiment.y) + ahead), period)
     assert clock[0] == 0 and clock.min() >= 0
-    return pd.Series(slot(clock, period), experiment.index.append(experiment.future(ahead)))
+    return pd.Series(season_slot(clock, period), experiment.index.append(experiment.future(ahead)))
 
 
 @pytest.mark.parametrize(
@@ -257,7 +257,7 @@ def test_experiments_share_the_season_of_their_dates():
     assert record.shares_calendar
     for each in record.experiments:
         clock = record.season_clock(each, np.arange(len(each.y)), 12)
-        assert clock.min() >= 0 and (slot(clock, 12) == (each.index.month - 5) % 12).all()
+        assert clock.min() >= 0 and (season_slot(clock, 12) == (each.index.month - 5) % 12).all()
     assert record.season_clock(record.experiments[0], np.arange(1), 7) == -(11 * 12 + 2) % 7
 
     days = rising(pd.date_range("2020-01-01", periods=40))

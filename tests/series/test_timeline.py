@@ -11,7 +11,7 @@ import pytest
 
 import neurolab_ro as nl
 from neurolab_ro.series import Timeline
-from neurolab_ro.series.timeline import UnevenTimesError
+from neurolab_ro.series.time_axis.timeline import UnevenTimesError
 
 START = "2020-01-01"
 WHOLE = {

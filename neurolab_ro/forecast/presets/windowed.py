@@ -14,8 +14,9 @@ from neurolab_ro.forecast.refitting import PlainForecaster
 from neurolab_ro.forecast.studies import backtesting
 from neurolab_ro.models.mlp import MLPClassifier, MLPRegressor
 from neurolab_ro.rules.levenberg_marquardt import LevenbergMarquardt
-from neurolab_ro.series.given import after, like, on_grid, values_of
-from neurolab_ro.series.past import split_periodic, windows
+from neurolab_ro.series.smoothing import split_periodic
+from neurolab_ro.series.user_series import check_series, insert_gaps, with_future_index, with_index_of
+from neurolab_ro.series.windowing import windows
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_array, check_choice, check_integer, check_table
@@ -53,13 +54,13 @@ class _Windowed(_Plain):
 
     def one_step(self, y: Any) -> Any:
         """Each row of y predicted from the measured window before it; NaN where there is none."""
-        y = on_grid(y)
-        values = values_of(y, self.inputs + 1)
+        y = insert_gaps(y)
+        values = check_series(y, self.inputs + 1)
         predicted = np.full(len(values), np.nan)
         x = windows(values[:-1], self.inputs, 0)[0]
         if len(x):
             predicted[self._rows_after_windows(values[:-1])] = self.predict(x).reshape(len(x), -1)[:, 0]
-        return like(y, predicted)
+        return with_index_of(y, predicted)
 
     def _rows_after_windows(self, values: Array) -> np.ndarray:
         """The number of each row that comes right after a window with no gap."""
@@ -104,7 +105,7 @@ class WindowForecaster(_Windowed):
 
     def fit(self, y: Any) -> Self:
         check_choice("trend", self.trend, ["level", "change", None])
-        values = values_of(on_grid(y))
+        values = check_series(insert_gaps(y))
         x, d = self._examples(values, check_integer("outputs", self.outputs), self.stride)
         regressor = _fresh("regressor", self.regressor, MLPRegressor(5, random_state=0))
         trend = self.trend or ("change" if _has_trend(values) else "level")
@@ -124,8 +125,8 @@ class WindowForecaster(_Windowed):
 
     def forecast(self, y: Any, steps: int) -> Any:
         """The `steps` values after the end of y. A gap in the last window is filled by its prediction."""
-        y = on_grid(y)
-        values = values_of(y, self.inputs).copy()
+        y = insert_gaps(y)
+        values = check_series(y, self.inputs).copy()
         starts = self._rows_after_windows(values)
         if not len(starts):
             raise InputError(
@@ -134,7 +135,9 @@ class WindowForecaster(_Windowed):
         for row in range(starts[-1], len(values)):
             if np.isnan(values[row]):
                 values[row] = self._paths(values[None, row - self.inputs : row], 1)[0, 0]
-        return after(y, self._paths(values[None, -self.inputs :], check_integer("steps", steps))[0])
+        return with_future_index(
+            y, self._paths(values[None, -self.inputs :], check_integer("steps", steps))[0]
+        )
 
     def _paths(self, x: Array, steps: int) -> Array:
         """The `steps` values after each window, a row for each."""
@@ -192,10 +195,10 @@ class ClassForecaster(_Windowed):
 
     def classes(self, y: Any) -> Any:
         """The class of each row of y; NaN where it is unknown."""
-        y = on_grid(y)
+        y = insert_gaps(y)
         edges = np.atleast_1d(check_array("edges", self.edges))
-        values = np.diff(values_of(y), prepend=np.nan) if self.of == "change" else values_of(y)
-        return like(y, np.where(np.isnan(values), np.nan, np.searchsorted(np.sort(edges), values)))
+        values = np.diff(check_series(y), prepend=np.nan) if self.of == "change" else check_series(y)
+        return with_index_of(y, np.where(np.isnan(values), np.nan, np.searchsorted(np.sort(edges), values)))
 
     def _features(self, x: Array) -> Array:
         return np.diff(x) if self.of == "change" else x
@@ -203,7 +206,7 @@ class ClassForecaster(_Windowed):
     def fit(self, y: Any) -> Self:
         check_choice("of", self.of, ["change", "level"])
         check_integer("inputs", self.inputs, 2 if self.of == "change" else 1)
-        x, d = self._examples(values_of(on_grid(y)), 1)
+        x, d = self._examples(check_series(insert_gaps(y)), 1)
         labels = self.classes(np.c_[x[:, -1:], d].ravel())[1::2].astype(int)
         if np.ptp(labels) == 0:
             raise InputError(
@@ -220,7 +223,9 @@ class ClassForecaster(_Windowed):
 
     def forecast(self, y: Any) -> int:
         """The class of the value that follows y."""
-        window = values_of(values_of(on_grid(y))[-self.inputs :], self.inputs, name="The last window")
+        window = check_series(
+            check_series(insert_gaps(y))[-self.inputs :], self.inputs, name="The last window"
+        )
         return int(self.predict(window[None])[0])
 
 
@@ -244,12 +249,12 @@ class SplitForecaster(_Plain):
 
     def _parts(self, y: Any) -> tuple[Array, Array]:
         period = check_integer("period", self.period, 2)
-        values = values_of(y, 3 * period + check_integer("inputs", self.inputs) + 4)
+        values = check_series(y, 3 * period + check_integer("inputs", self.inputs) + 4)
         periodic, rest = split_periodic(_filled_by_season(values, period), period)
         return periodic[2 * period :], rest[2 * period :]
 
     def fit(self, y: Any) -> Self:
-        periodic, rest = self._parts(on_grid(y))
+        periodic, rest = self._parts(insert_gaps(y))
         neuron = MLPRegressor((), random_state=0)
         self.periodic_ = WindowForecaster(self.period, regressor=neuron, trend="level").fit(periodic)
         changes = np.diff(rest)
@@ -258,19 +263,19 @@ class SplitForecaster(_Plain):
 
     def one_step(self, y: Any) -> Any:
         """Each row of y predicted from the rows before it; NaN for the first `depth_`."""
-        y = on_grid(y)
+        y = insert_gaps(y)
         periodic, rest = self._parts(y)
         changes = self._learned("aperiodic_").one_step(np.diff(rest))
         predicted = np.full(len(y), np.nan)
         predicted[-len(changes) :] = self.periodic_.one_step(periodic)[1:] + rest[:-1] + changes
-        return like(y, predicted)
+        return with_index_of(y, predicted)
 
     def forecast(self, y: Any, steps: int) -> Any:
         """The `steps` values after the end of y."""
-        y = on_grid(y)
+        y = insert_gaps(y)
         periodic, rest = self._parts(y)
         changes = self._learned("aperiodic_").forecast(np.diff(rest), steps)
-        return after(y, self.periodic_.forecast(periodic, steps) + rest[-1] + changes.cumsum())
+        return with_future_index(y, self.periodic_.forecast(periodic, steps) + rest[-1] + changes.cumsum())
 
 
 def _filled_by_season(values: Array, period: int) -> Array:

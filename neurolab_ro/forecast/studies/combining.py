@@ -10,8 +10,8 @@ from scipy.signal import savgol_filter
 from neurolab_ro.forecast.presets.narx import NARX
 from neurolab_ro.forecast.refitting import Job, check_forecaster, fit_and_forecast, is_forecaster
 from neurolab_ro.forecast.results import Forecast
-from neurolab_ro.series.dates import in_time_order, in_time_order_together, tells_time
-from neurolab_ro.series.given import like, on_grid, values_of
+from neurolab_ro.series.time_axis.dates import in_time_order, in_time_order_together, is_explicit_time_index
+from neurolab_ro.series.user_series import check_series, insert_gaps, with_index_of
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_array, check_choice, check_integer, check_table
@@ -31,7 +31,7 @@ def _paths(forecasts: Any) -> tuple[Array, Any]:
     indexed = [each for each in given if isinstance(each, pd.Series)]
     if indexed:
         given = [in_time_order_together(indexed[0], each)[1] for each in given]
-    paths = [values_of(each, gaps=False, name="A forecast") for each in given]
+    paths = [check_series(each, gaps=False, name="A forecast") for each in given]
     timed = [each.index for each in given if isinstance(each, pd.Series)]
     if len({len(path) for path in paths}) != 1 or not all(index.equals(timed[0]) for index in timed):
         raise InputError("Give one or more forecasts, all for the same times.")
@@ -60,11 +60,11 @@ def combine(forecasts: Any, method: str = "mean", weights: Any = None, window: i
     if method == "median":
         if weights is not None:
             raise InputError("The median takes no weights. Leave them out, or use the mean.")
-        return like(first, np.median(paths, axis=0))
+        return with_index_of(first, np.median(paths, axis=0))
     mean = shares @ paths / shares.sum()
     width = (min(check_integer("window", window), len(mean)) - 1) // 2 * 2 + 1
     # With the same forecasts at every step, the line through all their points is that through their means.
-    return like(first, savgol_filter(mean, width, 1) if method == "pooled" and width > 1 else mean)
+    return with_index_of(first, savgol_filter(mean, width, 1) if method == "pooled" and width > 1 else mean)
 
 
 def inverse_error_weights(actual: Any, forecasts: Any) -> Array:
@@ -83,7 +83,7 @@ def inverse_error_weights(actual: Any, forecasts: Any) -> Array:
                 f"actual needs one value for each time of the forecasts, which begin at {first.index[0]}."
             )
         actual = actual.reindex(first.index)
-    truth = values_of(actual, name="actual")
+    truth = check_series(actual, name="actual")
     if len(truth) != paths.shape[1]:
         raise InputError(
             f"actual has {len(truth)} rows and the forecasts {paths.shape[1]}. Give the same rows."
@@ -94,7 +94,7 @@ def inverse_error_weights(actual: Any, forecasts: Any) -> Array:
 
 
 def _is_dated(values: Any) -> bool:
-    return isinstance(values, pd.Series) and tells_time(values.index)
+    return isinstance(values, pd.Series) and is_explicit_time_index(values.index)
 
 
 def double_forecast(primary: Any, derive: Callable[..., Any], steps: int, model: Any = None) -> pd.DataFrame:
@@ -108,7 +108,7 @@ def double_forecast(primary: Any, derive: Callable[..., Any], steps: int, model:
     check_forecaster(model)
     if not callable(derive):
         raise InputError("derive must be a function of the columns, such as lambda a, b: a * b.")
-    primary = on_grid(in_time_order(primary))
+    primary = insert_gaps(in_time_order(primary))
     times = primary.index if hasattr(primary, "iloc") else None
     frame = pd.DataFrame(check_table("primary", primary, gaps=True), times)
 

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from neurolab_ro.forecast.refitting import PlainForecaster
-from neurolab_ro.series.dates import index_of
-from neurolab_ro.series.given import on_grid, values_of
+from neurolab_ro.series.time_axis.dates import index_of
+from neurolab_ro.series.user_series import check_series, insert_gaps
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 
@@ -71,7 +71,7 @@ class OneStep:
         if isinstance(model, PlainForecaster):
             if u is not None:
                 raise InputError(f"A {type(model).__name__} has no inputs. Call rank_inputs(model, y).")
-            values = values_of(on_grid(y))[:, None]
+            values = check_series(insert_gaps(y))[:, None]
             return cls(model, values, values[:, :0], [], None)
         record = model.record_
         if (u is None) == bool(record.inputs.count):

@@ -14,8 +14,8 @@ from scipy.optimize import nnls
 
 from neurolab_ro.models.competitive import SOM
 from neurolab_ro.models.mlp import MLPRegressor
-from neurolab_ro.series.dates import as_times
-from neurolab_ro.series.past import windows
+from neurolab_ro.series.time_axis.dates import as_times
+from neurolab_ro.series.windowing import windows
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Seed
 from neurolab_ro.utils.validation import check_integer, check_number, check_random_state, check_table

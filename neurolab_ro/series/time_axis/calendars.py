@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.zones import DAY, WEEK, from_wall_clock, wall_clock, wall_clock_of
+from neurolab_ro.series.time_axis.zones import DAY, WEEK, from_wall_clock, wall_clock, wall_clock_of
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Indices
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.grid import Grid
-from neurolab_ro.series.grid_search import find_grid, with_closed_days, without_jitter
-from neurolab_ro.series.patterns import MOST_EXCEPTIONS, RARE
-from neurolab_ro.series.zones import DAY, WEEK, wall_clock
+from neurolab_ro.series.time_axis.grid import Grid
+from neurolab_ro.series.time_axis.grid_inference import find_grid, with_closed_days, without_jitter
+from neurolab_ro.series.time_axis.patterns import MOST_EXCEPTIONS, RARE
+from neurolab_ro.series.time_axis.zones import DAY, WEEK, wall_clock
 from neurolab_ro.utils.types import Array, Flags, Indices
 
 EQUAL_STEPS = 1.15

@@ -11,9 +11,9 @@ import numpy as np
 from scipy.ndimage import binary_closing, label
 from scipy.special import gammaln
 
-from neurolab_ro.series.calendars import Repeating
-from neurolab_ro.series.months import months_of
-from neurolab_ro.series.zones import DAY, SECOND, WEEK
+from neurolab_ro.series.time_axis.calendars import Repeating
+from neurolab_ro.series.time_axis.months import months_of
+from neurolab_ro.series.time_axis.zones import DAY, SECOND, WEEK
 from neurolab_ro.utils.types import Flags, Indices
 
 EVIDENCE = np.log2(150)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.series.calendars import Elapsed, Repeating, nearest_of
-from neurolab_ro.series.frequencies import Frequency
-from neurolab_ro.series.grid import Grid
-from neurolab_ro.series.grid_search import find_grid
-from neurolab_ro.series.months import Monthly, months_of
-from neurolab_ro.series.patterns import DAYS_IN_A_YEAR, MONTH_OF_DAY, day_of_year
-from neurolab_ro.series.zones import DAY, WEEK, wall_clock
+from neurolab_ro.series.time_axis.calendars import Elapsed, Repeating, nearest_of
+from neurolab_ro.series.time_axis.frequencies import Frequency
+from neurolab_ro.series.time_axis.grid import Grid
+from neurolab_ro.series.time_axis.grid_inference import find_grid
+from neurolab_ro.series.time_axis.months import Monthly, months_of
+from neurolab_ro.series.time_axis.patterns import DAYS_IN_A_YEAR, MONTH_OF_DAY, day_of_year
+from neurolab_ro.series.time_axis.zones import DAY, WEEK, wall_clock
 from neurolab_ro.utils.types import Array, Flags, Indices
 
 YEAR = 365.25 * DAY
@@ -152,3 +152,8 @@ def _even_cycles(step: float, length: int, clock: Indices) -> Array:
 def _slot_cycles(slots: Indices, length: int, clock: Indices) -> Array:
     cycles, within = np.divmod(clock, length)
     return cycles + nearest_of(slots, within) / len(slots)
+
+
+def wrap_negative_times(clock: Array, period: float) -> Array:
+    """A season's clock with whole periods added to the times before its origin."""
+    return np.where(clock < 0, clock % period, clock) if clock.min(initial=0) < 0 else clock

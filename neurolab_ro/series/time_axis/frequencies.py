@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.calendars import Calendar, Elapsed, Repeating, check_reach, nearest_of
-from neurolab_ro.series.zones import DAY, from_wall_clock, wall_clock, wall_clock_of
+from neurolab_ro.series.time_axis.calendars import Calendar, Elapsed, Repeating, check_reach, nearest_of
+from neurolab_ro.series.time_axis.zones import DAY, from_wall_clock, wall_clock, wall_clock_of
 from neurolab_ro.utils.types import Indices
 
 SAMPLE_ROWS = 400

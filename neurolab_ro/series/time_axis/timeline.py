@@ -7,16 +7,16 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.calendars import Numbers
-from neurolab_ro.series.changes import Change, last_change, present_grid
-from neurolab_ro.series.clocks import Season, seasons_of
-from neurolab_ro.series.dates import as_times, check_present, is_dated, is_time
-from neurolab_ro.series.frequencies import own_calendar
-from neurolab_ro.series.grid import Grid, rows_between
-from neurolab_ro.series.grid_search import MOST_CLOSED, MOST_EMPTY, find_grid, is_dense
-from neurolab_ro.series.matching import comparable, in_form_of, instants, look_up
-from neurolab_ro.series.saved_times import grid_from_saved, index_from_saved, times_to_saved
-from neurolab_ro.series.zones import wall_clock, zone_of
+from neurolab_ro.series.time_axis.calendars import Numbers
+from neurolab_ro.series.time_axis.changes import Change, last_change, present_grid
+from neurolab_ro.series.time_axis.dates import as_times, check_present, is_dated, is_time
+from neurolab_ro.series.time_axis.frequencies import own_calendar
+from neurolab_ro.series.time_axis.grid import Grid, rows_between
+from neurolab_ro.series.time_axis.grid_inference import MOST_CLOSED, MOST_EMPTY, find_grid, is_dense
+from neurolab_ro.series.time_axis.matching import comparable, in_form_of, instants, look_up
+from neurolab_ro.series.time_axis.saved_times import grid_from_saved, index_from_saved, times_to_saved
+from neurolab_ro.series.time_axis.season_clocks import Season, seasons_of, wrap_negative_times
+from neurolab_ro.series.time_axis.zones import wall_clock, zone_of
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.saving import Saveable
 from neurolab_ro.utils.types import Array, Indices
@@ -207,7 +207,7 @@ class Timeline(Saveable):
             clock = meant[-1].clock(self._clock_at(rows), origin._clock[:1], period)
         else:
             clock = (rows + origin._rows_to(self)).astype(float)
-        return never_negative(clock, period)
+        return wrap_negative_times(clock, period)
 
     def to_saved(self) -> dict[str, Any]:
         return times_to_saved(self.index, self.grid)
@@ -268,11 +268,6 @@ class Timeline(Saveable):
             return None
         check_order(times)
         return times if self.grid.holds(times) else None
-
-
-def never_negative(clock: Array, period: float) -> Array:
-    """A season's clock with whole periods added to the times before its origin."""
-    return np.where(clock < 0, clock % period, clock) if clock.min(initial=0) < 0 else clock
 
 
 def check_order(index: pd.Index) -> None:

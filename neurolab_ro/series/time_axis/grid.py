@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.calendars import Calendar, Numbers
-from neurolab_ro.series.patterns import DAYS_IN_A_YEAR, MOST_EXCEPTIONS, day_of_year
-from neurolab_ro.series.zones import DAY, wall_clock, zone_of
+from neurolab_ro.series.time_axis.calendars import Calendar, Numbers
+from neurolab_ro.series.time_axis.patterns import DAYS_IN_A_YEAR, MOST_EXCEPTIONS, day_of_year
+from neurolab_ro.series.time_axis.zones import DAY, wall_clock, zone_of
 from neurolab_ro.utils.types import Flags, Indices
 
 JITTER = 0.25

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.zones import wall_clock, zone_with_clock
+from neurolab_ro.series.time_axis.zones import wall_clock, zone_with_clock
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Indices
 
@@ -44,7 +44,7 @@ def is_time(index: pd.Index) -> bool:
     return index.dtype.kind in "iufmM" or isinstance(index, pd.PeriodIndex)
 
 
-def tells_time(index: pd.Index) -> bool:
+def is_explicit_time_index(index: pd.Index) -> bool:
     """False for plain labels, and for pandas' default index, which only counts rows."""
     default = isinstance(index, pd.RangeIndex) and (index.start, index.step) == (0, 1)
     return is_time(index) and not default

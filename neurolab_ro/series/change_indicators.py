@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.dates import as_times, in_time_order_together, index_of, is_dated
-from neurolab_ro.series.given import like, times_of, values_of, with_gaps
-from neurolab_ro.series.matching import HALF_A_DAY, instants, rows_at
-from neurolab_ro.series.timeline import Timeline, UnevenTimesError
+from neurolab_ro.series.time_axis.dates import as_times, in_time_order_together, index_of, is_dated
+from neurolab_ro.series.time_axis.matching import HALF_A_DAY, instants, rows_at
+from neurolab_ro.series.time_axis.timeline import Timeline, UnevenTimesError
+from neurolab_ro.series.user_series import check_series, insert_gaps_if_regular, sorted_index, with_index_of
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_choice, check_integer
@@ -36,8 +36,8 @@ def indicators(y: Any, base: int = 0) -> pd.DataFrame:
     1    10.0  110.0  10.0           1.0
     2   -11.0   90.0 -10.0           1.1
     """
-    y = with_gaps(y)
-    level = values_of(y, 2)
+    y = insert_gaps_if_regular(y)
+    level = check_series(y, 2)
     if check_integer("base", base, -len(level)) >= len(level) or np.isnan(level[base]):
         raise InputError(f"base must be a row with a value, from 0 to {len(level) - 1}, and {base} is not.")
     columns = {("level", ""): level}
@@ -47,7 +47,7 @@ def indicators(y: Any, base: int = 0) -> pd.DataFrame:
         columns[name, "index"] = 100 * level / positive
         columns[name, "rate"] = 100 * (level - b) / positive
         columns[name, "one per cent"] = positive / 100
-    return pd.DataFrame(columns, times_of(y))
+    return pd.DataFrame(columns, sorted_index(y))
 
 
 def total(y: Any, kind: str = "interval") -> float:
@@ -58,7 +58,7 @@ def total(y: Any, kind: str = "interval") -> float:
             "A moment series has no total: the same stock would be counted at every moment. "
             "Use chronological_mean."
         )
-    return float(values_of(with_gaps(y), gaps=False).sum())
+    return float(check_series(insert_gaps_if_regular(y), gaps=False).sum())
 
 
 def chronological_mean(y: Any) -> float:
@@ -69,7 +69,7 @@ def chronological_mean(y: Any) -> float:
     >>> chronological_mean([10, 20, 60]), chronological_mean(pd.Series([10, 20, 60], [0, 3, 4]))
     (27.5, 21.25)
     """
-    return _chronological(values_of(y, 2), _positions(y))
+    return _chronological(check_series(y, 2), _positions(y))
 
 
 def mean_indicators(y: Any, kind: str = "interval", parts: int | Sequence[int] = 1) -> pd.DataFrame:
@@ -85,8 +85,8 @@ def mean_indicators(y: Any, kind: str = "interval", parts: int | Sequence[int] =
     0 to 2  331.0  110.3    10.5  110.0  10.0
     """
     check_choice("kind", kind, KINDS)
-    y = with_gaps(y)
-    level, t, times = values_of(y, 2), _positions(y), times_of(y)
+    y = insert_gaps_if_regular(y)
+    level, t, times = check_series(y, 2), _positions(y), sorted_index(y)
     cuts = (
         [check_integer("Each of parts", row) for row in parts]
         if np.iterable(parts)
@@ -117,17 +117,17 @@ def deflate(y: Any, prices: Any, base: int = 0) -> Any:
     index = _divisor(y, prices, "prices")
     if check_integer("base", base, -len(index)) >= len(index):
         raise InputError(f"base must be a row from 0 to {len(index) - 1}, not {base}.")
-    return like(y, values_of(y) * index[base] / index)
+    return with_index_of(y, check_series(y) * index[base] / index)
 
 
 def per_capita(y: Any, population: Any) -> Any:
     """The values for each inhabitant, given the population for the same rows."""
-    return like(y, values_of(y) / _divisor(y, population, "population"))
+    return with_index_of(y, check_series(y) / _divisor(y, population, "population"))
 
 
 def notices(y: Any, period: float | None = None) -> list[str]:
     """Why the series may be too short to model: it has under 15 terms, or under five seasons."""
-    count, found = int(np.count_nonzero(~np.isnan(values_of(y)))), []
+    count, found = int(np.count_nonzero(~np.isnan(check_series(y)))), []
     if count < FEWEST_TERMS:
         found.append(f"The series has only {count} terms; a model needs at least {FEWEST_TERMS}.")
     if period and period > 1 and count < FEWEST_SEASONS * period:
@@ -141,7 +141,7 @@ def _divisor(y: Any, values: Any, name: str) -> Array:
     if index_of(y) is not None and index_of(values) is not None:
         rows = rows_at(name, values.index, y.index, "y has") if is_dated(y.index) else None
         values = values.reindex(y.index) if rows is None else values.iloc[rows]
-    divisor = values_of(values, gaps=False, name=name)
+    divisor = check_series(values, gaps=False, name=name)
     if len(divisor) != len(y) or divisor.min() <= 0:
         raise InputError(f"{name} must have a positive value for each of the {len(y)} rows of y.")
     return divisor
@@ -149,7 +149,7 @@ def _divisor(y: Any, values: Any, name: str) -> Array:
 
 def _positions(y: Any) -> Array:
     """Each row's time, in steps: those of its calendar, or the mean step if hours or times are uneven."""
-    times = as_times(times_of(y))
+    times = as_times(sorted_index(y))
     with suppress(UnevenTimesError):
         line, rows = Timeline.of(times)
         if not (line.grid.calendar.has_pattern and line.shortest_step < HALF_A_DAY):

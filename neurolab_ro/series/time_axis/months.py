@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.calendars import Calendar, check_reach, nearest_of
-from neurolab_ro.series.zones import DAY, from_wall_clock, wall_clock
+from neurolab_ro.series.time_axis.calendars import Calendar, check_reach, nearest_of
+from neurolab_ro.series.time_axis.zones import DAY, from_wall_clock, wall_clock
 from neurolab_ro.utils.types import Indices
 
 MONTH = round(365.2425 / 12 * DAY)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.calendars import nearest_of
-from neurolab_ro.series.dates import as_times, check_present, is_dated, is_time, unpacked
-from neurolab_ro.series.grid import JITTER, MOST_ROUNDING, PRINTED_ROUNDING
-from neurolab_ro.series.zones import zone_of
+from neurolab_ro.series.time_axis.calendars import nearest_of
+from neurolab_ro.series.time_axis.dates import as_times, check_present, is_dated, is_time, unpacked
+from neurolab_ro.series.time_axis.grid import JITTER, MOST_ROUNDING, PRINTED_ROUNDING
+from neurolab_ro.series.time_axis.zones import zone_of
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Indices
 

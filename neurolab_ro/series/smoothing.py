@@ -3,37 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.signal import lfilter
 
 from neurolab_ro.engine.compilation import kernel
-from neurolab_ro.series.given import like, on_grid, values_of
-from neurolab_ro.utils.errors import InputError
+from neurolab_ro.series.user_series import check_series, insert_gaps, with_index_of
 from neurolab_ro.utils.types import Array
-from neurolab_ro.utils.validation import check_integer, check_number, check_table
-
-
-def windows(y: Any, inputs: int, outputs: int = 1, stride: int = 1) -> tuple[Array, Array]:
-    """An input window, and the output window just after it, at every `stride` rows: x and d for a network.
-
-    Each row lists its values oldest first. A pair of windows that holds a gap is left out.
-
-    >>> windows([1, 2, 3, 4, 5], inputs=2, stride=2)
-    (array([[1., 2.],
-           [3., 4.]]), array([[3.],
-           [5.]]))
-    """
-    values, width = (
-        check_table("y", on_grid(y), gaps=True),
-        check_integer("inputs", inputs) + check_integer("outputs", outputs, 0),
-    )
-    if len(values) < width:
-        raise InputError(f"y has {len(values)} rows, and the two windows need {width}. Use shorter ones.")
-    columns = values.shape[1]
-    pairs = sliding_window_view(values.ravel(), width * columns)[:: check_integer("stride", stride) * columns]
-    if np.isnan(values).any():
-        pairs = pairs[~np.isnan(pairs).any(axis=1)]
-    return pairs[:, : inputs * columns].copy(), pairs[:, inputs * columns :].copy()
+from neurolab_ro.utils.validation import check_integer, check_number
 
 
 def smooth(y: Any, rate: float = 0.3) -> Any:
@@ -42,8 +17,8 @@ def smooth(y: Any, rate: float = 0.3) -> Any:
     >>> smooth([0, 4, 4], rate=0.5)
     array([0., 2., 3.])
     """
-    values, rate = values_of(y, gaps=False), check_number("rate", rate, "(0, 1]")
-    return like(y, lfilter([rate], [1, rate - 1], values - values[0]) + values[0])
+    values, rate = check_series(y, gaps=False), check_number("rate", rate, "(0, 1]")
+    return with_index_of(y, lfilter([rate], [1, rate - 1], values - values[0]) + values[0])
 
 
 def split_periodic(y: Any, period: int, rate: float = 0.3) -> tuple[Any, Any]:
@@ -54,10 +29,10 @@ def split_periodic(y: Any, period: int, rate: float = 0.3) -> tuple[Any, Any]:
     The level is the mean of the last m = `period` values, carried forward along their slope. η is `rate`,
     or 1/k in the k-th season while that is more. The first two seasons only start the level, so p is 0 there.
     """
-    values = values_of(on_grid(y), gaps=False)
+    values = check_series(insert_gaps(y), gaps=False)
     periodic = np.zeros(len(values))
     _track_season(values, check_integer("period", period, 2), check_number("rate", rate, "(0, 1]"), periodic)
-    return like(y, periodic), like(y, values - periodic)
+    return with_index_of(y, periodic), with_index_of(y, values - periodic)
 
 
 @kernel

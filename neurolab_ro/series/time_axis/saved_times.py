@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.calendars import Calendar, Elapsed, Numbers, Repeating
-from neurolab_ro.series.frequencies import Frequency
-from neurolab_ro.series.grid import Grid
-from neurolab_ro.series.months import Monthly
-from neurolab_ro.series.zones import DAY, zone_from_saved, zone_to_saved
+from neurolab_ro.series.time_axis.calendars import Calendar, Elapsed, Numbers, Repeating
+from neurolab_ro.series.time_axis.frequencies import Frequency
+from neurolab_ro.series.time_axis.grid import Grid
+from neurolab_ro.series.time_axis.months import Monthly
+from neurolab_ro.series.time_axis.zones import DAY, zone_from_saved, zone_to_saved
 
 CALENDARS = {kind.__name__: kind for kind in (Numbers, Elapsed, Repeating, Monthly, Frequency)}
 MONTH_UNITS = ("MS", "ME", "BMS", "BME")

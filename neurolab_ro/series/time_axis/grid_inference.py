@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.calendars import Calendar, Elapsed, Numbers, Repeating, Unit
-from neurolab_ro.series.grid import JITTER, Grid, rows_between
-from neurolab_ro.series.months import learn_monthly, learn_yearly
-from neurolab_ro.series.patterns import learn_closed_days, learn_week
-from neurolab_ro.series.zones import DAY, HOUR, MINUTE, SECOND, WEEK, wall_clock
+from neurolab_ro.series.time_axis.calendars import Calendar, Elapsed, Numbers, Repeating, Unit
+from neurolab_ro.series.time_axis.grid import JITTER, Grid, rows_between
+from neurolab_ro.series.time_axis.months import learn_monthly, learn_yearly
+from neurolab_ro.series.time_axis.patterns import learn_closed_days, learn_week
+from neurolab_ro.series.time_axis.zones import DAY, HOUR, MINUTE, SECOND, WEEK, wall_clock
 from neurolab_ro.utils.types import Indices
 
 MOST_EMPTY = 10
