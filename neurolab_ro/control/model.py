@@ -95,8 +95,8 @@ class PlantModel(Saveable):
         """From a fitted NARX. Its members' hidden neurons are set side by side in one network."""
         if not isinstance(narx, NARX):
             raise InputError(f"A plant model comes from control.identify or a fitted NARX, not {narx!r}.")
-        members, treatment, record = narx.members_, narx.treatment_, narx.record_
-        plain = treatment.period == 1 and treatment.transform == "none"
+        members, treatment, record = narx.members_, narx.target_transform_, narx.record_
+        plain = treatment.period == 1 and treatment.kind == "none"
         if (
             not plain
             or (record.outputs.count, record.inputs.count) != (1, 1)

@@ -6,7 +6,8 @@ import numpy as np
 
 from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.forecast.member import Member
-from neurolab_ro.forecast.rows import Rows, Runs
+from neurolab_ro.forecast.rows import Rows
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.utils.errors import DivergenceError
 from neurolab_ro.utils.types import Array
 

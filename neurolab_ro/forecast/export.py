@@ -56,14 +56,14 @@ def written(model: "NARX", template: str) -> str:
         variable_end_string=">>",
     )
     environment.filters |= {"numbers": (_python, _matlab, _latex)[language], "comment": json.dumps}
-    effects = model.treatment_.effects
+    effects = model.target_transform_.effects
     return environment.get_template(f"{template}.jinja").render(
         model=model,
-        treatment=model.treatment_,
+        treatment=model.target_transform_,
         effects=np.zeros((record.inputs.count, record.outputs.count)) if effects is None else effects,
         members=[_weights(member) for member in model.members_],
         neuron=_formula(model.neuron, language),
-        transform=TRANSFORMS[model.treatment_.transform][language],
+        transform=TRANSFORMS[model.target_transform_.kind][language],
         outputs=record.outputs.labels("y"),
         inputs=record.inputs.labels("u"),
     )

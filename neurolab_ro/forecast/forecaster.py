@@ -24,7 +24,9 @@ from neurolab_ro.forecast.preparation import Preparation
 from neurolab_ro.forecast.record import Record, paired
 from neurolab_ro.forecast.refit import Delivered, Retrain, refit, trends_to_deliver
 from neurolab_ro.forecast.results import Forecast
-from neurolab_ro.forecast.rows import Rows, Runs
+from neurolab_ro.forecast.rows import Rows
+from neurolab_ro.forecast.runs import Runs
+from neurolab_ro.forecast.saved_names import with_current_names
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.stepping import Simulator
 from neurolab_ro.forecast.studies import backtesting
@@ -79,7 +81,7 @@ class Forecaster(Preparation, Model):
         """Learn from outputs y and simultaneous inputs u: arrays, pandas objects, or lists of experiments."""
         check_choice("refit", self.refit, [True, False])
         check_choice("nonnegative", self.nonnegative, [True, False, None])
-        record = Record.of(y, u)
+        record = Record.from_data(y, u)
         rng = check_random_state(self.random_state)
         with one_blas_thread(), np.errstate(all="ignore"):
             open_choices = self._search(record.inputs.count > 0)
@@ -94,7 +96,7 @@ class Forecaster(Preparation, Model):
             if level_has_moved:
                 members, retrain = self._networks(study, replace(search, trends=trends), rng)
                 errors = HeldOutErrors.of(study, members)
-            spread = IntervalModel.measured(errors, study.treatment.transform)
+            spread = IntervalModel.measured(errors, study.treatment.kind)
             correction = MeanCorrection.measured(study, errors, spread.scale)
             delivered = Delivered(study.treatment, members, is_refitted=False)
             if self.refit:
@@ -102,9 +104,9 @@ class Forecaster(Preparation, Model):
 
         self.record_ = record
         self.screening_ = screening
-        self.suspects_ = suspects
+        self.outlier_flags_ = suspects
         self.hindsight_ = counts_before(TEST, record.lengths, study.parts)[-1]
-        self.treatment_ = delivered.treatment
+        self.target_transform_ = delivered.treatment
         self.members_ = delivered.members
         self.is_refitted_ = delivered.is_refitted
         self.level_has_moved_ = level_has_moved
@@ -152,7 +154,7 @@ class Forecaster(Preparation, Model):
         found = [
             (k, each.index[row], names[column], each.y[row, column])
             for k, each in enumerate(self.record_.experiments)
-            for row, column in np.argwhere(self.suspects_[k])
+            for row, column in np.argwhere(self.outlier_flags_[k])
         ]
         return pd.DataFrame(found, columns=["experiment", "time", "output", "value"])
 
@@ -170,8 +172,8 @@ class Forecaster(Preparation, Model):
         """
         if is_several(y):
             return [self.one_step(*pair, start=start) for pair in paired(y, u)]
-        given = self.record_.experiment(y, u)
-        rows = Rows.of(self.treatment_, [place(self, given, start)])
+        given = self.record_.read_experiment(y, u)
+        rows = Rows.of(self.target_transform_, [place(self, given, start)])
         origins = np.flatnonzero(rows.can_start & (rows.age >= self.depth_))
         runs = Runs(origins, np.diff(origins, append=len(given.y)))
         predicted = np.full(given.y.shape, np.nan)
@@ -180,7 +182,7 @@ class Forecaster(Preparation, Model):
             predicted[runs.rows] = self._mean(z, rows.offset[runs.rows], runs.ahead)
         if given.timeline:
             predicted = predicted[rows_of(y.index, given.timeline)]
-        return self.record_.outputs.dress(predicted, index_of(y))
+        return self.record_.outputs.wrap_output(predicted, index_of(y))
 
     def simulate(self, u: Any, y_start: Any, steps: int | None = None, *, start: int | None = None) -> Any:
         """Closed loop: the outputs for every row of u, beginning with `y_start` and then on their own.
@@ -202,13 +204,13 @@ class Forecaster(Preparation, Model):
             )
         self.input_range_.warn(inputs)
         past = place_start(self, known, inputs[: len(known)], times_of_start(y_start, u), start)
-        rows = Rows.of(self.treatment_, [past.continued(inputs[len(known) :])])
+        rows = Rows.of(self.target_transform_, [past.continued(inputs[len(known) :])])
         runs = Runs.one(past.measured_rows(), len(inputs))
         y = np.full(rows.z.shape, np.nan)
         if len(runs.rows):
             y[runs.rows] = self._mean(paths(self.members_, rows, runs), rows.offset[runs.rows], runs.ahead)
         y[: len(known)] = np.where(np.isnan(known), y[: len(known)], known)
-        return record.outputs.dress(y, record.run_index(index_of(u), index_of(y_start), len(y)))
+        return record.outputs.wrap_output(y, record.run_index(index_of(u), index_of(y_start), len(y)))
 
     def start(self, y_start: Any, u_start: Any = None, *, start: int | None = None) -> Simulator:
         """A closed loop that continues from these rows, whose `step(u)` gives one output at a time."""
@@ -223,13 +225,13 @@ class Forecaster(Preparation, Model):
         longer = last.followed_by(*self.record_.read(y, u), index_of(y))
         last_known = max(len(last.y) - 2, 0)  # the last two rows are judged again, now that more are known
         suspects = self.screening_.found(longer, self.hindsight_)
-        suspects[:last_known] = self.suspects_[-1][:last_known]
+        suspects[:last_known] = self.outlier_flags_[-1][:last_known]
         if self.clean:
             longer = replace(longer, wrong=suspects)
-        self.treatment_.check(longer.trusted()[0])
+        self.target_transform_.check(longer.trusted()[0])
 
         self.record_ = replace(self.record_, experiments=[*earlier, longer])
-        self.suspects_ = [*self.suspects_[:-1], suspects]
+        self.outlier_flags_ = [*self.outlier_flags_[:-1], suspects]
         self.floor_ = np.minimum(self.floor_, self._floor(self.record_))
         self.support_ = Support.of(np.concatenate([each.y for each in self.record_.experiments]))
         self.added_rows_ = self.added_rows_ + len(longer.y) - len(last.y)
@@ -252,22 +254,27 @@ class Forecaster(Preparation, Model):
 
     def _follow_the_spread(self, new_rows: int) -> None:
         """Let the intervals follow the one-step errors of the last rows."""
-        rows = Rows.of(self.treatment_, [recent_past(self, new_rows)])
+        rows = Rows.of(self.target_transform_, [recent_past(self, new_rows)])
         is_new = rows.age >= len(rows.z) - new_rows
         origins = np.flatnonzero(is_new & rows.can_start)
         if len(origins):
             z = paths(self.members_, rows, Runs.single_steps(origins))
-            levels = self.treatment_.undo(z, rows.offset[origins])
+            levels = self.target_transform_.inverse_transform(z, rows.offset[origins])
             self.spread_ = self.spread_.updated(rows.z[origins] - z, levels)
 
     def _mean(self, z: Array, offset: Array, ahead: Indices) -> Array:
         """The mean of the series in the user's units, where the networks predict z so many steps ahead."""
         with np.errstate(all="ignore"):
-            return finite(self.correction_.apply(self.treatment_.undo(z, offset), ahead).clip(self.floor_))
+            return finite(
+                self.correction_.apply(self.target_transform_.inverse_transform(z, offset), ahead).clip(
+                    self.floor_
+                )
+            )
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        model = super().from_saved(saved)
+        current_names = {"treatment_": "target_transform_", "suspects_": "outlier_flags_"}
+        model = super().from_saved(saved | {"learned": with_current_names(saved["learned"], current_names)})
         if "members_" in vars(model) and "screening_" not in vars(model):
             from_version_1(model)
         return model

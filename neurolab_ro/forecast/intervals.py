@@ -135,7 +135,7 @@ def in_units(
     errors: Quantiles, z: Array, treatment: TargetTransform, offset: Array, floor: Array, support: Support
 ) -> Quantiles:
     """The quantiles of the values themselves, around the predictions z."""
-    lower, median, upper = (treatment.undo(z + error, offset).clip(floor) for error in errors)
+    lower, median, upper = (treatment.inverse_transform(z + error, offset).clip(floor) for error in errors)
     is_nearly_zero = (lower > 0) & (lower < NEARLY_ZERO * np.maximum(upper - lower, support.usual_positive))
     lower = np.where(support.is_often_zero & is_nearly_zero, 0, lower)
     return Quantiles(*(np.where(support.is_count, each.round(), each) for each in (lower, median, upper)))

@@ -39,7 +39,7 @@ class MeanCorrection:
     @classmethod
     def measured(cls, study: TimeSplit, errors: HeldOutErrors, scale: ErrorScale) -> Self:
         excess = _mean_excess(study.given[errors.known] - study.y[errors.known])
-        transform = study.treatment.transform
+        transform = study.treatment.kind
         if transform == "none":
             return cls(np.ones_like(excess), excess)
 

@@ -20,7 +20,7 @@ def from_version_1(model: "Forecaster") -> None:
     inputs = np.concatenate([each.u for each in record.experiments])
     with np.errstate(all="ignore"):
         model.screening_ = Screening.fitted(last, len(last.y), model.dead_times_, [model.period_])
-    model.suspects_ = [each.wrong for each in record.experiments]
+    model.outlier_flags_ = [each.wrong for each in record.experiments]
     model.hindsight_ = 0
     model.level_has_moved_ = False
     model.added_rows_ = 0

@@ -10,7 +10,8 @@ import numpy as np
 
 from neurolab_ro.forecast.ensemble import paths
 from neurolab_ro.forecast.member import Member
-from neurolab_ro.forecast.rows import Rows, Runs
+from neurolab_ro.forecast.rows import Rows
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.stretch import Stretch
 from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.series.outlier_fitting import MIN_TYPICAL_ERROR
@@ -70,7 +71,7 @@ def other_readings(
 
 def _last_usable_row(stretch: Stretch, treatment: TargetTransform) -> int:
     """The last row that was given whole, and that the transform can take."""
-    lowest = 0 if treatment.transform == "log" else -np.inf
+    lowest = 0 if treatment.kind == "log" else -np.inf
     return int(np.flatnonzero((stretch.given > lowest).all(axis=1))[-1])
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.forecast.record import Experiment
+from neurolab_ro.forecast.experiment import Experiment
 from neurolab_ro.forecast.stretch import Stretch
 from neurolab_ro.series.time_axis.dates import in_time_order, index_of, is_explicit_time_index
 from neurolab_ro.series.time_axis.timeline import Timeline
@@ -37,8 +37,10 @@ def place(
     """The given rows, placed in time, and with their outliers treated as those of the fitted series."""
     last = model.record_.experiments[-1]
     index = given.index if given.timeline else index
-    begin = model.record_.locate(given.y, index) if start is None else check_integer("start", start, 0)
-    if begin is None and model.treatment_.period > 1:
+    begin = (
+        model.record_.find_start_row(given.y, index) if start is None else check_integer("start", start, 0)
+    )
+    if begin is None and model.target_transform_.period > 1:
         raise InputError(
             "This model removes a season, so it must know when these rows begin. Pass start=, the "
             f"number of rows after the fitted series' first: {len(last.y)} for rows that follow it."
@@ -51,7 +53,7 @@ def place(
     is_the_fitted_series = np.array_equal(given.y[known], last.y[known], equal_nan=True)
     hindsight = model.hindsight_ if is_the_fitted_series else 0
     has_dates = given.timeline and last.timeline and given.timeline.shares_calendar(last.timeline)
-    if has_dates and start is None and model.treatment_.by_calendar:  # its own dates know its holidays
+    if has_dates and start is None and model.target_transform_.by_calendar:  # its own dates know its holidays
         return model.screening_.read(given, partial(model.record_.season_clock, given), 0, hindsight)
     return model.screening_.read(given, partial(model.record_.season_clock, last), begin or 0, hindsight)
 

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from neurolab_ro.forecast.ensemble import paths
+from neurolab_ro.forecast.experiment import Experiment
 from neurolab_ro.forecast.intervals import Quantiles, in_units
 from neurolab_ro.forecast.newest_rows import other_readings
-from neurolab_ro.forecast.record import Experiment
 from neurolab_ro.forecast.results import Forecast
-from neurolab_ro.forecast.rows import Rows, Runs
+from neurolab_ro.forecast.rows import Rows
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.stretch import OUTPUTS, Stretch
 from neurolab_ro.utils.errors import DivergenceError
 from neurolab_ro.utils.types import Array
@@ -41,7 +42,7 @@ def forecast_after(model: "Forecaster", future_inputs: Array, level: float) -> F
     rows_since_all_were_known = len(past.y) - past.measured_rows()
     past = _with_its_ragged_end_filled(model, past)
     stretch = past.continued(future_inputs)
-    rows = Rows.of(model.treatment_, [stretch])
+    rows = Rows.of(model.target_transform_, [stretch])
     run = Runs.one(past.measured_rows(), len(stretch.y))
     z = paths(model.members_, rows, run)[-steps:]
     ahead = rows_since_all_were_known + np.arange(steps)
@@ -49,13 +50,17 @@ def forecast_after(model: "Forecaster", future_inputs: Array, level: float) -> F
     mean = model._mean(z, offset, ahead)
 
     def quantiles_around(path: Array) -> Quantiles:
-        errors = model.spread_.quantiles(ahead, model.treatment_.undo(path, offset), level)
-        return in_units(errors, path, model.treatment_, offset, model.floor_, model.support_)
+        errors = model.spread_.quantiles(
+            ahead, model.target_transform_.inverse_transform(path, offset), level
+        )
+        return in_units(errors, path, model.target_transform_, offset, model.floor_, model.support_)
 
     notes = []
     with np.errstate(all="ignore"):
         lower, median, upper = quantiles_around(z)
-        readings = other_readings(stretch, len(past.y), model.treatment_, model.members_, model.added_rows_)
+        readings = other_readings(
+            stretch, len(past.y), model.target_transform_, model.members_, model.added_rows_
+        )
         others = [quantiles_around(path) for path in readings.paths]
         if any(((other.median < lower) | (other.median > upper)).any() for other in others):
             notes.append(_note_on_the_newest_rows(readings.surprising_rows))
@@ -64,7 +69,9 @@ def forecast_after(model: "Forecaster", future_inputs: Array, level: float) -> F
         for other in others:
             lower = np.minimum(lower, other.lower)
             upper = np.maximum(upper, other.upper)
-        notes += _notes_on_the_floor(model, model.correction_.apply(model.treatment_.undo(z, offset), ahead))
+        notes += _notes_on_the_floor(
+            model, model.correction_.apply(model.target_transform_.inverse_transform(z, offset), ahead)
+        )
 
     # Outside their known range the inputs may do anything. The series is allowed to move as far beyond its
     # own range, in widths, as an input has moved beyond its range at this step or at any before it.
@@ -75,7 +82,7 @@ def forecast_after(model: "Forecaster", future_inputs: Array, level: float) -> F
     lower = finite(np.minimum(lower - doubt, mean).clip(model.floor_))
     upper = finite(np.maximum(upper + doubt, mean))
 
-    dressed = partial(record.outputs.dress, index=time if last.timeline else None)
+    dressed = partial(record.outputs.wrap_output, index=time if last.timeline else None)
     return Forecast(
         mean=dressed(mean),
         median=dressed(median),
@@ -107,9 +114,9 @@ def _with_its_ragged_end_filled(model: "Forecaster", past: Stretch) -> Stretch:
     is_missing = np.isnan(past.y)
     partly_known = np.flatnonzero(is_missing.any(axis=1) & ~is_missing.all(axis=1))
     for row in partly_known[partly_known >= past.measured_rows()]:
-        rows = Rows.of(model.treatment_, [past])
+        rows = Rows.of(model.target_transform_, [past])
         z = paths(model.members_, rows, Runs.one(past.measured_rows(), row + 1))[-1]
-        predicted = model.treatment_.undo(z, rows.offset[row])
+        predicted = model.target_transform_.inverse_transform(z, rows.offset[row])
         tables = {name: getattr(past, name).copy() for name in OUTPUTS}
         for table in tables.values():
             table[row, is_missing[row]] = predicted[is_missing[row]]

@@ -9,7 +9,7 @@ import numpy as np
 from neurolab_ro.forecast.ensemble import paths
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, RunErrors
 from neurolab_ro.forecast.member import Member
-from neurolab_ro.forecast.rows import Runs
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.forecast.time_split import TEST, VALIDATION, TimeSplit

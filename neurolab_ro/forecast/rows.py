@@ -13,6 +13,7 @@ import numpy as np
 
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.stepwise import Stepwise
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.stretch import Stretch
 from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.series.gaps import forward_fill, interpolate_gaps
@@ -20,34 +21,6 @@ from neurolab_ro.utils.data import Data, split_rows
 from neurolab_ro.utils.types import Array, Flags, Indices
 
 GRID = 2**30
-
-
-@dataclass(frozen=True, eq=False)
-class Runs:
-    """Run k predicts `lengths[k]` rows, of which the first is `origins[k]`."""
-
-    origins: Indices
-    lengths: Indices
-
-    @classmethod
-    def single_steps(cls, rows: Indices) -> Self:
-        """A run of one step for each of these rows."""
-        return cls(rows, np.ones_like(rows))
-
-    @classmethod
-    def one(cls, origin: int, end: int) -> Self:
-        """One run, over the rows from `origin` up to `end`."""
-        return cls(np.array([origin]), np.array([end - origin]))
-
-    @cached_property
-    def ahead(self) -> Indices:
-        """For each prediction, how many steps past its origin it lies, from 0."""
-        return np.arange(self.lengths.sum()) - np.repeat(self.lengths.cumsum() - self.lengths, self.lengths)
-
-    @cached_property
-    def rows(self) -> Indices:
-        """For each prediction, its row."""
-        return np.repeat(self.origins, self.lengths) + self.ahead
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +52,7 @@ class Rows:
 
         def treated(name: str) -> list[Array]:
             tables = (getattr(stretch, name) for stretch in stretches)
-            return [treatment.apply(y, offset) for y, offset in zip(tables, offsets, strict=True)]
+            return [treatment.transform(y, offset) for y, offset in zip(tables, offsets, strict=True)]
 
         def on_grid(tables: list[Array]) -> Array:
             values = np.vstack(tables)

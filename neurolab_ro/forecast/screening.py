@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.forecast.record import Experiment
+from neurolab_ro.forecast.experiment import Experiment
 from neurolab_ro.forecast.stretch import Clock, Stretch
 from neurolab_ro.layers import DelayLine
 from neurolab_ro.series.gaps import forward_fill

@@ -57,9 +57,9 @@ def spans(lags: list[int] | tuple[int, ...]) -> list[tuple[int, int]]:
     return [(lags[a], lags[b - 1]) for a, b in zip([0, *breaks], [*breaks, len(lags)], strict=True) if lags]
 
 
-def listed(lags: list[int] | tuple[int, ...]) -> str:
+def format_lags(lags: list[int] | tuple[int, ...]) -> str:
     """
-    >>> listed([1, 2, 3, 12])
+    >>> format_lags([1, 2, 3, 12])
     '1–3, 12'
     """
     return ", ".join(f"{a}–{b}" if a < b else str(a) for a, b in spans(lags)) or "none"
@@ -85,17 +85,17 @@ def equation(model: "Forecaster") -> str:
     own = {lag for member in members for lag in (member.y_lags if member.design.y_lags else ())}
     arguments = [term for name in outputs for term in terms(name, own)]
     for k, name in enumerate(inputs):
-        if np.isfinite(model.treatment_.inputs.spread[k]):
+        if np.isfinite(model.target_transform_.inputs.spread[k]):
             arguments += terms(name, {lag for member in members for lag in member.design.u_lags[k]})
-        elif model.treatment_.effects is not None and model.treatment_.effects[k].any():
+        elif model.target_transform_.effects is not None and model.target_transform_.effects[k].any():
             arguments += terms(name, {0})
     return f"{', '.join(f'{name}(t)' for name in outputs)} = f({', '.join(arguments)})"
 
 
 def _treatment(model: "Forecaster") -> list[str]:
-    treatment, steps = model.treatment_, []
-    if treatment.transform != "none":
-        steps.append(f"the {'square root' if treatment.transform == 'sqrt' else 'logarithm'} is taken")
+    treatment, steps = model.target_transform_, []
+    if treatment.kind != "none":
+        steps.append(f"the {'square root' if treatment.kind == 'sqrt' else 'logarithm'} is taken")
     if treatment.season.any():
         steps.append(f"a season of {treatment.period:.4g} rows is removed")
     steps.append("the values are " + ("standardised" if model.scaling == "standard" else "mapped to [−1, 1]"))
@@ -117,8 +117,8 @@ def _members(model: "Forecaster") -> pd.DataFrame:
         {
             "weight": round(member.weight, 2),
             "trend": member.design.trend,
-            "y lags": listed(member.design.y_lags),
-            "u lags": "; ".join(map(listed, member.design.u_lags)),
+            "y lags": format_lags(member.design.y_lags),
+            "u lags": "; ".join(map(format_lags, member.design.u_lags)),
             "hidden": member.hidden,
             "trained on": f"{member.closed_loop}-step runs" if member.closed_loop else "single steps",
         }
@@ -181,7 +181,7 @@ def _forecast_notes(model: "Forecaster") -> tuple[str, ...]:
 
 def _late_inputs(model: "Forecaster") -> list[str]:
     """A sentence for each input that never moved in the training rows."""
-    treatment = model.treatment_
+    treatment = model.target_transform_
     names = model.record_.inputs.labels("u")
     sentences = []
     for k in np.flatnonzero(np.isinf(treatment.inputs.spread)):
@@ -197,7 +197,9 @@ def _late_inputs(model: "Forecaster") -> list[str]:
 def _effect_in_units(model: "Forecaster", effect: Array) -> Array:
     """What an effect on the transformed outputs comes to, at the usual level of the training rows."""
     usual = np.zeros(len(effect))
-    return model.treatment_.undo(usual, effect) - model.treatment_.undo(usual, 0.0)
+    return model.target_transform_.inverse_transform(
+        usual, effect
+    ) - model.target_transform_.inverse_transform(usual, 0.0)
 
 
 def _rows(model: "Forecaster") -> list[str | pd.DataFrame]:

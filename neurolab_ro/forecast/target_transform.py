@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from neurolab_ro.forecast.saved_names import with_current_names
 from neurolab_ro.forecast.stretch import Stretch
 from neurolab_ro.series.gaps import forward_fill
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.series.seasons import season_slot, seasonal_shape
 from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.saving import Saveable
 from neurolab_ro.utils.types import Array
 
 
@@ -30,13 +32,13 @@ SMALLEST_SPREAD = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class TargetTransform:
+class TargetTransform(Saveable):
     """z(t) = (g(y(t)) − offset(t) − centre) / spread, where g is the transform.
 
     The offset is the season, plus the effect of any input that the networks had no chance to learn.
     """
 
-    transform: str
+    kind: str
     period: float
     season: Array
     """A row for each slot of the period; with no season, a single row of zeros."""
@@ -77,7 +79,7 @@ class TargetTransform:
         """The same treatment, with the season's shape taken from these stretches."""
         if self.period == 1:
             return self
-        scaled = [self.apply(stretch.y, self._effect(stretch.u)) for stretch in stretches]
+        scaled = [self.transform(stretch.y, self._effect(stretch.u)) for stretch in stretches]
         clocks = [stretch.times(self.period) for stretch in stretches]
         shapes = [
             seasonal_shape([values[:, k] for values in scaled], clocks, self.period)
@@ -100,15 +102,19 @@ class TargetTransform:
 
     def check(self, y: Array) -> None:
         """Refuse values that the transform cannot take."""
-        if self.transform == "log" and (y <= 0).any():
+        if self.kind == "log" and (y <= 0).any():
             raise InputError(
                 f"This model works on logarithms, and y holds {y[y <= 0][0]:g}. "
                 "Fit again on all the data, or with transform='none'."
             )
 
-    def apply(self, y: Array, offset: Array | float) -> Array:
+    def transform(self, y: Array, offset: Array | float) -> Array:
         self.check(y)
-        return self.outputs.apply(TRANSFORMS[self.transform].forward(y) - offset)
+        return self.outputs.apply(TRANSFORMS[self.kind].forward(y) - offset)
 
-    def undo(self, z: Array, offset: Array | float) -> Array:
-        return TRANSFORMS[self.transform].inverse(self.outputs.undo(z) + offset)
+    def inverse_transform(self, z: Array, offset: Array | float) -> Array:
+        return TRANSFORMS[self.kind].inverse(self.outputs.undo(z) + offset)
+
+    @classmethod
+    def from_saved(cls, saved: dict[str, Any]) -> Self:
+        return cls(**with_current_names(saved, {"transform": "kind"}))

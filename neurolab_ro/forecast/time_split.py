@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from neurolab_ro.core.network import Network
-from neurolab_ro.forecast.rows import Rows, Runs
+from neurolab_ro.forecast.rows import Rows
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.stretch import Stretch
 from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.utils.types import Array, Flags, Indices
@@ -199,7 +200,7 @@ class TimeSplit:
 
     def in_units(self, z: Array, runs: Runs) -> Array:
         """Predictions along these runs, turned back into the user's units."""
-        return self.treatment.undo(z, self.rows.offset[runs.rows])
+        return self.treatment.inverse_transform(z, self.rows.offset[runs.rows])
 
     def score(self, network: Network) -> float:
         return self.error(self.rows.run(network, self.validation))

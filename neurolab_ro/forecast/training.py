@@ -14,7 +14,7 @@ from neurolab_ro.core.rule import Rule, Task
 from neurolab_ro.core.training import train_task
 from neurolab_ro.forecast.linear import growth
 from neurolab_ro.forecast.member import Design, Features, Member
-from neurolab_ro.forecast.rows import Runs
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.time_split import VALIDATION, TimeSplit
 from neurolab_ro.layers import Dense
 from neurolab_ro.rules import BayesianRegularisation, LevenbergMarquardt

@@ -136,7 +136,7 @@ REGISTRY = {
     "forecast.Design": "forecast.member:Design",
     "forecast.Elman": "forecast:Elman",
     "forecast.ErrorScale": "forecast.error_scale:ErrorScale",
-    "forecast.Experiment": "forecast.record:Experiment",
+    "forecast.Experiment": "forecast.experiment:Experiment",
     "forecast.FIR": "forecast:FIR",
     "forecast.Forecast": "forecast:Forecast",
     "forecast.InputRange": "forecast.input_range:InputRange",

@@ -67,7 +67,7 @@ def response(model: "Forecaster", output: int = 0) -> Figure:
     last = model.record_.experiments[-1]
     begin = max(len(last.y) - MOST_POINTS, 0)
     y = last.y[begin:, output]
-    outliers = model.suspects_[-1][begin:, output]
+    outliers = model.outlier_flags_[-1][begin:, output]
     predicted = model.one_step(last.y[begin:], last.u[begin:], start=begin).reshape(len(y), -1)[:, output]
     t = time_axis(bottom, last.index[begin:])
     top.plot(t, y, color=INK, linewidth=1, label="measured")

@@ -17,7 +17,7 @@ Point = tuple[float, float]
 
 def architecture(model: "Forecaster", closed: bool = False, ax: Axes | None = None) -> Figure:
     """A model's leading network. In open loop its delay line holds measured outputs; if `closed`, its own."""
-    from neurolab_ro.forecast.summary import listed
+    from neurolab_ro.forecast.summary import format_lags
 
     figure, ax = canvas(ax, size=(7, 2.7))
     member, record = model.leader_, model.record_
@@ -26,7 +26,7 @@ def architecture(model: "Forecaster", closed: bool = False, ax: Axes | None = No
     )
     lines = [(1.0, member.u_lags, u), (-0.2, member.y_lags, y)] if u else [(0.4, member.y_lags, y)]
     for height, lags, name in lines:
-        _box(ax, (2.4, height), f"delay line\n{shorten(listed(lags), 16, placeholder=' …')}", ORANGE)
+        _box(ax, (2.4, height), f"delay line\n{shorten(format_lags(lags), 16, placeholder=' …')}", ORANGE)
         _arrow(ax, [(3.3, height), (3.7, height), (3.7, 0.4), (4.3, 0.4) if member.hidden else (6.8, 0.4)])
         if not closed or height == 1:
             ax.text(0.8, height, name if height == 1 else f"measured\n{name}", ha="right", va="center")

@@ -106,4 +106,4 @@ def test_latex_holds_the_numbers_and_keeps_names_in_comments(case):
     model = case[0]
     lines = [line for line in model.to_latex().splitlines() if not line.startswith("%")]
     assert lines[0] == r"\documentclass{article}" and r"\input" not in "".join(lines)
-    assert repr(float(model.treatment_.outputs.spread[0])) in "".join(lines)
+    assert repr(float(model.target_transform_.outputs.spread[0])) in "".join(lines)

@@ -38,7 +38,7 @@ def dates(*texts):
 
 def slots(y, period, ahead=0):
     """The slot of every row of a series, and of some rows after it."""
-    record = Record.of(y, None)
+    record = Record.from_data(y, None)
     (experiment,) = record.experiments
     clock = record.season_clock(experiment, np.arange(len(experiment.y) + ahead), period)
     assert clock[0] == 0 and clock.min() >= 0
@@ -205,7 +205,7 @@ def test_a_model_in_any_zone_saves_and_loads(zone, tmp_path):
     ],
 )
 def test_the_clock_of_a_plain_series_is_the_row_number(index, period):
-    record = Record.of(rising(index), None)
+    record = Record.from_data(rising(index), None)
     rows = np.arange(len(index) + 20)
     assert record.season_clock(record.experiments[0], rows, period).tolist() == rows.tolist()
 
@@ -253,7 +253,7 @@ def test_experiments_share_the_season_of_their_dates():
         pd.period_range("2021-11", periods=30, freq="M"),
         pd.date_range("2001-05-01", periods=45, freq="MS"),
     ]
-    record = Record.of([rising(index) for index in indexes], None)
+    record = Record.from_data([rising(index) for index in indexes], None)
     assert record.shares_calendar
     for each in record.experiments:
         clock = record.season_clock(each, np.arange(len(each.y)), 12)
@@ -261,14 +261,14 @@ def test_experiments_share_the_season_of_their_dates():
     assert record.season_clock(record.experiments[0], np.arange(1), 7) == -(11 * 12 + 2) % 7
 
     days = rising(pd.date_range("2020-01-01", periods=40))
-    assert not Record.of([days, rising(MONTHS)], None).shares_calendar
-    assert not Record.of([days, noise(40)], None).shares_calendar
+    assert not Record.from_data([days, rising(MONTHS)], None).shares_calendar
+    assert not Record.from_data([days, noise(40)], None).shares_calendar
 
 
 def test_rows_are_located_before_the_start_and_long_after_the_end():
-    record = Record.of(rising(MONTHS), None)
+    record = Record.from_data(rising(MONTHS), None)
     for start, row in ("2017-11-01", -14), ("2119-01-01", 1200):
-        assert record.locate(np.zeros((3, 1)), pd.date_range(start, periods=3, freq="MS")) == row
+        assert record.find_start_row(np.zeros((3, 1)), pd.date_range(start, periods=3, freq="MS")) == row
 
 
 HOURS = pd.date_range("2021-03-20", periods=260, freq="h", tz="Europe/Paris")

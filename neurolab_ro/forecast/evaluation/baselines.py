@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from neurolab_ro.forecast.member import Features
-from neurolab_ro.forecast.rows import Runs
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.time_split import TimeSplit
 from neurolab_ro.series.gaps import interpolate_gaps
 from neurolab_ro.utils.types import Array
 
 
-def naive(y: Array, runs: Runs, period: float) -> dict[str, Array]:
+def naive_forecasts(y: Array, runs: Runs, period: float) -> dict[str, Array]:
     """Along the runs: the last value, the mean of all before the origin, and the value a season earlier."""
     filled, last = interpolate_gaps(y), runs.rows - runs.ahead - 1
     means = np.nancumsum(y, axis=0) / np.cumsum(~np.isnan(y), axis=0).clip(1)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import stdtrit
 
-from neurolab_ro.forecast.rows import Runs
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.utils.types import Array, Indices
 
 NETWORK = "network"

@@ -10,7 +10,8 @@ import numpy as np
 
 from neurolab_ro.forecast.ensemble import paths
 from neurolab_ro.forecast.member import Member
-from neurolab_ro.forecast.rows import Rows, Runs
+from neurolab_ro.forecast.rows import Rows
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.time_split import TEST, TRAINING, VALIDATION, TimeSplit
 from neurolab_ro.utils.types import Array, Flags, Indices
 
@@ -39,12 +40,12 @@ class RunErrors:
         rows = rows or study.rows
         predicted = paths(members, rows, runs)
         given = study.given[runs.rows]
-        if study.treatment.transform == "log":  # a dropped outlier need not be positive
+        if study.treatment.kind == "log":  # a dropped outlier need not be positive
             given = np.maximum(given, np.nanmin(study.y, axis=0) / 1000)
         errors = rows.z[runs.rows] - predicted
         is_changed = study.given[runs.rows] != study.y[runs.rows]
         as_given = np.where(
-            is_changed, study.treatment.apply(given, rows.offset[runs.rows]) - predicted, errors
+            is_changed, study.treatment.transform(given, rows.offset[runs.rows]) - predicted, errors
         )
         return cls(runs, predicted, study.in_units(predicted, runs), errors, as_given)
 

@@ -12,7 +12,7 @@ from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, RunErrors
 from neurolab_ro.forecast.intervals import IntervalModel, in_units
 from neurolab_ro.forecast.mean_correction import MeanCorrection
 from neurolab_ro.forecast.member import Member
-from neurolab_ro.forecast.rows import Runs
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.support import Support
 from neurolab_ro.forecast.time_split import TEST, TimeSplit
@@ -71,7 +71,7 @@ def judge(
     """
     rows = study.rows
     earlier = errors.before_the_test(study)
-    spread = IntervalModel.measured(earlier, study.treatment.transform)
+    spread = IntervalModel.measured(earlier, study.treatment.kind)
     correction = MeanCorrection.measured(study, earlier, spread.scale)
     single_steps = errors.single_steps.among(study.parts == TEST)
     test_runs = errors.runs[-1]
@@ -91,7 +91,7 @@ def judge(
         runs = run_errors.runs
         forecasts[runs] = {
             NETWORK: correction.apply(run_errors.levels, runs.ahead).clip(floor),
-            **baselines.naive(study.given, runs, search.period),
+            **baselines.naive_forecasts(study.given, runs, search.period),
             "linear ARX" if search.delays else "linear AR": linear.clip(floor),
         }
     steps = int(min(study.horizon, far.lengths.max()))

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.forecast.evaluation.baselines import naive
-from neurolab_ro.forecast.record import Experiment, Record
+from neurolab_ro.forecast.evaluation.baselines import naive_forecasts
+from neurolab_ro.forecast.experiment import Experiment
+from neurolab_ro.forecast.record import Record
 from neurolab_ro.forecast.refitting import Job, Outcome, check_forecaster, fit_and_forecast
 from neurolab_ro.forecast.results import Forecast
-from neurolab_ro.forecast.rows import Runs
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.series.seasons import find_period
 from neurolab_ro.utils.errors import InputError, NeurolabError
 from neurolab_ro.utils.progress import Progress
@@ -111,7 +112,7 @@ def backtest(
     """
     check_forecaster(model, has_inputs=u is not None)
     level = check_number("level", level, "(0, 1)")
-    return _backtests([model], Record.of(y, u), _steps(model, steps), origins, level, n_jobs)[0]
+    return _backtests([model], Record.from_data(y, u), _steps(model, steps), origins, level, n_jobs)[0]
 
 
 def sweep(
@@ -138,7 +139,9 @@ def sweep(
         )
     grid = [dict(zip(settings, values, strict=True)) for values in itertools.product(*settings.values())]
     models = [replace(model, **each) for each in grid]
-    results = _backtests(models, Record.of(y, u), _steps(model, steps), origins, Backtest.level, n_jobs)
+    results = _backtests(
+        models, Record.from_data(y, u), _steps(model, steps), origins, Backtest.level, n_jobs
+    )
     rows = [
         each | {"rmse": result.rmse, "coverage": result.coverage, "seconds": result.seconds}
         for each, result in zip(grid, results, strict=True)
@@ -209,12 +212,12 @@ def _job(model: Any, record: Record, origin: int, steps: int, level: float) -> J
     """The forecast from one origin, which sees no output from that row on."""
     (series,) = record.experiments
     times = series.index[:origin] if series.timeline else None
-    job = Job(model, record.outputs.dress(series.y[:origin], times), steps, level=level)
+    job = Job(model, record.outputs.wrap_output(series.y[:origin], times), steps, level=level)
     if not record.inputs.count:
         return job
     # A forecast needs an input at every step, so a gap among those is bridged by a straight line.
     inputs = pd.DataFrame(series.u[: origin + steps]).interpolate().to_numpy()
-    return job._replace(u=record.inputs.dress(series.u[:origin], times), u_future=inputs[origin:])
+    return job._replace(u=record.inputs.wrap_output(series.u[:origin], times), u_future=inputs[origin:])
 
 
 def _baseline_period(series: Experiment, first_origin: int, outcomes: list[Outcome]) -> float:
@@ -235,7 +238,7 @@ def _table(record: Record, origin: int, forecast: Forecast, period: float) -> pd
     (series,) = record.experiments
     names = record.outputs.labels("y")
     runs = Runs(np.array([origin]), np.array([len(forecast)]))
-    baselines = naive(series.y[:origin], runs, period)
+    baselines = naive_forecasts(series.y[:origin], runs, period)
     if period > 1:  # Until a whole season has passed, the best that this baseline can do is the last value.
         baselines.setdefault("seasonal naive", baselines["persistence"])
     labels = {

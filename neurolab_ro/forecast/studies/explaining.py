@@ -126,7 +126,7 @@ def prune_inputs(model: Any, x: Any, d: Any, tolerance: float = 0.05, held_out: 
         check_forecaster(model, has_inputs=True)
         if x is None:
             raise InputError("There are no inputs to prune. Call prune_inputs(model, u, y).")
-        series, *others = Record.of(d, x).experiments
+        series, *others = Record.from_data(d, x).experiments
         if others:
             raise InputError("Pruning holds out the end of one series. Pass one experiment.")
         values = series.u

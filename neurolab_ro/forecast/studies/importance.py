@@ -78,11 +78,11 @@ class OneStep:
             state, arguments = ("has", "u, y") if u is None else ("has no", "y")
             raise InputError(f"This model {state} inputs. Call rank_inputs(model, {arguments}).")
         try:
-            given = record.experiment(y, u)
+            given = record.read_experiment(y, u)
         except InputError as error:
             raise InputError(f"{error} Here the inputs come first, and then the series.") from None
         if start is None:  # Shuffled values could no longer tell where they begin.
-            start = record.locate(given.y, None if index_of(y) is None else given.index)
+            start = record.find_start_row(given.y, None if index_of(y) is None else given.index)
         return cls(model, given.y, given.u, record.inputs.labels("u"), start)
 
     def losses(self, y: Array, u: Array) -> Array:
