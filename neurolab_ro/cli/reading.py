@@ -82,7 +82,7 @@ def _read_file(
     **options: Any,
 ) -> "pd.DataFrame":
     from neurolab_ro.io.reader import read_table
-    from neurolab_ro.io.reader.columns import require_numbers
+    from neurolab_ro.io.reader.tables.columns import require_numbers
 
     table = read_table(file, [column, *inputs], where=_conditions(where), **options)
     require_numbers(table, file.name)

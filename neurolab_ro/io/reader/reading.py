@@ -8,23 +8,36 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader import rows
-from neurolab_ro.io.reader.clocks import in_zone, without_jitter
-from neurolab_ro.io.reader.columns import Columns, Name, require_numbers
-from neurolab_ro.io.reader.dates import DateOptions
-from neurolab_ro.io.reader.files import check_file, decoded
-from neurolab_ro.io.reader.grids import Grid, Sheet
-from neurolab_ro.io.reader.interleaved import refuse_interleaved
-from neurolab_ro.io.reader.layout import tall_sheet
-from neurolab_ro.io.reader.matlab import matlab_sheet
-from neurolab_ro.io.reader.texts import TextGrid
-from neurolab_ro.io.reader.time_columns import AGES, TimeColumns, find_time_columns
-from neurolab_ro.io.reader.time_parts import join_halves_of_day
-from neurolab_ro.io.reader.times import read_times
-from neurolab_ro.io.reader.wide import wide_sheet
-from neurolab_ro.io.reader.wide_headers import find_wide_header
-from neurolab_ro.io.reader.words import PERIOD_HEADING, heading, listed
-from neurolab_ro.io.reader.workbooks import is_workbook, open_worksheet
+from neurolab_ro.io.reader.cells.clocks import in_zone, without_jitter
+from neurolab_ro.io.reader.cells.words import PERIOD_HEADING, heading, listed
+from neurolab_ro.io.reader.files.checks import check_file, decoded
+from neurolab_ro.io.reader.files.grids import Grid, Sheet
+from neurolab_ro.io.reader.files.matlab import matlab_sheet
+from neurolab_ro.io.reader.files.text_files import TextGrid
+from neurolab_ro.io.reader.files.workbooks import is_workbook, open_worksheet
+from neurolab_ro.io.reader.layouts.tall import tall_sheet
+from neurolab_ro.io.reader.layouts.wide import wide_sheet
+from neurolab_ro.io.reader.layouts.wide_headers import find_wide_header
+from neurolab_ro.io.reader.tables.columns import Columns, Name, require_numbers
+from neurolab_ro.io.reader.tables.interleaved import refuse_interleaved
+from neurolab_ro.io.reader.tables.rows import (
+    LONGER_PERIODS,
+    drop_rows,
+    drop_rows_of_other_tables,
+    drop_totals_and_headers,
+    joined,
+    keep_matching,
+    refuse_stray_time,
+    repeated_times,
+    series_keys,
+    settle_blank_lines,
+    without_final_sum,
+    without_padding,
+)
+from neurolab_ro.io.reader.times.dates import DateOptions
+from neurolab_ro.io.reader.times.row_times import read_times
+from neurolab_ro.io.reader.times.time_columns import AGES, TimeColumns, find_time_columns
+from neurolab_ro.io.reader.times.time_parts import join_halves_of_day
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import FilePath
 from neurolab_ro.utils.validation import check_choice
@@ -121,22 +134,22 @@ def read_table(
 def _read(path: Path, request: Request) -> pd.DataFrame:
     sheet, where = _open(path, request)
     columns = Columns(sheet, request.missing)
-    used = rows.keep_matching(columns, where)
+    used = keep_matching(columns, where)
     if request.time != NO_TIME and request.dates.date_format is None:
         used += join_halves_of_day(columns)
     named = [columns.place(name) for name in request.columns if name is not None]
     time_columns = _time_columns(columns, request, named, used)
     if time_columns is None:
-        rows.drop_totals_and_headers(columns, [])
-        rows.settle_blank_lines(sheet, request.blanks)
+        drop_totals_and_headers(columns, [])
+        settle_blank_lines(sheet, request.blanks)
         times = pd.RangeIndex(len(sheet.cells))
     else:
         times = _times(columns, time_columns, request)
         used += time_columns.places
     if not times.is_unique:
-        keys = rows.series_keys(columns, times, [*used, *named])
+        keys = series_keys(columns, times, [*used, *named])
         if request.repeats is None:
-            raise rows.repeated_times(columns, times, keys)
+            raise repeated_times(columns, times, keys)
         used += keys
 
     places = _chosen(columns, request.columns, named, used)
@@ -195,19 +208,19 @@ def _times(columns: Columns, time_columns: TimeColumns, request: Request) -> pd.
     sheet = columns.sheet
     if sheet.cells[time_columns.main].hasnans:
         sheet.cells = sheet.cells.dropna(how="all")
-        rows.drop_rows_of_other_tables(columns, time_columns.main)
+        drop_rows_of_other_tables(columns, time_columns.main)
     try:
         times = read_times(columns, time_columns, request.dates)
     except InputError:  # looking for totals in every file would slow the long and clean ones
-        rows.drop_totals_and_headers(columns, time_columns.places)
+        drop_totals_and_headers(columns, time_columns.places)
         times = read_times(columns, time_columns, request.dates)
     if times.hasnans:
-        rows.drop_rows(sheet, times.isna(), rows.LONGER_PERIODS)
+        drop_rows(sheet, times.isna(), LONGER_PERIODS)
         times = times.dropna()
     times = without_jitter(times, sheet.notes)
     if request.zone is not None:
         times = in_zone(times, request.zone)
-    rows.refuse_stray_time(times, sheet.cells.index)
+    refuse_stray_time(times, sheet.cells.index)
     return times
 
 
@@ -229,13 +242,13 @@ def _tidied(table: pd.DataFrame, sheet: Sheet, is_timed: bool, repeats: str | No
         table = table.sort_index(kind="stable")
     if repeats is not None and not table.index.is_unique:
         count = len(table)
-        table = rows.joined(table, repeats)
+        table = joined(table, repeats)
         sheet.notes.append(
             f"Rows that share a time were joined by their {repeats}: {count:,} became {len(table):,}."
         )
     if sheet.is_padded:
-        return rows.without_padding(table, is_timed, sheet.notes)
-    return table if is_timed else rows.without_final_sum(table, sheet.notes)
+        return without_padding(table, is_timed, sheet.notes)
+    return table if is_timed else without_final_sum(table, sheet.notes)
 
 
 def _summary(table: pd.DataFrame, file: str, is_timed: bool) -> str:

@@ -4,12 +4,17 @@ import re
 
 import numpy as np
 
-from neurolab_ro.io.reader.clocks import is_clock
-from neurolab_ro.io.reader.columns import FIRST_ROWS, Columns
-from neurolab_ro.io.reader.date_fields import LONGEST_MONTH, PERIODS_A_YEAR, parts_of_year, with_first_years
-from neurolab_ro.io.reader.grids import kind, year_in
-from neurolab_ro.io.reader.numeric_times import looks_like_dates
-from neurolab_ro.io.reader.words import CALENDAR_HEADINGS, PERIOD_HEADING
+from neurolab_ro.io.reader.cells.clocks import is_clock
+from neurolab_ro.io.reader.cells.date_fields import (
+    LONGEST_MONTH,
+    PERIODS_A_YEAR,
+    parts_of_year,
+    with_first_years,
+)
+from neurolab_ro.io.reader.cells.words import CALENDAR_HEADINGS, PERIOD_HEADING
+from neurolab_ro.io.reader.files.grids import kind, year_in
+from neurolab_ro.io.reader.tables.columns import FIRST_ROWS, Columns
+from neurolab_ro.io.reader.times.numeric_times import looks_like_dates
 
 CLOCK_HEADING = f"time|timp|czas|время|zeit|uhrzeit|hhmm|he|hour ending|{CALENDAR_HEADINGS['hour']}"
 HIGHEST = {"month": PERIODS_A_YEAR["day of year"], "day": LONGEST_MONTH, "hour": 24, "minute": 59}

@@ -5,20 +5,25 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.calendars import is_in_order
-from neurolab_ro.io.reader.clocks import DAY
-from neurolab_ro.io.reader.columns import Columns
-from neurolab_ro.io.reader.date_fields import YEARS
-from neurolab_ro.io.reader.dates import NEARLY_ALL, DateOptions, require_read
-from neurolab_ro.io.reader.numbers import is_number
-from neurolab_ro.io.reader.packed_dates import DATE_HEADING, begin_with_days, is_called_dates, packed_dates
-from neurolab_ro.io.reader.words import (
+from neurolab_ro.io.reader.cells.clocks import DAY
+from neurolab_ro.io.reader.cells.date_fields import YEARS
+from neurolab_ro.io.reader.cells.numbers import is_number
+from neurolab_ro.io.reader.cells.words import (
     CALENDAR_HEADINGS,
     TIME_HEADING,
     WITHOUT_TIMES,
     is_heading,
     mentions,
     text_of,
+)
+from neurolab_ro.io.reader.tables.columns import Columns
+from neurolab_ro.io.reader.times.calendars import is_in_order
+from neurolab_ro.io.reader.times.dates import NEARLY_ALL, DateOptions, require_read
+from neurolab_ro.io.reader.times.packed_dates import (
+    DATE_HEADING,
+    begin_with_days,
+    is_called_dates,
+    packed_dates,
 )
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from neurolab_ro.io.reader.clocks import split_clock
-from neurolab_ro.io.reader.languages import (
+from neurolab_ro.io.reader.cells.clocks import split_clock
+from neurolab_ro.io.reader.cells.languages import (
     COMMON,
     ROMAN,
     SHORTEST_ABBREVIATION,
@@ -14,7 +14,7 @@ from neurolab_ro.io.reader.languages import (
     languages,
     tokens_of,
 )
-from neurolab_ro.io.reader.numbers import without_flag
+from neurolab_ro.io.reader.cells.numbers import without_flag
 
 YEAR_DIGITS = 4
 YEARS = range(1500, 2200)

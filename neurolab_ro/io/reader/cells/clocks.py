@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.words import option
+from neurolab_ro.io.reader.cells.words import option
 from neurolab_ro.series.time_axis.zones import wall_clock, zone_with_clock
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neurolab_ro.io.reader.words import option, text_of
+from neurolab_ro.io.reader.cells.words import option, text_of
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 

@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.columns import Columns, Name
-from neurolab_ro.io.reader.grids import Sheet
-from neurolab_ro.io.reader.words import (
+from neurolab_ro.io.reader.cells.words import (
     WITHOUT_TIMES,
     folded,
     is_total,
@@ -19,6 +17,8 @@ from neurolab_ro.io.reader.words import (
     tidy,
     where_option,
 )
+from neurolab_ro.io.reader.files.grids import Sheet
+from neurolab_ro.io.reader.tables.columns import Columns, Name
 from neurolab_ro.utils.errors import InputError
 
 LONGER_PERIODS = "for longer periods, such as years among months"

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.calendars import CENTURY, MONTHS, with_centuries
-from neurolab_ro.io.reader.date_fields import PERIODS_A_YEAR, YEARS
-from neurolab_ro.io.reader.dates import NEARLY_ALL, DateOptions, as_dates
-from neurolab_ro.io.reader.words import CALENDAR_HEADINGS, PERIOD_HEADING, is_heading, mentions
+from neurolab_ro.io.reader.cells.date_fields import PERIODS_A_YEAR, YEARS
+from neurolab_ro.io.reader.cells.words import CALENDAR_HEADINGS, PERIOD_HEADING, is_heading, mentions
+from neurolab_ro.io.reader.times.calendars import CENTURY, MONTHS, with_centuries
+from neurolab_ro.io.reader.times.dates import NEARLY_ALL, DateOptions, as_dates
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 

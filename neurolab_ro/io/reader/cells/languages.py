@@ -10,7 +10,7 @@ from babel import Locale, localedata
 from babel.dates import tokenize_pattern
 from babel.units import format_unit
 
-from neurolab_ro.io.reader.words import folded
+from neurolab_ro.io.reader.cells.words import folded
 
 COMMON = ("en", "ro", "pl", "ru", "uk", "de", "fr", "es", "it", "pt", "nl", "cs", "hu", "sv", "tr", "zh")
 """The languages in which a single cell is recognised. Loading all the others takes about a second, so they

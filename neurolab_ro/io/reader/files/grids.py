@@ -8,10 +8,10 @@ from typing import Any, Protocol
 
 import pandas as pd
 
-from neurolab_ro.io.reader.clocks import is_clock
-from neurolab_ro.io.reader.date_fields import LONGEST_DATE, YEAR_DIGITS, YEARS, is_date
-from neurolab_ro.io.reader.numbers import Style, is_gap, is_number, without_flag
-from neurolab_ro.io.reader.words import quoted
+from neurolab_ro.io.reader.cells.clocks import is_clock
+from neurolab_ro.io.reader.cells.date_fields import LONGEST_DATE, YEAR_DIGITS, YEARS, is_date
+from neurolab_ro.io.reader.cells.numbers import Style, is_gap, is_number, without_flag
+from neurolab_ro.io.reader.cells.words import quoted
 from neurolab_ro.utils.types import Indices
 
 SPACES = " "

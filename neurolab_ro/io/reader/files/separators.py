@@ -7,9 +7,9 @@ from itertools import pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
-from neurolab_ro.io.reader.grids import SPACES, WIDE_SPACES, Row, kind
-from neurolab_ro.io.reader.numbers import is_number
-from neurolab_ro.io.reader.words import is_comment
+from neurolab_ro.io.reader.cells.numbers import is_number
+from neurolab_ro.io.reader.cells.words import is_comment
+from neurolab_ro.io.reader.files.grids import SPACES, WIDE_SPACES, Row, kind
 
 NOTHING = "\x1f"
 """The separator of a text that has one column. No text holds this character."""

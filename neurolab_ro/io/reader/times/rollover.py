@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from neurolab_ro.io.reader.calendars import MONTHS
-from neurolab_ro.io.reader.clocks import DAY
-from neurolab_ro.io.reader.words import WITHOUT_TIMES
+from neurolab_ro.io.reader.cells.clocks import DAY
+from neurolab_ro.io.reader.cells.words import WITHOUT_TIMES
+from neurolab_ro.io.reader.times.calendars import MONTHS
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Indices
 

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from neurolab_ro.io.reader.grids import SPACES, WIDE_SPACES, Grid, Row, kind
-from neurolab_ro.io.reader.separators import PHRASE, Span, column_spans, nearest_column, spans_of, split
-from neurolab_ro.io.reader.words import PERIOD_HEADING, is_comment, is_heading, tidy
+from neurolab_ro.io.reader.cells.words import PERIOD_HEADING, is_comment, is_heading, tidy
+from neurolab_ro.io.reader.files.grids import SPACES, WIDE_SPACES, Grid, Row, kind
+from neurolab_ro.io.reader.files.separators import PHRASE, Span, column_spans, nearest_column, spans_of, split
 
 HEADER_ROWS = 30
 """A header is looked for this far above the data."""

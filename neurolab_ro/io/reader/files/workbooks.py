@@ -11,12 +11,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.clocks import HOUR, MINUTE
-from neurolab_ro.io.reader.files import check_size
-from neurolab_ro.io.reader.grids import Row, Sheet
-from neurolab_ro.io.reader.numbers import UNCALCULATED, Style
-from neurolab_ro.io.reader.separators import example_rows
-from neurolab_ro.io.reader.words import folded, listed, option, text_of
+from neurolab_ro.io.reader.cells.clocks import HOUR, MINUTE
+from neurolab_ro.io.reader.cells.numbers import UNCALCULATED, Style
+from neurolab_ro.io.reader.cells.words import folded, listed, option, text_of
+from neurolab_ro.io.reader.files.checks import check_size
+from neurolab_ro.io.reader.files.grids import Row, Sheet
+from neurolab_ro.io.reader.files.separators import example_rows
 from neurolab_ro.utils.errors import InputError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

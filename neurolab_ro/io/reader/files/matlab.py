@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.files import check_size
-from neurolab_ro.io.reader.grids import Sheet
+from neurolab_ro.io.reader.files.checks import check_size
+from neurolab_ro.io.reader.files.grids import Sheet
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 

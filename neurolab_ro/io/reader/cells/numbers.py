@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.words import listed, mentions, option, place_of, quoted
+from neurolab_ro.io.reader.cells.words import listed, mentions, option, place_of, quoted
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.columns import FIRST_ROWS, Columns
-from neurolab_ro.io.reader.rows import choice_of_series
-from neurolab_ro.io.reader.words import PERIOD_HEADING, mentions, option
+from neurolab_ro.io.reader.cells.words import PERIOD_HEADING, mentions, option
+from neurolab_ro.io.reader.tables.columns import FIRST_ROWS, Columns
+from neurolab_ro.io.reader.tables.rows import choice_of_series
 from neurolab_ro.utils.errors import InputError
 
 KEY_WORDS = "sensor|senzor|czujnik|датчик|channel|device|station|id|variable|parameter|metric|topic|series"

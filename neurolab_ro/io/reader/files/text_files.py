@@ -7,9 +7,10 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.grids import SPACES, WIDE_SPACES, Row, Sheet, kind, skipped_note
-from neurolab_ro.io.reader.numbers import Style, decimal_mark
-from neurolab_ro.io.reader.separators import (
+from neurolab_ro.io.reader.cells.numbers import Style, decimal_mark
+from neurolab_ro.io.reader.cells.words import is_comment
+from neurolab_ro.io.reader.files.grids import SPACES, WIDE_SPACES, Row, Sheet, kind, skipped_note
+from neurolab_ro.io.reader.files.separators import (
     PHRASE,
     PROVISIONAL,
     WORD,
@@ -20,7 +21,6 @@ from neurolab_ro.io.reader.separators import (
     spans_of,
     split,
 )
-from neurolab_ro.io.reader.words import is_comment
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Indices
 

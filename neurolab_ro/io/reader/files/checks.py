@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from neurolab_ro.io.reader.words import option
+from neurolab_ro.io.reader.cells.words import option
 from neurolab_ro.utils.errors import InputError
 
 MAX_BYTES = 200_000_000

@@ -5,18 +5,26 @@ import re
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.calendars import is_in_order, with_centuries
-from neurolab_ro.io.reader.clocks import DAY, HOUR, HOURS, MINUTE, clock_of, start_of_interval, with_offsets
-from neurolab_ro.io.reader.columns import Columns
-from neurolab_ro.io.reader.date_fields import MARKS, PERIODS_A_YEAR, parts_of_year
-from neurolab_ro.io.reader.dates import DateOptions, as_dates, require_read
-from neurolab_ro.io.reader.numbers import without_flag
-from neurolab_ro.io.reader.numeric_times import numeric_times
-from neurolab_ro.io.reader.rollover import with_days_rolled
-from neurolab_ro.io.reader.rows import LONGER_PERIODS, drop_rows
-from neurolab_ro.io.reader.time_columns import TimeColumns
-from neurolab_ro.io.reader.time_parts import holds_parts_of_year, numbered_unit
-from neurolab_ro.io.reader.words import WITHOUT_TIMES
+from neurolab_ro.io.reader.cells.clocks import (
+    DAY,
+    HOUR,
+    HOURS,
+    MINUTE,
+    clock_of,
+    start_of_interval,
+    with_offsets,
+)
+from neurolab_ro.io.reader.cells.date_fields import MARKS, PERIODS_A_YEAR, parts_of_year
+from neurolab_ro.io.reader.cells.numbers import without_flag
+from neurolab_ro.io.reader.cells.words import WITHOUT_TIMES
+from neurolab_ro.io.reader.tables.columns import Columns
+from neurolab_ro.io.reader.tables.rows import LONGER_PERIODS, drop_rows
+from neurolab_ro.io.reader.times.calendars import is_in_order, with_centuries
+from neurolab_ro.io.reader.times.dates import DateOptions, as_dates, require_read
+from neurolab_ro.io.reader.times.numeric_times import numeric_times
+from neurolab_ro.io.reader.times.rollover import with_days_rolled
+from neurolab_ro.io.reader.times.time_columns import TimeColumns
+from neurolab_ro.io.reader.times.time_parts import holds_parts_of_year, numbered_unit
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 

@@ -8,10 +8,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.gap_codes import without_codes
-from neurolab_ro.io.reader.grids import Sheet, kind, usual_kind
-from neurolab_ro.io.reader.numbers import TRUTHS, as_numbers, is_gap, refuse_thousands_points, unreadable_cell
-from neurolab_ro.io.reader.words import (
+from neurolab_ro.io.reader.cells.numbers import (
+    TRUTHS,
+    as_numbers,
+    is_gap,
+    refuse_thousands_points,
+    unreadable_cell,
+)
+from neurolab_ro.io.reader.cells.words import (
     folded,
     is_heading,
     is_total,
@@ -22,6 +26,8 @@ from neurolab_ro.io.reader.words import (
     tidy,
     where_option,
 )
+from neurolab_ro.io.reader.files.grids import Sheet, kind, usual_kind
+from neurolab_ro.io.reader.tables.gap_codes import without_codes
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 

@@ -6,19 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.io.reader.calendars import is_in_order
-from neurolab_ro.io.reader.columns import FIRST_ROWS, Columns
-from neurolab_ro.io.reader.date_fields import YEARS, fields_of_all
-from neurolab_ro.io.reader.numeric_times import looks_like_dates
-from neurolab_ro.io.reader.time_parts import (
-    holds_dotted_clock,
-    holds_parts_of_year,
-    holds_years,
-    numbered_unit,
-    parts_of_date,
-    parts_of_day,
-)
-from neurolab_ro.io.reader.words import (
+from neurolab_ro.io.reader.cells.date_fields import YEARS, fields_of_all
+from neurolab_ro.io.reader.cells.words import (
     CALENDAR_HEADINGS,
     PERIOD_HEADING,
     TIME_HEADING,
@@ -26,6 +15,17 @@ from neurolab_ro.io.reader.words import (
     listed,
     mentions,
     option,
+)
+from neurolab_ro.io.reader.tables.columns import FIRST_ROWS, Columns
+from neurolab_ro.io.reader.times.calendars import is_in_order
+from neurolab_ro.io.reader.times.numeric_times import looks_like_dates
+from neurolab_ro.io.reader.times.time_parts import (
+    holds_dotted_clock,
+    holds_parts_of_year,
+    holds_years,
+    numbered_unit,
+    parts_of_date,
+    parts_of_day,
 )
 from neurolab_ro.utils.errors import InputError
 

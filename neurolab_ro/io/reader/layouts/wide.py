@@ -7,16 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.calendars import MONTHS
-from neurolab_ro.io.reader.columns import Columns, Name
-from neurolab_ro.io.reader.date_fields import MARKS, parts_of_year, with_first_years
-from neurolab_ro.io.reader.grids import SPACES, WIDE_SPACES, Grid, Row, Sheet, kind, skipped_note, year_in
-from neurolab_ro.io.reader.numbers import without_flag
-from neurolab_ro.io.reader.rollover import after_the_turn
-from neurolab_ro.io.reader.rows import drop_rows, keep_matching
-from neurolab_ro.io.reader.time_parts import holds_parts_of_year, holds_years, numbered_unit
-from neurolab_ro.io.reader.wide_headers import FEWEST_PERIODS, WideHeader
-from neurolab_ro.io.reader.words import (
+from neurolab_ro.io.reader.cells.date_fields import MARKS, parts_of_year, with_first_years
+from neurolab_ro.io.reader.cells.numbers import without_flag
+from neurolab_ro.io.reader.cells.words import (
     PERIOD_HEADING,
     folded,
     heading,
@@ -27,6 +20,22 @@ from neurolab_ro.io.reader.words import (
     text_of,
     tidy,
 )
+from neurolab_ro.io.reader.files.grids import (
+    SPACES,
+    WIDE_SPACES,
+    Grid,
+    Row,
+    Sheet,
+    kind,
+    skipped_note,
+    year_in,
+)
+from neurolab_ro.io.reader.layouts.wide_headers import FEWEST_PERIODS, WideHeader
+from neurolab_ro.io.reader.tables.columns import Columns, Name
+from neurolab_ro.io.reader.tables.rows import drop_rows, keep_matching
+from neurolab_ro.io.reader.times.calendars import MONTHS
+from neurolab_ro.io.reader.times.rollover import after_the_turn
+from neurolab_ro.io.reader.times.time_parts import holds_parts_of_year, holds_years, numbered_unit
 from neurolab_ro.utils.errors import InputError
 
 MOST_SERIES = 5000

@@ -4,11 +4,17 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from neurolab_ro.io.reader.calendars import MONTHS
-from neurolab_ro.io.reader.clocks import HOURS
-from neurolab_ro.io.reader.date_fields import MARKS, PERIODS_A_YEAR, PartOfYear, fields_of_all, parts_of_year
-from neurolab_ro.io.reader.grids import Grid, Row, kind, year_in
-from neurolab_ro.io.reader.words import CALENDAR_HEADINGS, is_comment, is_heading
+from neurolab_ro.io.reader.cells.clocks import HOURS
+from neurolab_ro.io.reader.cells.date_fields import (
+    MARKS,
+    PERIODS_A_YEAR,
+    PartOfYear,
+    fields_of_all,
+    parts_of_year,
+)
+from neurolab_ro.io.reader.cells.words import CALENDAR_HEADINGS, is_comment, is_heading
+from neurolab_ro.io.reader.files.grids import Grid, Row, kind, year_in
+from neurolab_ro.io.reader.times.calendars import MONTHS
 
 SEARCHED_ROWS = 100
 """A header is looked for this far down. It must come before any row of values."""

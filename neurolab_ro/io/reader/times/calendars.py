@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from neurolab_ro.io.reader.date_fields import PERIODS_A_YEAR
+from neurolab_ro.io.reader.cells.date_fields import PERIODS_A_YEAR
 from neurolab_ro.utils.types import Indices
 
 Days = NDArray[np.datetime64]

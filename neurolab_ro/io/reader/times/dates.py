@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader import calendars
-from neurolab_ro.io.reader.calendars import Days
-from neurolab_ro.io.reader.clocks import DAY, clock_of, split_clock, with_offsets
-from neurolab_ro.io.reader.date_fields import (
+from neurolab_ro.io.reader.cells.clocks import DAY, clock_of, split_clock, with_offsets
+from neurolab_ro.io.reader.cells.date_fields import (
     LONGEST_MONTH,
     PERIODS_A_YEAR,
     Fields,
@@ -18,9 +16,8 @@ from neurolab_ro.io.reader.date_fields import (
     start_of,
     with_first_years,
 )
-from neurolab_ro.io.reader.numbers import UNCALCULATED, unreadable_cell
-from neurolab_ro.io.reader.rollover import calendar_years
-from neurolab_ro.io.reader.words import (
+from neurolab_ro.io.reader.cells.numbers import UNCALCULATED, unreadable_cell
+from neurolab_ro.io.reader.cells.words import (
     CALENDAR_HEADINGS,
     WITHOUT_TIMES,
     mentions,
@@ -29,6 +26,18 @@ from neurolab_ro.io.reader.words import (
     quoted,
     text_of,
 )
+from neurolab_ro.io.reader.times.calendars import (
+    CENTURY,
+    MONTHS,
+    Days,
+    days_of,
+    first_days,
+    has_consecutive_days,
+    is_in_order,
+    is_regular,
+    with_centuries,
+)
+from neurolab_ro.io.reader.times.rollover import calendar_years
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Indices
 
@@ -192,10 +201,8 @@ def _days(
         year, month, day = np.array([_year_month_day(field, order) for field in fields])[codes].T
         if options.has_year_column:
             positions = (month - 1) * LONGEST_MONTH + day
-            year = calendar_years(
-                year, positions, calendars.MONTHS * LONGEST_MONTH, options.has_split_years, notes
-            )
-        days = calendars.days_of(calendars.with_centuries(year), month, day)
+            year = calendar_years(year, positions, MONTHS * LONGEST_MONTH, options.has_split_years, notes)
+        days = days_of(with_centuries(year), month, day)
         if not any(np.array_equal(days, reading.days, equal_nan=True) for reading in readings):
             readings.append(Reading(order, days))
     days = _likeliest(readings, cells, options.has_clock)
@@ -214,17 +221,17 @@ def _likeliest(readings: list[Reading], cells: pd.Series, has_clock: bool) -> Da
     fullest = max(readings, key=lambda reading: np.mean(~np.isnat(reading.days)))
     require_read(~np.isnat(fullest.days), cells)
     real = [reading for reading in readings if not np.isnat(reading.days).any()]
-    if len(readings) > 1 and not any(calendars.is_regular(reading.days) for reading in real):
+    if len(readings) > 1 and not any(is_regular(reading.days) for reading in real):
         for reading in readings:
             is_real = ~np.isnat(reading.days)
-            if is_real.mean() >= NEARLY_ALL and calendars.is_regular(reading.days[is_real]):
+            if is_real.mean() >= NEARLY_ALL and is_regular(reading.days[is_real]):
                 require_read(is_real, cells)
 
     example = text_of(cells.iloc[min(1, len(cells) - 1)])
     tests = [
-        lambda reading: calendars.is_regular(reading.days),
-        lambda reading: calendars.is_in_order(reading.days),
-        lambda reading: has_clock and calendars.has_consecutive_days(reading.days),
+        lambda reading: is_regular(reading.days),
+        lambda reading: is_in_order(reading.days),
+        lambda reading: has_clock and has_consecutive_days(reading.days),
         lambda reading: reading.order != "ymd" and not re.match(r"\d+-\d", example),  # by custom
         lambda reading: reading.order == "dmy" and re.match(r"\d+\.", example),  # by custom
     ]
@@ -241,16 +248,12 @@ def _likeliest(readings: list[Reading], cells: pd.Series, has_clock: bool) -> Da
 
 def _refuse_swapped(dates: pd.DatetimeIndex, cells: pd.Series) -> None:
     """A spreadsheet set to another country turns the firsts of the months into the first days of January."""
-    if (
-        dates[0].day > calendars.MONTHS
-        or dates[0].month != dates[-1].month
-        or dates[0].year == dates[-1].year
-    ):
+    if dates[0].day > MONTHS or dates[0].month != dates[-1].month or dates[0].year == dates[-1].year:
         return
-    swapped = calendars.days_of(dates.year.to_numpy(), dates.day.to_numpy(), dates.month.to_numpy())
-    if dates.month.nunique() > 1 or np.isnat(swapped).any() or not calendars.is_regular(swapped):
+    swapped = days_of(dates.year.to_numpy(), dates.day.to_numpy(), dates.month.to_numpy())
+    if dates.month.nunique() > 1 or np.isnat(swapped).any() or not is_regular(swapped):
         return
-    if dates.day.nunique() > 2 and not calendars.is_regular(dates.to_numpy().astype("datetime64[D]")):
+    if dates.day.nunique() > 2 and not is_regular(dates.to_numpy().astype("datetime64[D]")):
         raise InputError(
             f"the dates under {cells.name} cover a few days of each year, and would be regular if day and "
             f"month were swapped. If they were, pass {option('date_format', '%Y-%d-%m')}. If they are "
@@ -260,12 +263,12 @@ def _refuse_swapped(dates: pd.DatetimeIndex, cells: pd.Series) -> None:
 
 def _refuse_half_swapped(days: Days, is_iso: np.ndarray, cells: pd.Series) -> None:
     """A spreadsheet set to another country swaps day and month where it can, and leaves the rest as text."""
-    if is_iso.all() or not is_iso.any() or calendars.is_in_order(days):
+    if is_iso.all() or not is_iso.any() or is_in_order(days):
         return
     dates = pd.DatetimeIndex(days)
-    swapped = calendars.days_of(dates.year.to_numpy(), dates.day.to_numpy(), dates.month.to_numpy())
+    swapped = days_of(dates.year.to_numpy(), dates.day.to_numpy(), dates.month.to_numpy())
     restored = np.where(is_iso, swapped, days)
-    if not np.isnat(restored).any() and calendars.is_in_order(restored):
+    if not np.isnat(restored).any() and is_in_order(restored):
         row = (restored != days).argmax()
         raise InputError(
             f"a spreadsheet has swapped day and month in some dates under {cells.name}: line "
@@ -284,7 +287,7 @@ def _first_days(
     units = np.array([field.unit for field in fields], dtype=object)[codes]
     if fields[0].shape in ("mn", "nm"):
         _refuse_days_without_year(years, numbers, cells)
-    years = calendars.with_centuries(years)
+    years = with_centuries(years)
     is_open = units == "part"
     if is_open.any():
         units[is_open] = _unit_of_parts(years[is_open], numbers[is_open], cells.name)
@@ -296,7 +299,7 @@ def _first_days(
     years[is_finest] = calendar_years(
         years[is_finest], numbers[is_finest], PERIODS_A_YEAR[finest], are_split, notes
     )
-    days = calendars.first_days(years, numbers, finest, is_finest)
+    days = first_days(years, numbers, finest, is_finest)
     require_read(~np.isnat(days) | ~is_finest, cells, f"a {finest}")
     return days
 
@@ -305,10 +308,10 @@ def _with_month_found(fields: list[Fields], codes: Indices, cells: pd.Series) ->
     """In 01/19 or 19-01, the month is the number that stays within 12 and changes more often."""
     require_read(np.array([field.shape == "nn" for field in fields])[codes], cells)
     first, second = np.array([field.numbers for field in fields]).T
-    if max(first.max(), second.max(), len(fields)) <= calendars.MONTHS:
+    if max(first.max(), second.max(), len(fields)) <= MONTHS:
         raise _day_or_year(cells)
-    month_is_first = first.max() <= calendars.MONTHS
-    if month_is_first and second.max() <= calendars.MONTHS:
+    month_is_first = first.max() <= MONTHS
+    if month_is_first and second.max() <= MONTHS:
         month_is_first = np.count_nonzero(np.diff(first)) > np.count_nonzero(np.diff(second))
     return [field._replace(shape="mn" if month_is_first else "nm") for field in fields]
 
@@ -337,7 +340,7 @@ def _day_or_year(cells: pd.Series) -> InputError:
 def _unit_of_parts(years: Indices, numbers: Indices, name: object) -> str:
     """What the second number in 2019-3 counts: the column's name may say, or else how high it runs."""
     spans_years = len(set(years)) > 1
-    if spans_years and ((years + 1) % calendars.CENTURY == numbers).all():  # a financial year, 2019/20
+    if spans_years and ((years + 1) % CENTURY == numbers).all():  # a financial year, 2019/20
         return "year"
     named = [unit for unit in ("quarter", "month", "week") if mentions(name, CALENDAR_HEADINGS[unit])]
     if len(named) == 1:

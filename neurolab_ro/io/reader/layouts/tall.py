@@ -12,7 +12,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.grids import (
+from neurolab_ro.io.reader.cells.numbers import spelling_of
+from neurolab_ro.io.reader.cells.words import PERIOD_HEADING, folded, is_comment, is_heading, is_total, quoted
+from neurolab_ro.io.reader.files.grids import (
     SPACES,
     WIDE_SPACES,
     Grid,
@@ -23,9 +25,7 @@ from neurolab_ro.io.reader.grids import (
     usual_kind,
     year_in,
 )
-from neurolab_ro.io.reader.headers import find_header, numbers_the_columns
-from neurolab_ro.io.reader.numbers import spelling_of
-from neurolab_ro.io.reader.words import PERIOD_HEADING, folded, is_comment, is_heading, is_total, quoted
+from neurolab_ro.io.reader.layouts.tall_headers import find_header, numbers_the_columns
 from neurolab_ro.utils.errors import InputError
 
 LONGEST_KEY = 30

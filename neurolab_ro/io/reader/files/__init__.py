@@ -1,0 +1,1 @@
+"""These modules turn the bytes of a text file, a workbook or a MATLAB file into rows of cells."""

@@ -1,0 +1,1 @@
+"""These modules find the columns that tell the time, and read the time of each row."""
