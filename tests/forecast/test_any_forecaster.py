@@ -60,7 +60,7 @@ def test_many_series_and_a_derived_one_are_forecast_by_windows():
 
 def test_what_cannot_be_backtested_is_told_what_to_do():
     with pytest.raises(nl.InputError, match="one_step"):
-        ClassForecaster().backtest(SALES)
+        ClassForecaster().backtest(SALES, steps=3)
     with pytest.raises(nl.InputError, match="no inputs"):
         WindowForecaster().backtest(SALES, T)
     with pytest.raises(nl.PartError, match="WindowForecaster"):

@@ -1,1 +1,1 @@
-"""What is done with many forecasts or many fits: backtests, combinations, explanations and trading."""
+"""Studies that use many forecasts or many fits: backtests, combinations, explanations and trading."""

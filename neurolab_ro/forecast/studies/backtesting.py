@@ -1,14 +1,12 @@
-"""Many fits at once: rolling-origin backtests, sweeps over settings, and forecasts of many series.
+"""Rolling-origin backtests, which judge a forecaster by what it would have said in the past.
 
-All go through joblib, so `n_jobs`, or `joblib.parallel_config(backend="dask")`, spreads them without changing
-any result.
+An origin is the first row that a forecast does not know. At each origin a fresh copy of the model is fitted
+to the earlier rows, and its forecast is compared with the rows that really came.
 """
 
-import itertools
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,83 +14,26 @@ import pandas as pd
 from neurolab_ro.forecast.evaluation.baselines import naive_forecasts
 from neurolab_ro.forecast.experiment import Experiment
 from neurolab_ro.forecast.record import Record
-from neurolab_ro.forecast.refitting import Job, Outcome, check_forecaster, fit_and_forecast
 from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.forecast.runs import Runs
+from neurolab_ro.forecast.studies.backtest_scores import Backtest, ClassBacktest
+from neurolab_ro.forecast.studies.jobs import (
+    DEFAULT_LEVEL,
+    Job,
+    JobResult,
+    check_forecaster,
+    forecasts_classes,
+    run_jobs,
+)
 from neurolab_ro.series.seasons import find_period
-from neurolab_ro.utils.errors import InputError, NeurolabError
-from neurolab_ro.utils.progress import Progress
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_integer, check_number
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-METHODS = ("forecast", "persistence", "mean", "seasonal naive")
 DEFAULT_STEPS = 12
-FIRST_ORIGIN = 0.7
-"""Origins that are given by their number begin after this share of the rows."""
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Backtest:
-    """`table` has a row for each origin, step and output: truth, forecast, bounds and baselines.
-
-    Every method is scored on the same rows, against the values as given. A gap in the truth is not scored.
-    """
-
-    table: pd.DataFrame
-    seconds: float
-    """The mean time of one fit and forecast."""
-    level: float = 0.9
-    """The share of the values that the intervals should hold."""
-
-    def _squares(self) -> pd.DataFrame:
-        return self.table.filter(METHODS).sub(self.table["truth"], axis=0) ** 2
-
-    @property
-    def rmse(self) -> float:
-        """Pooled over all origins, steps and outputs."""
-        return float(self.errors()["forecast"])
-
-    @property
-    def coverage(self) -> float:
-        """The share of true values that fell inside their intervals; NaN if the model gives none."""
-        known = self.table.dropna(subset=["truth", "lower", "upper"])
-        return float(known["truth"].between(known["lower"], known["upper"]).mean())
-
-    def errors(self) -> pd.Series:
-        """The pooled RMS error of the model and of each naive forecast."""
-        return self._squares().mean() ** 0.5
-
-    def by_horizon(self) -> pd.DataFrame:
-        """The same for each step ahead."""
-        return self._squares().groupby(self.table["step"]).mean() ** 0.5
-
-    def by_output(self) -> pd.DataFrame:
-        """The same for each output, in its own units."""
-        return self._squares().groupby(self.table["output"], sort=False).mean() ** 0.5
-
-    def plot(self, **options: Any) -> "Figure":
-        """The error against the horizon."""
-        from neurolab_ro.plots.forecasts import error_growth
-
-        return error_growth(self.by_horizon(), **options)
-
-    def __repr__(self) -> str:
-        origins = self.table.dropna(subset="truth")["origin"].nunique()
-        outputs = self.by_output()
-        sentences = []
-        for output, errors in outputs.iterrows():
-            subject = f"RMSE of {output}" if len(outputs) > 1 else "RMSE"
-            figures = ", ".join(f"{method} {error:.4g}" for method, error in errors.items())
-            sentences.append(f"{subject} over {origins} origins: {figures}.")
-        if np.isnan(self.coverage):
-            sentences.append("This model gives no intervals.")
-        else:
-            sentences.append(f"The {100 * self.level:g}% intervals held {self.coverage:.0%} of the values.")
-        if gaps := self.table["truth"].isna().sum():
-            sentences.append(f"Gaps left {gaps} of the {len(self.table)} forecasts unscored.")
-        return " ".join(sentences)
+"""A backtest looks this far ahead if nothing else says how far. It is a year of monthly values."""
+FIRST_ORIGIN_SHARE = 0.7
+"""Origins that are only counted begin after this share of the rows, so that every fit has most of them."""
 
 
 def backtest(
@@ -102,172 +43,169 @@ def backtest(
     *,
     steps: int | None = None,
     origins: int | Iterable[int] = 10,
-    level: float = 0.9,
+    level: float = DEFAULT_LEVEL,
     n_jobs: int | None = None,
 ) -> Backtest:
-    """At each origin o, fit a fresh copy of the forecaster on rows [0:o] and forecast the next `steps`.
+    """At each origin o, fit a fresh copy of the forecaster to rows [0:o] and forecast the next `steps`.
 
-    `origins` lists those rows, or counts how many to spread over the last 30% of the series. `steps` is by
-    default the model's horizon, or 12. The inputs of the forecast rows are taken as known.
+    - `y` and `u` are the series and its inputs. The inputs of the forecast rows are taken as known.
+    - `steps` is by default the `horizon` of a NARX or temporal forecaster, 1 for classes, and otherwise 12.
+    - `origins` lists the rows, or says how many to spread over the last 30% of the series.
+    - `level` is the share of the true values that the intervals should hold.
+    - `n_jobs` is the number of processes that share the fits.
     """
     check_forecaster(model, has_inputs=u is not None)
     level = check_number("level", level, "(0, 1)")
-    return _backtests([model], Record.from_data(y, u), _steps(model, steps), origins, level, n_jobs)[0]
+    record = Record.from_data(y, u)
+    (result,) = backtest_each([model], record, choose_steps(model, steps), origins, level, n_jobs)
+    return result
 
 
-def sweep(
-    model: Any,
-    settings: Mapping[str, Sequence[Any]],
-    y: Any,
-    u: Any = None,
-    *,
-    steps: int | None = None,
-    origins: int | Iterable[int] = 5,
-    n_jobs: int | None = None,
-) -> pd.DataFrame:
-    """Backtest every combination of the settings' values, on the same origins: a row each, the best first.
-
-    The best of many is flattered by the rows that chose it, so judge it on later ones.
-    """
-    check_forecaster(model, has_inputs=u is not None)
-    if not isinstance(settings, Mapping) or not all(map(_is_list_of_values, settings.values())):
-        raise InputError("Give each setting a list of values to try, as {'hidden': [5, 10]}.")
-    known = [setting.name for setting in fields(model)]
-    if unknown := settings.keys() - set(known):
-        raise InputError(
-            f"{type(model).__name__} has no setting {min(unknown)!r}. Its settings are {', '.join(known)}."
-        )
-    grid = [dict(zip(settings, values, strict=True)) for values in itertools.product(*settings.values())]
-    models = [replace(model, **each) for each in grid]
-    results = _backtests(
-        models, Record.from_data(y, u), _steps(model, steps), origins, Backtest.level, n_jobs
-    )
-    rows = [
-        each | {"rmse": result.rmse, "coverage": result.coverage, "seconds": result.seconds}
-        for each, result in zip(grid, results, strict=True)
-    ]
-    return pd.DataFrame(rows).sort_values("rmse", kind="stable")
-
-
-def forecast_many(
-    model: Any, series: Any, steps: int, *, level: float = 0.9, n_jobs: int | None = None
-) -> dict[Any, Forecast]:
-    """Fit a copy of the model to each series of a dict, a list or a DataFrame's columns, and forecast it."""
-    check_forecaster(model)
-    named = dict(series.items() if isinstance(series, Mapping | pd.DataFrame) else enumerate(series))
-    if any(np.isscalar(y) for y in named.values()):
-        raise InputError("series must hold several series, as a dict or a list. Pass a single one as [y].")
-    jobs = [(f"Series {name!r}", Job(model, y, steps, level=level)) for name, y in named.items()]
-    return {name: outcome.forecast for name, outcome in zip(named, _in_parallel(jobs, n_jobs), strict=True)}
-
-
-def _is_list_of_values(values: Any) -> bool:
-    return isinstance(values, list | tuple | range | np.ndarray) and len(values) > 0
-
-
-def _steps(model: Any, steps: int | None) -> int:
+def choose_steps(model: Any, steps: int | None) -> int:
+    """Return the number of steps that the user asked for, or else the model's default."""
     if steps is None:
-        steps = getattr(model, "horizon", None) or DEFAULT_STEPS
+        # A windowed forecaster has `backtest_steps`, because its horizon only counts its output neurons.
+        steps = getattr(model, "backtest_steps", getattr(model, "horizon", None))
+    if steps is None:
+        return DEFAULT_STEPS
     return check_integer("steps", steps)
 
 
-def _backtests(
+def backtest_each(
     models: list[Any], record: Record, steps: int, origins: Any, level: float, n_jobs: int | None
 ) -> list[Backtest]:
+    """Backtest several models on the same origins. All their fits share one pool of processes."""
     if len(record.experiments) > 1:
         raise InputError("A backtest rolls along one series. Pass one experiment.")
-    (series,) = record.experiments
-    rows = _origin_rows(series, steps, origins)
-    jobs = [(f"Origin {row}", _job(model, record, row, steps, level)) for model in models for row in rows]
-    all_outcomes = iter(_in_parallel(jobs, n_jobs))
+    origin_rows = _choose_origins(record.experiments[0], steps, origins)
+
+    jobs = []
+    for model in models:
+        for origin in origin_rows:
+            jobs.append(_job_at_origin(model, record, origin, steps, level))
+    all_results = run_jobs(jobs, n_jobs)
+
     backtests = []
-    for _ in models:
-        outcomes = list(itertools.islice(all_outcomes, len(rows)))
-        period = _baseline_period(series, rows[0], outcomes)
-        tables = [
-            _table(record, row, outcome.forecast, period) for row, outcome in zip(rows, outcomes, strict=True)
-        ]
-        seconds = float(np.mean([outcome.seconds for outcome in outcomes]))
-        backtests.append(Backtest(pd.concat(tables, ignore_index=True), seconds, level))
+    for k, model in enumerate(models):
+        first_job = k * len(origin_rows)
+        results = all_results[first_job : first_job + len(origin_rows)]
+        backtests.append(_compare_with_truth(model, record, origin_rows, results, level))
     return backtests
 
 
-def _origin_rows(series: Experiment, steps: int, origins: Any) -> list[int]:
-    count = len(series.y)
-    last = count - steps
-    if last < 1:
-        raise InputError(f"y has {count} rows, too few to test a forecast of {steps} steps. Lower steps.")
+def _choose_origins(series: Experiment, steps: int, origins: Any) -> list[int]:
+    """Return the origins as row numbers in rising order, whether the user listed them or counted them."""
+    row_count = len(series.y)
+    last_origin = row_count - steps
+    if last_origin < 1:
+        raise InputError(f"y has {row_count} rows, too few to test a forecast of {steps} steps. Lower steps.")
     if not isinstance(origins, Iterable):
-        first = min(round(FIRST_ORIGIN * count), last)
-        origins = np.linspace(last, first, check_integer("origins", origins)).astype(int)
-    rows = sorted({check_integer("Each origin", origin, -count) for origin in origins})
-    if not rows or rows[0] < 1 or rows[-1] > last:
-        raise InputError(f"With {count} rows and {steps} steps, origins must lie between 1 and {last}.")
+        origin_count = check_integer("origins", origins)
+        first_origin = min(round(FIRST_ORIGIN_SHARE * row_count), last_origin)
+        # Counting down makes a single origin the last possible one.
+        origins = np.linspace(last_origin, first_origin, origin_count).astype(int)
+
+    rows = sorted({check_integer("Each origin", origin, -row_count) for origin in origins})
+    if not rows or rows[0] < 1 or rows[-1] > last_origin:
+        raise InputError(
+            f"With {row_count} rows and {steps} steps, origins must lie between 1 and {last_origin}."
+        )
     if all(np.isnan(series.y[row : row + steps]).all() for row in rows):
         raise InputError("y has only gaps after these origins, so nothing can be scored. Give other origins.")
     return rows
 
 
-def _job(model: Any, record: Record, origin: int, steps: int, level: float) -> Job:
-    """The forecast from one origin, which sees no output from that row on."""
-    (series,) = record.experiments
+def _job_at_origin(model: Any, record: Record, origin: int, steps: int, level: float) -> Job:
+    """Return the job for one origin. It sees no output from that row on."""
+    series = record.experiments[0]
+    label = f"Origin {origin}"
     times = series.index[:origin] if series.timeline else None
-    job = Job(model, record.outputs.wrap_output(series.y[:origin], times), steps, level=level)
+    y = record.outputs.wrap_output(series.y[:origin], times)
     if not record.inputs.count:
-        return job
-    # A forecast needs an input at every step, so a gap among those is bridged by a straight line.
-    inputs = pd.DataFrame(series.u[: origin + steps]).interpolate().to_numpy()
-    return job._replace(u=record.inputs.wrap_output(series.u[:origin], times), u_future=inputs[origin:])
+        return Job(label, model, y, steps, level=level)
+
+    u = record.inputs.wrap_output(series.u[:origin], times)
+    # A forecast needs an input at every step, so a gap among those is filled along a straight line.
+    filled_inputs = pd.DataFrame(series.u[: origin + steps]).interpolate().to_numpy()
+    return Job(label, model, y, steps, u, filled_inputs[origin:], level)
 
 
-def _baseline_period(series: Experiment, first_origin: int, outcomes: list[Outcome]) -> float:
-    """One season for the baseline at all origins: the models', the calendar's, or one that the values show.
+def _compare_with_truth(
+    model: Any, record: Record, origins: list[int], results: list[JobResult], level: float
+) -> Backtest:
+    """Gather one model's forecasts from all origins, and put the truth and the baselines beside them."""
+    series = record.experiments[0]
+    seconds = float(np.mean([result.seconds for result in results]))
+    tables = []
+    if forecasts_classes(model):
+        classes = model.classes(series.y)
+        for origin, result in zip(origins, results, strict=True):
+            baselines = _class_baselines(classes[:origin])
+            tables.append(_table_at_origin(record, origin, classes, result.forecast, baselines))
+        return ClassBacktest(pd.concat(tables, ignore_index=True), seconds, level)
 
-    The last two keep a model that misses the season from being spared the comparison.
+    period = _baseline_period(series, origins[0], results)
+    for origin, result in zip(origins, results, strict=True):
+        baselines = _value_baselines(series.y[:origin], len(result.forecast), period)
+        tables.append(_table_at_origin(record, origin, series.y, result.forecast, baselines))
+    return Backtest(pd.concat(tables, ignore_index=True), seconds, level)
+
+
+def _baseline_period(series: Experiment, first_origin: int, results: list[JobResult]) -> float:
+    """Return the length of the season that the seasonal baseline uses at every origin.
+
+    It is the period that most of the fitted models used. If they used none, it is the calendar's period, or
+    else one that the values show. A model that misses the season is thus still compared with that baseline.
     """
-    if found := Counter(outcome.period for outcome in outcomes if outcome.period > 1):
-        return found.most_common(1)[0][0]
-    calendar = series.timeline.periods() if series.timeline else []
-    if calendar and calendar[0] <= first_origin:
-        return calendar[0]
-    return find_period(series.y[:first_origin, 0]) or 1
+    model_periods = Counter(result.period for result in results if result.period > 1)
+    if model_periods:
+        commonest_period, _ = model_periods.most_common(1)[0]
+        return commonest_period
+    calendar_periods = series.timeline.periods() if series.timeline else []
+    if calendar_periods and calendar_periods[0] <= first_origin:
+        return calendar_periods[0]
+    found_period = find_period(series.y[:first_origin, 0])
+    return found_period if found_period else 1
 
 
-def _table(record: Record, origin: int, forecast: Forecast, period: float) -> pd.DataFrame:
-    """The rows of `Backtest.table` for one origin."""
-    (series,) = record.experiments
-    names = record.outputs.labels("y")
-    runs = Runs(np.array([origin]), np.array([len(forecast)]))
-    baselines = naive_forecasts(series.y[:origin], runs, period)
-    if period > 1:  # Until a whole season has passed, the best that this baseline can do is the last value.
-        baselines.setdefault("seasonal naive", baselines["persistence"])
-    labels = {
+def _value_baselines(past: Array, steps: int, period: float) -> dict[str, Array]:
+    """Return the naive forecasts of the `steps` rows after the past, by name."""
+    origin = len(past)
+    baselines = naive_forecasts(past, Runs.one(origin, origin + steps), period)
+    if period > 1 and "seasonal naive" not in baselines:
+        # Until a whole season has passed, the best that this baseline can do is to repeat the last value.
+        baselines["seasonal naive"] = baselines["persistence"]
+    return baselines
+
+
+def _class_baselines(past_classes: Array) -> dict[str, Array]:
+    """Return two naive forecasts of the next class: the last one, and the commonest one."""
+    known_classes = past_classes[~np.isnan(past_classes)].astype(int)
+    commonest_class = np.bincount(known_classes).argmax()
+    return {"persistence": known_classes[-1:], "most frequent": np.array([commonest_class])}
+
+
+def _table_at_origin(
+    record: Record, origin: int, truth: Array, forecast: Forecast, baselines: dict[str, Array]
+) -> pd.DataFrame:
+    """Return the rows of `Backtest.table` for one origin. `truth` covers the whole series."""
+    output_names = record.outputs.labels("y")
+    steps = len(forecast)
+    rows = np.arange(origin, origin + steps)
+    times = record.experiments[0].index[rows]
+    columns = {
         "origin": origin,
-        "step": (runs.ahead + 1).repeat(len(names)),
-        "output": names * len(forecast),
-        "time": series.index[runs.rows].repeat(len(names)),
+        "step": np.arange(1, steps + 1).repeat(len(output_names)),
+        "output": output_names * steps,
+        "time": times.repeat(len(output_names)),
     }
-    values = {
-        "truth": series.y[runs.rows],
+    tables = {
+        "truth": truth[rows],
         "forecast": forecast.mean,
         "lower": forecast.lower,
         "upper": forecast.upper,
         **baselines,
     }
-    return pd.DataFrame(labels | {name: np.ravel(column) for name, column in values.items()})
-
-
-def _run(place: str, job: Job) -> Outcome:
-    try:
-        return fit_and_forecast(job)
-    except NeurolabError as error:
-        raise type(error)(f"{place}: {error.args[0]}") from None
-
-
-def _in_parallel(jobs: list[tuple[str, Job]], n_jobs: int | None) -> list[Outcome]:
-    """The outcome of each job, which comes with the name that an error in it should show."""
-    from joblib import Parallel, delayed
-
-    with Progress("Fitting", len(jobs), "fit") as bar:
-        outcomes = Parallel(n_jobs, return_as="generator")(delayed(_run)(*job) for job in jobs)
-        return list(bar.over(outcomes))
+    for name, table in tables.items():
+        columns[name] = np.ravel(table)  # The outputs of the first step come first, as in the labels above.
+    return pd.DataFrame(columns)
