@@ -1,4 +1,4 @@
-"""The classic indicators of a time series: how much it changed, how many times over, and on average.
+"""The classic indicators of a time series: by how much it changed, by what factor, and how much on average.
 
 An *interval* series holds flows, such as monthly sales, which can be added up. A *moment* series holds
 stocks, such as the staff at the end of each month, which cannot.
@@ -11,20 +11,35 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.series.time_axis.dates import as_times, in_time_order_together, index_of, is_dated
-from neurolab_ro.series.time_axis.matching import HALF_A_DAY, instants, rows_at
+from neurolab_ro.series.measures import PER_CENT
+from neurolab_ro.series.time_axis.dates import (
+    as_times,
+    in_time_order_together,
+    index_of,
+    is_dated,
+    is_numeric,
+)
+from neurolab_ro.series.time_axis.matching import instants, rows_at
 from neurolab_ro.series.time_axis.timeline import Timeline, UnevenTimesError
 from neurolab_ro.series.user_series import check_series, insert_gaps_if_regular, sorted_index, with_index_of
 from neurolab_ro.utils.errors import InputError
-from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_choice, check_integer
 
 KINDS = ("interval", "moment")
-FEWEST_TERMS, FEWEST_SEASONS = 15, 5
+
+MIN_TERMS = 15
+"""A series with fewer values than this gets a notice that it is too short to model."""
+
+MIN_SEASONS = 5
+"""A series with fewer seasons than this gets a notice that its seasonal shape is uncertain."""
+
+SHORTEST_DAILY_STEP = pd.Timedelta(hours=12)
+"""A pattern with a shorter step than this is one of opening hours, whose nights must count as time."""
 
 
 def indicators(y: Any, base: int = 0) -> pd.DataFrame:
-    """Each level yₜ against a base b: the row `base` ("fixed"), and the row before ("chained").
+    """Compare each level yₜ with a base b, which is the row `base` ("fixed") or the row before ("chained").
 
         change = yₜ − b      index = 100·yₜ/b      rate = index − 100      one per cent = b/100
 
@@ -37,21 +52,25 @@ def indicators(y: Any, base: int = 0) -> pd.DataFrame:
     2   -11.0   90.0 -10.0           1.1
     """
     y = insert_gaps_if_regular(y)
-    level = check_series(y, 2)
-    if check_integer("base", base, -len(level)) >= len(level) or np.isnan(level[base]):
-        raise InputError(f"base must be a row with a value, from 0 to {len(level) - 1}, and {base} is not.")
-    columns = {("level", ""): level}
-    for name, b in ("fixed", np.full(len(level), level[base])), ("chained", np.r_[np.nan, level[:-1]]):
-        positive = np.where(b > 0, b, np.nan)
-        columns[name, "change"] = level - b
-        columns[name, "index"] = 100 * level / positive
-        columns[name, "rate"] = 100 * (level - b) / positive
-        columns[name, "one per cent"] = positive / 100
+    levels = check_series(y, 2)
+    if check_integer("base", base, -len(levels)) >= len(levels) or np.isnan(levels[base]):
+        raise InputError(f"base must be a row with a value, from 0 to {len(levels) - 1}, and {base} is not.")
+    bases = {
+        "fixed": np.full(len(levels), levels[base]),
+        "chained": np.concatenate([[np.nan], levels[:-1]]),
+    }
+    columns = {("level", ""): levels}
+    for name, b in bases.items():
+        positive_b = np.where(b > 0, b, np.nan)
+        columns[name, "change"] = levels - b
+        columns[name, "index"] = PER_CENT * levels / positive_b
+        columns[name, "rate"] = PER_CENT * (levels - b) / positive_b
+        columns[name, "one per cent"] = positive_b / PER_CENT
     return pd.DataFrame(columns, sorted_index(y))
 
 
 def total(y: Any, kind: str = "interval") -> float:
-    """The sum of an interval series."""
+    """Return the sum of an interval series. A series whose `kind` is "moment" has none, and is refused."""
     check_choice("kind", kind, KINDS)
     if kind == "moment":
         raise InputError(
@@ -62,23 +81,27 @@ def total(y: Any, kind: str = "interval") -> float:
 
 
 def chronological_mean(y: Any) -> float:
-    """The mean level of a moment series: the mean of each two neighbours, weighted by the time between them.
+    """Return the mean level of a moment series.
 
-        ȳ = (y₁/2 + y₂ + … + yₙ/2) / (n − 1)      for equal steps, which calendar months count as
+    The mean of each two neighbours is weighted by the time between them. Calendar months count as equal
+    steps, and for equal steps the result is
+
+        ȳ = (y₁/2 + y₂ + … + yₙ/2) / (n − 1)
 
     >>> chronological_mean([10, 20, 60]), chronological_mean(pd.Series([10, 20, 60], [0, 3, 4]))
     (27.5, 21.25)
     """
-    return _chronological(check_series(y, 2), _positions(y))
+    return _time_weighted_mean(check_series(y, 2), _times_in_steps(y))
 
 
 def mean_indicators(y: Any, kind: str = "interval", parts: int | Sequence[int] = 1) -> pd.DataFrame:
-    """The mean level, change, index and rate, with a row for each sub-period.
+    """Return the mean level, change, index and rate of a series, with a row for each sub-period.
 
         change = (yₙ − y₁)/(n − 1)      index = 100·(yₙ/y₁)^(1/(n − 1))      rate = index − 100
 
-    `parts` is a number of equal sub-periods, or the rows at which new ones begin. An interval series also
-    gets its total, which is NaN if it has gaps.
+    `parts` is a number of equal sub-periods, or the rows at which new ones begin. If `kind` is "moment", the
+    level is the chronological mean. If it is "interval", the level is the plain mean, and the total is given
+    too. That total is NaN if the sub-period has gaps.
 
     >>> mean_indicators([100, 110, 121]).round(1)
             total  level  change  index  rate
@@ -86,78 +109,106 @@ def mean_indicators(y: Any, kind: str = "interval", parts: int | Sequence[int] =
     """
     check_choice("kind", kind, KINDS)
     y = insert_gaps_if_regular(y)
-    level, t, times = check_series(y, 2), _positions(y), sorted_index(y)
-    cuts = (
-        [check_integer("Each of parts", row) for row in parts]
-        if np.iterable(parts)
-        else check_integer("parts", parts)
-    )
-    means = {}
-    for rows in np.array_split(np.arange(len(level)), cuts):
-        seen = rows[~np.isnan(level[rows])]
-        if len(seen) < 2:
-            raise InputError("Each sub-period needs two values. Ask for fewer, with rising rows.")
-        (first, last), steps = level[seen[[0, -1]]], t[seen[-1]] - t[seen[0]]
-        index = 100 * (last / first) ** (1 / steps) if min(first, last) > 0 else np.nan
-        if kind == "moment":
-            own = {"level": _chronological(level[rows], t[rows])}
-        else:
-            own = {"total": level[rows].sum(), "level": level[seen].mean()}
-        span = " to ".join(times[rows[[0, -1]]].astype(str))
-        means[span] = own | {"change": (last - first) / steps, "index": index, "rate": index - 100}
-    return pd.DataFrame.from_dict(means, orient="index")
+    levels = check_series(y, 2)
+    t = _times_in_steps(y)
+    labels = sorted_index(y)
+    table = {}
+    for rows in _split_rows(len(levels), parts):
+        means = _means_of_sub_period(levels[rows], t[rows], kind)
+        first_label, last_label = labels[rows[[0, -1]]].astype(str)
+        table[f"{first_label} to {last_label}"] = means
+    return pd.DataFrame.from_dict(table, orient="index")
 
 
 def deflate(y: Any, prices: Any, base: int = 0) -> Any:
-    """The values in the prices of row `base`, given a price index with a fixed base for the same rows.
+    """Return the values in the prices of row `base`. `prices` is a fixed-base price index for the same rows.
 
     >>> deflate([100, 132], [100, 120])
     array([100., 110.])
     """
-    index = _divisor(y, prices, "prices")
-    if check_integer("base", base, -len(index)) >= len(index):
-        raise InputError(f"base must be a row from 0 to {len(index) - 1}, not {base}.")
-    return with_index_of(y, check_series(y) * index[base] / index)
+    price_index = _aligned_divisor(y, prices, "prices")
+    if check_integer("base", base, -len(price_index)) >= len(price_index):
+        raise InputError(f"base must be a row from 0 to {len(price_index) - 1}, not {base}.")
+    return with_index_of(y, check_series(y) * price_index[base] / price_index)
 
 
 def per_capita(y: Any, population: Any) -> Any:
-    """The values for each inhabitant, given the population for the same rows."""
-    return with_index_of(y, check_series(y) / _divisor(y, population, "population"))
+    """Return the values for each inhabitant, given the population for the same rows."""
+    return with_index_of(y, check_series(y) / _aligned_divisor(y, population, "population"))
 
 
 def notices(y: Any, period: float | None = None) -> list[str]:
-    """Why the series may be too short to model: it has under 15 terms, or under five seasons."""
-    count, found = int(np.count_nonzero(~np.isnan(check_series(y)))), []
-    if count < FEWEST_TERMS:
-        found.append(f"The series has only {count} terms; a model needs at least {FEWEST_TERMS}.")
-    if period and period > 1 and count < FEWEST_SEASONS * period:
-        found.append(f"It covers only {count / period:.1f} seasons; a seasonal shape needs {FEWEST_SEASONS}.")
-    return found
+    """Return sentences that warn if the series has under 15 terms, or under five seasons of `period` rows."""
+    count = int(np.count_nonzero(~np.isnan(check_series(y))))
+    sentences = []
+    if count < MIN_TERMS:
+        sentences.append(f"The series has only {count} terms; a model needs at least {MIN_TERMS}.")
+    if period is not None and period > 1 and count < MIN_SEASONS * period:
+        seasons = count / period
+        sentences.append(f"It covers only {seasons:.1f} seasons; a seasonal shape needs {MIN_SEASONS}.")
+    return sentences
 
 
-def _divisor(y: Any, values: Any, name: str) -> Array:
-    """The values for the rows of y in time order."""
-    y, values = in_time_order_together(y, values)
-    if index_of(y) is not None and index_of(values) is not None:
-        rows = rows_at(name, values.index, y.index, "y has") if is_dated(y.index) else None
-        values = values.reindex(y.index) if rows is None else values.iloc[rows]
-    divisor = check_series(values, gaps=False, name=name)
-    if len(divisor) != len(y) or divisor.min() <= 0:
+def _split_rows(count: int, parts: Any) -> list[Indices]:
+    """Return the rows of each sub-period. `parts` is their number, or the rows at which new ones begin."""
+    rows = np.arange(count)
+    if np.iterable(parts):
+        first_rows = [check_integer("Each of parts", row) for row in parts]
+        return np.array_split(rows, first_rows)
+    return np.array_split(rows, check_integer("parts", parts))
+
+
+def _means_of_sub_period(levels: Array, t: Array, kind: str) -> dict[str, float]:
+    """Return one row of the table of `mean_indicators`, for these levels at the times t."""
+    measured_rows = np.flatnonzero(~np.isnan(levels))
+    if len(measured_rows) < 2:
+        raise InputError("Each sub-period needs two values. Ask for fewer, with rising rows.")
+    if kind == "moment":
+        means = {"level": _time_weighted_mean(levels, t)}
+    else:
+        means = {"total": levels.sum(), "level": levels[measured_rows].mean()}
+    first = levels[measured_rows[0]]
+    last = levels[measured_rows[-1]]
+    steps = t[measured_rows[-1]] - t[measured_rows[0]]
+    growth_factor = (last / first) ** (1 / steps) if first > 0 and last > 0 else np.nan
+    means["change"] = (last - first) / steps
+    means["index"] = PER_CENT * growth_factor
+    means["rate"] = means["index"] - PER_CENT
+    return means
+
+
+def _aligned_divisor(y: Any, divisor: Any, name: str) -> Array:
+    """Return the divisor's value for each row of y in time order. Every one must be positive."""
+    y, divisor = in_time_order_together(y, divisor)
+    if index_of(y) is not None and index_of(divisor) is not None:
+        rows = rows_at(name, divisor.index, y.index, "y has") if is_dated(y.index) else None
+        divisor = divisor.reindex(y.index) if rows is None else divisor.iloc[rows]
+    values = check_series(divisor, gaps=False, name=name)
+    if len(values) != len(y) or values.min() <= 0:
         raise InputError(f"{name} must have a positive value for each of the {len(y)} rows of y.")
-    return divisor
+    return values
 
 
-def _positions(y: Any) -> Array:
-    """Each row's time, in steps: those of its calendar, or the mean step if hours or times are uneven."""
+def _times_in_steps(y: Any) -> Array:
+    """Return the time of each row, counted in steps from the first.
+
+    The steps are those of the series' calendar. If the times are uneven, or are opening hours, the elapsed
+    time is divided by the mean step instead.
+    """
     times = as_times(sorted_index(y))
     with suppress(UnevenTimesError):
-        line, rows = Timeline.of(times)
-        if not (line.grid.calendar.has_pattern and line.shortest_step < HALF_A_DAY):
+        timeline, rows = Timeline.of(times)
+        has_opening_hours = (
+            timeline.grid.calendar.has_pattern and timeline.shortest_step < SHORTEST_DAILY_STEP
+        )
+        if not has_opening_hours:
             return rows.astype(float)
-    t = np.asarray(getattr(instants(times), "asi8", times), dtype=float)
+    t = np.asarray(times if is_numeric(times) else instants(times).asi8, dtype=float)
     return (t - t[0]) / np.diff(t).mean()
 
 
-def _chronological(level: Array, t: Array) -> float:
-    seen = ~np.isnan(level)
-    return float(np.trapezoid(level[seen], t[seen]) / np.ptp(t[seen]))
+def _time_weighted_mean(levels: Array, t: Array) -> float:
+    """Return the area under the measured levels, by the trapezoidal rule, divided by their time span."""
+    is_measured = ~np.isnan(levels)
+    area = np.trapezoid(levels[is_measured], t[is_measured])
+    return float(area / np.ptp(t[is_measured]))

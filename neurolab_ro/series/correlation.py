@@ -1,4 +1,4 @@
-"""How much a series says about its own later values, or about another's."""
+"""How strongly a series is correlated with its own earlier values, or with those of another series."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,62 +10,92 @@ from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_integer, check_table
 
+SHORT_SERIES = 300
+"""With fewer rows than this, all the lags are computed directly. This affects only the speed."""
+
+FEW_LAGS = 50
+"""With fewer lags than this, each takes one dot product. This too affects only the speed."""
+
 
 def autocorrelation(y: ArrayLike, lags: int) -> Array:
-    """r(k) = Σ (yₜ − ȳ)(yₜ₋ₖ − ȳ) / Σ (yₜ − ȳ)², for k = 0 … lags. A gap adds nothing to either sum.
+    """Return the correlation of a series with itself k rows earlier, for k = 0 … `lags`.
+
+        r(k) = Σ (yₜ − ȳ)(yₜ₋ₖ − ȳ) / Σ (yₜ − ȳ)²
+
+    A gap adds nothing to either sum.
 
     >>> autocorrelation([1, -1, 1, -1], 2).round(9)
     array([ 1.  , -0.75,  0.5 ])
     """
-    unit = _unit("y", y)
-    return _products(unit, unit, lags)
+    deviations = _normalised_deviations("y", y)
+    return _lagged_products(deviations, deviations, lags)
 
 
 def partial_autocorrelation(y: ArrayLike, lags: int) -> Array:
-    """For k = 0 … lags, the weight of lag k in the best linear predictor of order k (Durbin and Levinson).
+    """Return the weight of lag k in the best linear predictor of order k, for k = 0 … `lags`.
 
-    It is what lag k adds to the nearer ones, so it falls to chance after an autoregression's order.
+    That is what lag k adds to the nearer lags, so it falls to chance beyond the order of an autoregression.
+    The Durbin–Levinson recursion gets each predictor from the one before it:
+
+        φₖ = (r(k) − Σⱼ wⱼ·r(k − j)) / v        wⱼ ← wⱼ − φₖ·wₖ₋ⱼ        wₖ ← φₖ        v ← v·(1 − φₖ²)
+
+    Here φₖ is the result, r is the autocorrelation, wⱼ is the weight of lag j for j < k, and v is the share
+    of the variance that is still unexplained.
     """
-    r, weights = autocorrelation(y, lags), np.zeros(lags)
-    partial, unexplained = r.copy(), r[0]
-    for k in range(lags if r[0] else 0):
-        partial[k + 1] = weights[k] = (r[k + 1] - weights[:k] @ r[k:0:-1]) / unexplained
-        weights[:k] -= weights[k] * weights[:k][::-1]
-        unexplained *= 1 - weights[k] ** 2
+    r = autocorrelation(y, lags)
+    if r[0] == 0:  # The series is constant.
+        return r
+    partial = r.copy()
+    weights = np.zeros(lags)
+    unexplained = r[0]
+    for k in range(1, lags + 1):
+        nearer_weights = weights[: k - 1]  # This is a view, so changing it changes `weights`.
+        predicted = nearer_weights @ r[k - 1 : 0 : -1]
+        phi = (r[k] - predicted) / unexplained
+        nearer_weights -= phi * nearer_weights[::-1]
+        weights[k - 1] = phi
+        unexplained *= 1 - phi**2
+        partial[k] = phi
     return partial
 
 
 def cross_correlation(y: ArrayLike, u: ArrayLike, lags: int) -> Array:
-    """The correlation of y(t) with u(t − k), for k = 0 … lags. It is zero if either series is constant."""
+    """Return the correlation of y(t) with u(t − k), for k = 0 … `lags`. It is zero if either is constant."""
     y, u = in_time_order_together(y, u)
-    later = _unit("y", y)
-    earlier = _unit("u", u)
+    later = _normalised_deviations("y", y)
+    earlier = _normalised_deviations("u", u)
     if len(later) != len(earlier):
         raise InputError(f"y has {len(later)} rows and u has {len(earlier)}. Give the same rows of both.")
-    return _products(later, earlier, lags)
+    return _lagged_products(later, earlier, lags)
 
 
-def _unit(name: str, values: ArrayLike) -> Array:
-    """The deviations from the mean, as a vector of length one."""
+def _normalised_deviations(name: str, values: ArrayLike) -> Array:
+    """Return the deviations from the mean, as a vector of length one. A gap has the deviation zero."""
     x = check_table(name, insert_gaps_if_regular(values), 1, gaps=True)[:, 0]
-    seen = ~np.isnan(x)
-    if not seen.any():
+    is_measured = ~np.isnan(x)
+    if not is_measured.any():
         raise InputError(f"{name} has no values.")
-    low, high = np.fmin.reduce(x), np.fmax.reduce(x)
+    low = np.fmin.reduce(x)  # fmin and fmax skip gaps.
+    high = np.fmax.reduce(x)
     if low == high:
         return np.zeros(len(x))
-    deviations = (x - x.mean() if seen.all() else np.where(seen, x - x[seen].mean(), 0)) / (high - low)
+    deviations = x - x.mean() if is_measured.all() else np.where(is_measured, x - x[is_measured].mean(), 0)
+    deviations /= high - low  # This keeps the squares from overflowing or vanishing.
     return deviations / np.sqrt(deviations @ deviations)
 
 
-def _products(later: Array, earlier: Array, lags: int) -> Array:
+def _lagged_products(later: Array, earlier: Array, lags: int) -> Array:
+    """Return Σ later(t)·earlier(t − k) for k = 0 … `lags`, by whichever of three methods suits the sizes."""
     n = len(later)
     if check_integer("lags", lags, 0) >= n:
         raise InputError(f"{n} values have lags up to {n - 1}, not {lags}. Ask for fewer.")
-    if n < 300:
-        return np.correlate(later, earlier, "full")[n - 1 : n + lags]
-    if lags < 50:
+    if n < SHORT_SERIES:
+        all_lags = np.correlate(later, earlier, "full")  # These run from −(n − 1) to n − 1.
+        return all_lags[n - 1 : n + lags]
+    if lags < FEW_LAGS:
         return np.array([later[k:] @ earlier[: n - k] for k in range(lags + 1)])
+    # A correlation is a product of spectra. Padding with zeros keeps the end from wrapping round.
     size = next_fast_len(n + lags, real=True)
-    spectrum = rfft(later, size)
-    return irfft(spectrum * (spectrum if earlier is later else rfft(earlier, size)).conj(), size)[: lags + 1]
+    later_spectrum = rfft(later, size)
+    earlier_spectrum = later_spectrum if earlier is later else rfft(earlier, size)
+    return irfft(later_spectrum * earlier_spectrum.conj(), size)[: lags + 1]

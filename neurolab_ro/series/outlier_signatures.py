@@ -1,59 +1,91 @@
-"""Tests for outliers."""
+"""The signature that an outlier leaves in the errors of a linear predictor, and the tests for it.
+
+An additive outlier is a value that stands far from its neighbours and has no effect on later values. Suppose
+that it has the size ω and comes at time t. The predictor's error e(t) is then ω. The predictor believes the
+outlier, so its error k steps later is −ω·aₖ, where aₖ is the weight of lag k. We call the sequence
+(1, −a₁, −a₂, …) the *signature*. From the first two errors, the least-squares size of the outlier is
+
+    ω = (e(t) − a₁·e(t + 1)) / (1 + a₁²)
+
+(Chang, Tiao and Chen, 1988). A value is an outlier if ω times the signature is far larger than the errors
+before it, and explains most of the two errors. A real jump, or a flood that recedes slowly, leaves errors of
+another shape.
+"""
 
 import numpy as np
 
 from neurolab_ro.utils.types import Array
 
 OUTLIER_THRESHOLD = 5.0
-"""How many standard deviations a mark must reach. Gaussian noise does so once in two million rows."""
-EXPLAINED_SHARE = 0.75
-"""The share of the two squared errors that the mark must explain. A lasting jump scores one half."""
-PROMINENCE = 0.25
-"""The share of its size by which an outlier must pass both neighbours. The edge of a step passes one only."""
-LEFT_OVER = 0.15
+"""An outlier must reach this many standard deviations. Gaussian noise does so once in two million rows."""
+
+MIN_EXPLAINED_SHARE = 0.75
+"""The signature must explain this share of the two squared errors. A lasting jump scores one half."""
+
+MIN_PROMINENCE = 0.25
+"""An outlier must pass both neighbours by this share of its size. The edge of a step passes only one."""
+
+MAX_RESIDUAL_SHARE = 0.15
 """After a pair of outliers, the next value may be off the expected path by this share of their size."""
-NORMAL_80_PERCENT = 1.28
+
+ROBUST_QUANTILE = 0.8
+"""The robust deviation is read from this quantile of the absolute errors, so larger ones cannot affect it."""
+
+GAUSSIAN_AT_ROBUST_QUANTILE = 1.28
 """Four fifths of Gaussian values lie within this many standard deviations of their mean."""
 
 
 def robust_deviation(errors: Array) -> float:
-    """A standard deviation that ignores the largest fifth of the errors.
+    """Estimate the standard deviation of errors around zero, in a way that ignores the largest fifth.
 
     >>> round(robust_deviation(np.array([1.28] * 9 + [1000])), 2)
     1.0
     """
-    if not len(errors):
+    if len(errors) == 0:
         return 0.0
-    place = 4 * len(errors) // 5
-    return float(np.partition(np.abs(errors), place)[place]) / NORMAL_80_PERCENT
+    rank = int(ROBUST_QUANTILE * len(errors))
+    quantile = np.partition(np.abs(errors), rank)[rank]
+    return float(quantile) / GAUSSIAN_AT_ROBUST_QUANTILE
 
 
-def _single(errors: Array, mark: Array, values: Array, deviation: float) -> list[float]:
-    """The size ω of the outlier that two successive errors show, or nothing if they show none.
+def match_single_outlier(errors: Array, signature: Array, values: Array, deviation: float) -> list[float]:
+    """Return [ω] if two successive errors show an outlier of size ω, and an empty list if they show none.
 
-    `values` holds the suspect with its two neighbours.
+    `values` holds the suspect between its two neighbours, and `deviation` is the size of an ordinary error.
     """
-    mark = mark[:2]
-    size = float((mark @ errors) / (mark @ mark))
-    explained = size**2 * (mark @ mark)
-    if explained < (OUTLIER_THRESHOLD * deviation) ** 2 or explained < EXPLAINED_SHARE * (errors @ errors):
+    signature = signature[:2]
+    squared_length = signature @ signature
+    size = float((signature @ errors) / squared_length)
+    explained = size**2 * squared_length
+    is_too_small = explained < (OUTLIER_THRESHOLD * deviation) ** 2
+    has_another_shape = explained < MIN_EXPLAINED_SHARE * (errors @ errors)
+    if is_too_small or has_another_shape or not _is_prominent(values, size):
         return []
-    return [size] if _passes_its_neighbours(values, size) else []
+    return [size]
 
 
-def _pair(errors: Array, mark: Array, values: Array, deviation: float) -> list[float]:
-    """The sizes of two outliers in a row, or nothing unless the third value is back on the expected path."""
+def match_outlier_pair(errors: Array, signature: Array, values: Array, deviation: float) -> list[float]:
+    """Return the sizes of two outliers in a row that three successive errors show, or an empty list.
+
+    The first two errors give the two sizes, so only the third is left as a test: the third value must be back
+    on the expected path. Both outliers must also lie on the same side, and reach twice the usual threshold.
+    `values` holds the two suspects between their neighbours.
+    """
     first = float(errors[0])
-    second = float(errors[1] - mark[1] * first)
-    left_over = errors[2] - mark[1] * second - mark[2] * first
+    second = float(errors[1] - signature[1] * first)
+    residual = errors[2] - signature[1] * second - signature[2] * first
     smaller = min(first, second, key=abs)
-    are_alike = first * second > 0 and abs(smaller) > 2 * OUTLIER_THRESHOLD * deviation
-    if are_alike and abs(left_over) < LEFT_OVER * abs(smaller) and _passes_its_neighbours(values, smaller):
+    have_same_sign = first * second > 0
+    are_large = abs(smaller) > 2 * OUTLIER_THRESHOLD * deviation
+    is_back_on_path = abs(residual) < MAX_RESIDUAL_SHARE * abs(smaller)
+    if have_same_sign and are_large and is_back_on_path and _is_prominent(values, smaller):
         return [first, second]
     return []
 
 
-def _passes_its_neighbours(values: Array, size: float) -> bool:
-    """Whether the inner values lie beyond the first and the last, in the direction of this size."""
-    leads = (values[1:-1, None] - values[[0, -1]]) / size
-    return bool(np.nanmin(leads) > PROMINENCE)
+def _is_prominent(values: Array, size: float) -> bool:
+    """Return whether the inner values lie well beyond the first and the last, in the direction of `size`."""
+    suspects = values[1:-1, None]
+    neighbours = values[[0, -1]]
+    prominences = (suspects - neighbours) / size
+    return bool(np.nanmin(prominences) > MIN_PROMINENCE)

@@ -1,40 +1,52 @@
-"""A calendar as one series keeps it: with its yearly closures, its holidays and its leeway in time."""
+"""A calendar as one series follows it: with yearly closures, holidays, and a tolerance for inexact times."""
 
 from dataclasses import dataclass
+from datetime import tzinfo
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from neurolab_ro.series.time_axis.calendars import Calendar, Numbers
-from neurolab_ro.series.time_axis.patterns import DAYS_IN_A_YEAR, MOST_EXCEPTIONS, day_of_year
-from neurolab_ro.series.time_axis.zones import DAY, wall_clock, zone_of
+from neurolab_ro.series.time_axis.jitter import MAX_JITTER
+from neurolab_ro.series.time_axis.patterns import MAX_EXCEPTION_SHARE
+from neurolab_ro.series.time_axis.units import DAY, DAYS_IN_A_LEAP_YEAR, day_of_year
+from neurolab_ro.series.time_axis.zones import wall_clock, zone_of
 from neurolab_ro.utils.types import Flags, Indices
 
-JITTER = 0.25
-"""The share of a step by which the times of a loose series, such as a logger's, may be early or late."""
+ROUNDING_SHARE = 0.02
+"""Times without jitter may still be off by this share of a step, as a spreadsheet's rounded times are."""
 
-ROUNDING = 0.02
-MOST_ROUNDING = pd.Timedelta(minutes=1)
-"""Other times may be off by that share of a step, and by this much at most, as a spreadsheet's are."""
+MAX_ROUNDING = pd.Timedelta(minutes=1)
+"""However long the step is, rounding moves a time by at most this much."""
 
-PRINTED_ROUNDING = 0.1
-"""Numbers may be off by more, since they are often printed with few digits: 2020.08 for February."""
+NUMBER_ROUNDING_SHARE = 0.1
+"""Numbers may be off by this larger share, since they are often printed short: 2020.08 for February."""
 
 LONGEST_HOLIDAY = 8
-"""More working days than this in a row are a gap. Exchanges close for up to eight at the lunar new year."""
+"""More absent working days than this in a row are a gap. Exchanges close for eight at the lunar new year."""
 
-HOLIDAY_SHARE = 0.1
-HOLIDAYS_TOGETHER = 4
-"""No country takes off more than that share of its working days, but a short series may hold Christmas."""
+MAX_HOLIDAY_SHARE = 0.1
+"""Holidays may number this share of the days that were worked. More absent days than that are gaps."""
+
+EXTRA_HOLIDAYS = 4
+"""This many holidays are allowed beyond that share, because a short series may hold Christmas."""
+
+
+class Match(NamedTuple):
+    """The position of the calendar that is nearest to each time, and the distance between the two."""
+
+    positions: Indices
+    distances: pd.Index
 
 
 @dataclass(frozen=True)
 class Grid:
-    """The times at which rows are expected: a calendar's, except on the `closed` days of the year.
+    """The times at which a series is expected to have rows.
 
-    The times of a `loose` grid have jitter.
+    They are the times of `calendar`, except on the `closed` days of the year, which are numbered as in
+    `day_of_year`. On a `loose` grid the times have jitter, as a logger's do.
     """
 
     calendar: Calendar
@@ -42,117 +54,135 @@ class Grid:
     loose: bool = False
 
     def __post_init__(self) -> None:
-        if len(set(self.closed)) >= DAYS_IN_A_YEAR:
+        if len(set(self.closed)) >= DAYS_IN_A_LEAP_YEAR:
             raise ValueError("A grid must have an open day.")
 
     @cached_property
     def tolerance(self) -> Any:
-        """How far a time may lie from the calendar's and still be that time."""
+        """Return how far a time may lie from a time of the calendar and still count as that time."""
         spacing = self.calendar.spacing
         if isinstance(self.calendar, Numbers):
-            return PRINTED_ROUNDING * spacing
-        tolerance = JITTER * spacing if self.loose else min(ROUNDING * spacing, MOST_ROUNDING)
+            return NUMBER_ROUNDING_SHARE * spacing
+        tolerance = MAX_JITTER * spacing if self.loose else min(ROUNDING_SHARE * spacing, MAX_ROUNDING)
         if spacing < pd.Timedelta(milliseconds=1):
             return tolerance
         return tolerance.as_unit("us")  # pandas cannot add nanoseconds to a date before 1677.
 
     def is_exact(self, index: pd.Index) -> bool:
-        """Whether no time needs the tolerance."""
-        _, errors = self._match(index)
-        return not errors[errors <= self.tolerance].to_numpy().any()
+        """Return whether every time that lies on the grid does so exactly, without the tolerance."""
+        distances = self._match(index).distances
+        tolerated = distances[distances <= self.tolerance]
+        return not tolerated.to_numpy().any()
 
-    def holds(self, index: pd.Index) -> bool:
-        """Whether each time has a position of its own, but for a few that clearly lie outside a pattern."""
-        positions, errors = self._match(index)
-        regular = errors <= self.tolerance
-        if not (np.diff(positions[regular]) > 0).all():
+    def fits(self, index: pd.Index) -> bool:
+        """Return whether each time has a position of its own on the grid.
+
+        A calendar with a pattern allows a few exceptions that lie clearly outside it, such as an open Sunday.
+        """
+        positions, distances = self._match(index)
+        is_on_grid = distances <= self.tolerance
+        if (np.diff(positions[is_on_grid]) <= 0).any():
             return False
-        if regular.all():
+        if is_on_grid.all():
             return True
-        exceptions = errors[~regular]
-        few = len(exceptions) <= MOST_EXCEPTIONS * len(index)
-        return self.calendar.has_pattern and few and exceptions.min() > JITTER * self.calendar.spacing
+        exceptions = distances[~is_on_grid]
+        if not self.calendar.has_pattern or len(exceptions) > MAX_EXCEPTION_SHARE * len(index):
+            return False
+        return exceptions.min() > MAX_JITTER * self.calendar.spacing
 
-    def lacks(self, index: pd.Index) -> Flags:
-        """Which of these times are none of the calendar's."""
-        _, errors = self._match(index)
-        return errors > self.tolerance
+    def is_off_calendar(self, index: pd.Index) -> Flags:
+        """Return a flag for each time, which is true if the calendar has no such time."""
+        return self._match(index).distances > self.tolerance
 
-    def span(self, index: pd.Index) -> int:
-        """How many of the calendar's steps lead from the first time to the last."""
-        first, last = self.calendar.nearest(index[[0, -1]])
+    def count_steps(self, index: pd.Index) -> int:
+        """Return how many steps of the calendar lead from the first time to the last."""
+        first, last = self.calendar.nearest_positions(index[[0, -1]])
         return int(last - first)
 
     def gaps(self, index: pd.Index) -> pd.Index:
-        """The times that an index skips, other than holidays."""
-        skipped = self.skipped(index)
-        if self.calendar.has_holidays and len(skipped):
+        """Return the times that an index skips, other than holidays."""
+        skipped = self.skipped_times(index)
+        if self.calendar.has_holidays and len(skipped) > 0:
             return skipped[~_are_holidays(skipped, index)]
         return skipped
 
-    def skipped(self, index: pd.Index) -> pd.Index:
-        """The grid's times between the first of an index and its last that the index lacks."""
-        positions, errors = self._match(index)
-        absent = np.ones(positions[-1] - positions[0] + 1, dtype=bool)
-        absent[positions[errors <= self.tolerance] - positions[0]] = False
-        gaps = self._open_times(positions[0] + np.flatnonzero(absent), index)
-        gaps = gaps[(gaps > index[0]) & (gaps < index[-1])]
-        if zone_of(index) is not None:  # An hour that the clock skipped has become the next one.
-            gaps = gaps[~gaps.isin(index)]
-        return gaps
+    def skipped_times(self, index: pd.Index) -> pd.Index:
+        """Return the grid's times that lie within the span of an index and are not in it."""
+        positions, distances = self._match(index)
+        first = positions[0]
+        occupied = positions[distances <= self.tolerance]
+        is_skipped = np.ones(positions[-1] - first + 1, dtype=bool)
+        is_skipped[occupied - first] = False
+        skipped = self._open_times(first + np.flatnonzero(is_skipped), zone_of(index))
+        skipped = skipped[(skipped > index[0]) & (skipped < index[-1])]
+        if zone_of(index) is not None:
+            # The hour that summer time jumps over has become the next hour, which the index may have.
+            skipped = skipped[~skipped.isin(index)]
+        return skipped
 
     def rows(self, index: pd.Index) -> Indices:
-        """The row of each time, counted from the first, if every time of the grid has a row."""
+        """Return the row of each time, counted from the first, as if every time of the grid had a row."""
         if self.closed or self.calendar.has_pattern:
-            return rows_between(index, self.skipped(index))
-        positions = self.calendar.nearest(index)
+            return rows_among_gaps(index, self.skipped_times(index))
+        positions = self.calendar.nearest_positions(index)
         return positions - positions[0]
 
-    def following(self, index: pd.Index, count: int) -> pd.Index:
-        """The next times after the end of an index."""
-        return self._beyond(index[-1:], count, direction=1)
+    def times_after(self, index: pd.Index, count: int) -> pd.Index:
+        """Return the next `count` times after the end of an index."""
+        return self._times_beyond(index[-1:], count, direction=1)
 
-    def preceding(self, index: pd.Index, count: int) -> pd.Index:
-        """The last times before the start of an index, in rising order."""
-        return self._beyond(index[:1], count, direction=-1)[::-1]
+    def times_before(self, index: pd.Index, count: int) -> pd.Index:
+        """Return the last `count` times before the start of an index, in rising order."""
+        return self._times_beyond(index[:1], count, direction=-1)[::-1]
 
-    def _beyond(self, end: pd.Index, count: int, direction: int) -> pd.Index:
-        position = self.calendar.nearest(end)[0]
-        asked = count + 1
-        while True:  # Closed days take some of the positions, so more are asked for until enough are left.
-            times = self._open_times(position + direction * np.arange(asked), end)
-            is_beyond = times > end[0] + self.tolerance if direction > 0 else times < end[0] - self.tolerance
-            if np.count_nonzero(is_beyond) >= count:
-                return times[is_beyond][:count]
-            asked += asked // 2 + 1
+    def _times_beyond(self, end: pd.Index, count: int, direction: int) -> pd.Index:
+        """Return `count` times beyond the one in `end`: later ones for direction 1, earlier ones for −1."""
+        end_position = self.calendar.nearest_positions(end)[0]
+        tried = count + 1
+        while True:  # Closed days take some of the positions, so more are tried until enough are left.
+            positions = end_position + direction * np.arange(tried)
+            times = self._open_times(positions, zone_of(end))
+            if direction > 0:
+                beyond = times[times > end[0] + self.tolerance]
+            else:
+                beyond = times[times < end[0] - self.tolerance]
+            if len(beyond) >= count:
+                return beyond[:count]
+            tried += tried // 2 + 1
 
-    def _match(self, index: pd.Index) -> tuple[Indices, pd.Index]:
-        """The nearest position to each time, and how far that is."""
-        positions = self.calendar.nearest(index)
-        return positions, abs(index - self.calendar.times(positions, zone_of(index)))
+    def _match(self, index: pd.Index) -> Match:
+        positions = self.calendar.nearest_positions(index)
+        exact_times = self.calendar.times(positions, zone_of(index))
+        return Match(positions, abs(index - exact_times))
 
-    def _open_times(self, positions: Indices, like: pd.Index) -> pd.Index:
-        times = self.calendar.times(positions, zone_of(like))
+    def _open_times(self, positions: Indices, zone: tzinfo | None) -> pd.Index:
+        """Return the times at these positions, without those that fall on closed days."""
+        times = self.calendar.times(positions, zone)
         if self.closed:
-            times = times[~np.isin(day_of_year(wall_clock(times)), self.closed)]
-        return times if zone_of(like) is None else times.unique()
+            is_closed = np.isin(day_of_year(wall_clock(times)), self.closed)
+            times = times[~is_closed]
+        # Where summer time begins, two positions may have the same time.
+        return times if zone is None else times.unique()
 
 
-def rows_between(index: pd.Index, gaps: pd.Index) -> Indices:
-    """The row of each time of an index, once its gaps have rows too."""
+def rows_among_gaps(index: pd.Index, gaps: pd.Index) -> Indices:
+    """Return the row of each time of an index, once its gaps have been given rows too."""
     if getattr(index, "unit", None) != getattr(gaps, "unit", None):
         index = index.as_unit("us")
         gaps = gaps.as_unit("us")
-    return np.arange(len(index)) + gaps.searchsorted(index)
+    earlier_gaps = gaps.searchsorted(index)
+    return np.arange(len(index)) + earlier_gaps
 
 
-def _are_holidays(gaps: pd.DatetimeIndex, index: pd.DatetimeIndex) -> Flags:
-    """Which gaps fall on days with no row at all, if such days are as few and as scattered as holidays."""
-    gap_days = wall_clock(gaps) // DAY
-    worked = np.unique(wall_clock(index) // DAY)
-    absent = np.setdiff1d(gap_days, worked)
-    run = np.searchsorted(worked, absent)
-    holidays = absent[np.bincount(run)[run] <= LONGEST_HOLIDAY]
-    if len(holidays) > HOLIDAY_SHARE * len(worked) + HOLIDAYS_TOGETHER:
-        return np.zeros(len(gaps), dtype=bool)
-    return np.isin(gap_days, holidays)
+def _are_holidays(skipped: pd.DatetimeIndex, index: pd.DatetimeIndex) -> Flags:
+    """Flag the skipped times on days with no row, if such days are as few and as scattered as holidays."""
+    skipped_days = wall_clock(skipped) // DAY
+    worked_days = np.unique(wall_clock(index) // DAY)
+    absent_days = np.setdiff1d(skipped_days, worked_days)
+    # Absent days form one run if the same worked day follows them.
+    run_of_day = np.searchsorted(worked_days, absent_days)
+    run_lengths = np.bincount(run_of_day)
+    holidays = absent_days[run_lengths[run_of_day] <= LONGEST_HOLIDAY]
+    if len(holidays) > MAX_HOLIDAY_SHARE * len(worked_days) + EXTRA_HOLIDAYS:
+        return np.zeros(len(skipped), dtype=bool)
+    return np.isin(skipped_days, holidays)

@@ -1,8 +1,9 @@
-"""Which absent times are a pattern, such as nights, Sundays or winters, and which are gaps.
+"""Deciding which absent times are a pattern, such as nights, Sundays or winters, and which are gaps.
 
-The choice is made by minimum description length (Rissanen, 1978). Saying which times are present takes
-bits for every place where presence changes. A pattern takes bits of its own, and is believed only if it
-saves more than that. A closure that recurs does; one outage, or gaps at random, do not.
+The choice is made by minimum description length (Rissanen, 1978). Write down a yes or a no for each time, to
+say whether it has a row. Describing that sequence takes some bits for every place where it changes. A pattern
+takes bits to describe too, but the times that it closes then need no description. The pattern with the fewest
+bits in all is chosen. A closure that recurs saves more than it costs; one outage, or gaps at random, do not.
 """
 
 from typing import NamedTuple
@@ -12,29 +13,43 @@ from scipy.ndimage import binary_closing, label
 from scipy.special import gammaln
 
 from neurolab_ro.series.time_axis.calendars import Repeating
-from neurolab_ro.series.time_axis.months import months_of
-from neurolab_ro.series.time_axis.zones import DAY, SECOND, WEEK
+from neurolab_ro.series.time_axis.units import (
+    DAY,
+    DAYS_IN_A_LEAP_YEAR,
+    DAYS_IN_A_WEEK,
+    MONTH_OF_DAY,
+    SECOND,
+    WEEK,
+    day_of_year,
+)
 from neurolab_ro.utils.types import Flags, Indices
 
-EVIDENCE = np.log2(150)
-"""The bits that a pattern must save beyond its cost. Odds of 150 to 1 are commonly called very strong."""
+EVIDENCE_BITS = np.log2(150)
+"""A pattern must save this many bits beyond its cost. Odds of 150 to 1 are commonly called very strong."""
 
 WEEKEND_BITS = 2.0
-"""A week from Monday to Friday is so common that one weekend is enough to show it."""
+"""A week from Monday to Friday costs only this much. It is so common that one weekend shows it."""
 
-MONDAY_TO_FRIDAY = np.array([True, True, False, False, True, True, True])  # 1970 began on a Thursday.
-RARE = 0.2
+MONDAY_TO_FRIDAY = np.array([True, True, False, False, True, True, True])
+"""Weeks are counted from the start of 1970, so they begin on a Thursday."""
+
+RARE_SHARE = 0.2
 """A time that occurs less often than this share of the commonest is an exception, as is one open Sunday."""
 
-MOST_EXCEPTIONS = 0.1
-"""The share of the rows that may be such exceptions."""
+MAX_EXCEPTION_SHARE = 0.1
+"""At most this share of the rows may be such exceptions."""
 
-MOST_CLOSURES = 12
-"""With more closures in a year than this, the calendar itself is more likely the wrong one."""
+MAX_CLOSURES = 12
+"""With more closures in a year than this, it is more likely that the calendar itself is the wrong one."""
 
-DAYS_IN_A_YEAR = 366
-MONTH_STARTS = np.cumsum([0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30])
-MONTH_OF_DAY = np.searchsorted(MONTH_STARTS, np.arange(DAYS_IN_A_YEAR), side="right") - 1
+BOTH_NEIGHBOURS = np.ones(3)
+"""With this structuring element, a morphological closing opens each closed slot between two open ones."""
+
+MAX_SEASONAL_OPEN_SHARE = 0.6
+"""A series counts as seasonal, as a summer resort is, if it is open for at most this share of the year."""
+
+MIN_SEASONAL_PRESENT_SHARE = 0.9
+"""A seasonal series must also have a row at more than this share of its open times."""
 
 
 class Pattern(NamedTuple):
@@ -45,143 +60,179 @@ class Pattern(NamedTuple):
 
 
 def learn_week(clock: Indices) -> Repeating | None:
-    """The times of the day and of the week that occur, if they are a pattern."""
+    """Return the calendar of the times of day and weekdays that occur, or None if they show no pattern."""
     step = int(np.gcd.reduce(np.diff(clock)))
-    if step < SECOND or DAY % step:
+    if step < SECOND or DAY % step != 0:
         return None
     ticks = clock // step
-    counts = np.bincount(ticks % (WEEK // step), minlength=WEEK // step).reshape(7, -1)
+    ticks_in_a_week = WEEK // step
+    counts = np.bincount(ticks % ticks_in_a_week, minlength=ticks_in_a_week).reshape(DAYS_IN_A_WEEK, -1)
 
     def total_bits(pattern: Pattern) -> float:
         is_open = pattern.is_open.ravel()
-        return pattern.bits + _presence_bits(ticks, is_open) + _presence_bits(ticks, ~is_open)
+        gap_bits = _presence_bits(ticks, is_open)
+        exception_bits = _presence_bits(ticks, ~is_open)
+        return pattern.bits + gap_bits + exception_bits
 
-    fitting = [week for week in _weeks(counts) if counts[~week.is_open].sum() <= MOST_EXCEPTIONS * len(clock)]
-    week = min(fitting, key=total_bits).is_open
-    if week.all():
+    max_exceptions = MAX_EXCEPTION_SHARE * len(clock)
+    candidates = [week for week in _weekly_patterns(counts) if counts[~week.is_open].sum() <= max_exceptions]
+    is_open = min(candidates, key=total_bits).is_open
+    if is_open.all():
         return None
-    cycle = week[0] if (week == week[0]).all() else week.ravel()
+    all_days_are_alike = (is_open == is_open[0]).all()
+    cycle = is_open[0] if all_days_are_alike else is_open.ravel()
     slots = np.flatnonzero(cycle) * step + clock[0] % step
     return Repeating(len(cycle) * step, tuple(slots.tolist()))
 
 
-def learn_closed_days(clock: Indices, present: Flags) -> tuple[int, ...]:
-    """The days of the year on which a series never has a row, if they are a pattern.
-
-    `clock` has every time of the calendar from the first row to the last, and `present` marks the rows.
-    """
-    days = day_of_year(clock)
-    seen = np.bincount(days[present], minlength=DAYS_IN_A_YEAR) > 0
-    years = [Pattern(np.ones(DAYS_IN_A_YEAR, dtype=bool), 0)]
-
-    open_months = np.bincount(MONTH_OF_DAY, seen) > 0
-    if _recurs(~open_months[MONTH_OF_DAY], days):
-        years.append(Pattern(open_months[MONTH_OF_DAY], _pattern_bits(open_months)))
-
-    closures = [closed for closed in _unseen_stretches(seen, days) if _recurs(closed, days)]
-    if closures:
-        longest = max(closures, key=np.sum)
-        years.append(Pattern(~longest, _pattern_bits(~longest)))
-    if 1 < len(closures) <= MOST_CLOSURES:
-        closed = np.any(closures, axis=0)
-        years.append(Pattern(~closed, _pattern_bits(~closed)))
-
-    def total_bits(pattern: Pattern) -> float:
-        rows = present[pattern.is_open[days]]
-        return pattern.bits + _bits(len(rows), int(np.diff(rows).sum()))
-
-    best = min(years, key=total_bits)
-    if best is years[0] and len(years) > 1 and _is_second_season(years[1].is_open, days, present):
-        best = years[1]
-    return tuple(np.flatnonzero(~best.is_open).tolist())
-
-
-def day_of_year(clock: Indices) -> Indices:
-    """The day of the year from 0, counted as in a leap year, so that a date always has the same number."""
-    months = months_of(clock)
-    day_of_month = clock // DAY - months.astype("datetime64[M]").astype("datetime64[D]").astype(np.intp)
-    return MONTH_STARTS[months % 12] + day_of_month
-
-
-def _weeks(counts: Indices) -> list[Pattern]:
-    """The patterns worth trying, given how often each time of day (a column) occurs on each weekday."""
+def _weekly_patterns(counts: Indices) -> list[Pattern]:
+    """Return the patterns worth trying, given a count for each weekday (row) and time of day (column)."""
     usual_days = _is_usual(counts.sum(axis=1))
-    usual_hours = _is_usual(counts.sum(axis=0))
-    unbroken_hours = usual_hours | binary_closing(usual_hours, np.ones(3))
-    days = [
-        Pattern(np.ones(7, dtype=bool), 0),
+    day_patterns = [
+        _pattern(np.ones(DAYS_IN_A_WEEK, dtype=bool)),
         Pattern(MONDAY_TO_FRIDAY, WEEKEND_BITS),
-        Pattern(usual_days, _pattern_bits(usual_days)),
+        _pattern(usual_days),
     ]
-    hours = [
-        Pattern(is_open, _pattern_bits(is_open))
-        for is_open in (np.ones_like(usual_hours), unbroken_hours, usual_hours)
-    ]
-    weeks = [
-        Pattern(np.outer(day.is_open, hour.is_open), day.bits + hour.bits) for day in days for hour in hours
-    ]
+    usual_hours = _is_usual(counts.sum(axis=0))
+    unbroken_hours = usual_hours | binary_closing(usual_hours, BOTH_NEIGHBOURS)
+    hour_patterns = [_pattern(np.ones_like(usual_hours)), _pattern(unbroken_hours), _pattern(usual_hours)]
 
-    # Hours that differ by weekday are described as exceptions from the same hours on every open day.
-    usual = _is_usual(counts)
-    open_days = usual.sum(axis=1) > 0
-    open_hours = usual.sum(axis=0) > 0
-    exceptions = usual[np.outer(open_days, open_hours)]
-    day_bits = WEEKEND_BITS if (open_days == MONDAY_TO_FRIDAY).all() else _pattern_bits(open_days)
-    return [*weeks, Pattern(usual, day_bits + _pattern_bits(open_hours) + _pattern_bits(exceptions))]
+    patterns = []
+    for days in day_patterns:
+        for hours in hour_patterns:
+            patterns.append(Pattern(np.outer(days.is_open, hours.is_open), days.bits + hours.bits))
+    patterns.append(_pattern_by_weekday(counts))
+    return patterns
+
+
+def _pattern_by_weekday(counts: Indices) -> Pattern:
+    """Return the pattern in which each weekday has its own hours, such as a short Saturday.
+
+    It is described as the same hours on every open day, followed by the departures from those.
+    """
+    is_open = _is_usual(counts)
+    open_days = is_open.sum(axis=1) > 0
+    open_hours = is_open.sum(axis=0) > 0
+    within_open_hours = is_open[np.outer(open_days, open_hours)]
+    day_bits = WEEKEND_BITS if np.array_equal(open_days, MONDAY_TO_FRIDAY) else _pattern(open_days).bits
+    return Pattern(is_open, day_bits + _pattern(open_hours).bits + _pattern(within_open_hours).bits)
 
 
 def _is_usual(counts: Indices) -> Flags:
-    return counts >= RARE * counts.max()
+    return counts >= RARE_SHARE * counts.max()
 
 
-def _unseen_stretches(seen: Flags, days: Indices) -> list[Flags]:
-    """Each run of days of the year without a row, from the first to the last that the calendar holds."""
-    start = int(seen.argmax())  # The year is turned to begin on an open day, so that no run is cut in two.
-    runs, count = label(np.roll(~seen, -start))
-    expected = np.roll(np.bincount(days, minlength=DAYS_IN_A_YEAR) > 0, -start)
-    stretches = []
-    for run in range(1, count + 1):
-        missed = np.flatnonzero((runs == run) & expected)
-        if len(missed):
-            closed = np.zeros(DAYS_IN_A_YEAR, dtype=bool)
-            closed[missed[0] : missed[-1] + 1] = True
-            stretches.append(np.roll(closed, start))
-    return stretches
+def learn_closed_days(clock: Indices, has_row: Flags) -> tuple[int, ...]:
+    """Return the days of the year on which a series never has a row, if they are a pattern.
+
+    `clock` holds every time of the calendar from the first row to the last, and `has_row` flags the rows.
+    """
+    days = day_of_year(clock)
+    closing_patterns = _yearly_patterns(days, has_row)
+    always_open = _pattern(np.ones(DAYS_IN_A_LEAP_YEAR, dtype=bool))
+
+    def total_bits(pattern: Pattern) -> float:
+        presence = has_row[pattern.is_open[days]]
+        changes = int(np.count_nonzero(np.diff(presence)))
+        return pattern.bits + _sequence_bits(len(presence), changes)
+
+    best = min([always_open, *closing_patterns], key=total_bits)
+    # One closure cannot pay for its pattern, so a series in its second season is recognised in another way.
+    if best is always_open and closing_patterns:
+        simplest = closing_patterns[0]
+        if _is_in_second_season(simplest.is_open, days, has_row):
+            best = simplest
+    return tuple(np.flatnonzero(~best.is_open).tolist())
 
 
-def _recurs(closed: Flags, days: Indices) -> bool:
-    """Whether the series passes these days twice, or passes them once after beginning where they end."""
-    _, passes = label(closed[days])
-    return passes >= 2 or (passes == 1 and bool(closed[days[0] - 1]))
+def _yearly_patterns(days: Indices, has_row: Flags) -> list[Pattern]:
+    """Return the yearly closures worth trying: whole months, the longest closure, and all the closures."""
+    ever_has_row = np.bincount(days[has_row], minlength=DAYS_IN_A_LEAP_YEAR) > 0
+    patterns = []
+
+    open_months = np.bincount(MONTH_OF_DAY, weights=ever_has_row) > 0
+    in_open_month = open_months[MONTH_OF_DAY]
+    if _closure_recurs(~in_open_month, days):
+        patterns.append(Pattern(in_open_month, _pattern(open_months).bits))
+
+    closures = [closed for closed in _runs_without_rows(ever_has_row, days) if _closure_recurs(closed, days)]
+    if closures:
+        longest = max(closures, key=np.sum)
+        patterns.append(_pattern(~longest))
+    if 1 < len(closures) <= MAX_CLOSURES:
+        in_any_closure = np.any(closures, axis=0)
+        patterns.append(_pattern(~in_any_closure))
+    return patterns
 
 
-def _is_second_season(is_open: Flags, days: Indices, present: Flags) -> bool:
-    """Whether a series that is closed for most of the year began on the day on which it later reopened."""
-    return bool(is_open.mean() <= 0.6 and not is_open[days[0] - 1] and present[is_open[days]].mean() > 0.9)
+def _runs_without_rows(ever_has_row: Flags, days: Indices) -> list[Flags]:
+    """Return each run of days of the year that never has a row, as a flag for every day of the year.
+
+    A run is trimmed to begin and end on days that the calendar holds, since the others show nothing.
+    """
+    # The year is rotated to begin on an open day, so that New Year does not cut a run in two.
+    first_open_day = int(ever_has_row.argmax())
+    run_of_day, run_count = label(np.roll(~ever_has_row, -first_open_day))
+    in_calendar = np.bincount(days, minlength=DAYS_IN_A_LEAP_YEAR) > 0
+    in_calendar = np.roll(in_calendar, -first_open_day)
+    runs = []
+    for run in range(1, run_count + 1):
+        missed_days = np.flatnonzero((run_of_day == run) & in_calendar)
+        if len(missed_days) > 0:
+            is_closed = np.zeros(DAYS_IN_A_LEAP_YEAR, dtype=bool)
+            is_closed[missed_days[0] : missed_days[-1] + 1] = True
+            runs.append(np.roll(is_closed, first_open_day))
+    return runs
+
+
+def _closure_recurs(is_closed: Flags, days: Indices) -> bool:
+    """Return whether the series passes these days twice, or once after beginning on the day after them."""
+    _, passes = label(is_closed[days])
+    begins_after_closure = bool(is_closed[days[0] - 1])
+    return passes >= 2 or (passes == 1 and begins_after_closure)
+
+
+def _is_in_second_season(is_open: Flags, days: Indices, has_row: Flags) -> bool:
+    """Return whether a seasonal series began on the very day on which it later reopened."""
+    is_seasonal = is_open.mean() <= MAX_SEASONAL_OPEN_SHARE
+    began_on_opening_day = not is_open[days[0] - 1]
+    if not (is_seasonal and began_on_opening_day):
+        return False
+    return bool(has_row[is_open[days]].mean() > MIN_SEASONAL_PRESENT_SHARE)
+
+
+def _pattern(is_open: Flags) -> Pattern:
+    """Return a cycle of open and closed slots with its cost. Being always open costs nothing."""
+    if is_open.all():
+        return Pattern(is_open, 0)
+    changes = int(np.count_nonzero(is_open != np.roll(is_open, 1)))
+    return Pattern(is_open, EVIDENCE_BITS + _sequence_bits(len(is_open) + 1, changes))
 
 
 def _presence_bits(ticks: Indices, is_open: Flags) -> float:
-    """The bits that say which of the open ticks have a row, from the first row to the last."""
+    """Return the bits that say which of the open ticks have a row, from the first row to the last.
+
+    `ticks` are the times of the rows, in steps. The sequence of yes and no may be very long, so it is never
+    built. Its changes are counted from the rank of each row among the open ticks.
+    """
     cycles, slots = np.divmod(ticks, len(is_open))
-    opened = np.cumsum(is_open)
-    ranks = cycles * opened[-1] + opened[slots]
-    before = ranks[0] - is_open[slots[0]]
-    present = ranks[is_open[slots]]
-    if not len(present):
+    open_so_far = np.cumsum(is_open)
+    ranks = cycles * open_so_far[-1] + open_so_far[slots]
+    present_ranks = ranks[is_open[slots]]
+    if len(present_ranks) == 0:
         return 0
-    absent_runs = np.diff(present, prepend=before, append=ranks[-1] + 1) > 1
-    changes = 2 * absent_runs.sum() - absent_runs[0] - absent_runs[-1]
-    return _bits(ranks[-1] - before, changes)
+    rank_before_start = ranks[0] - 1 if is_open[slots[0]] else ranks[0]
+    follows_absence = np.diff(present_ranks, prepend=rank_before_start, append=ranks[-1] + 1) > 1
+    # A run of absent ticks makes two changes, or only one if it lies at an end of the sequence.
+    runs_at_ends = np.count_nonzero(follows_absence[[0, -1]])
+    changes = 2 * np.count_nonzero(follows_absence) - runs_at_ends
+    return _sequence_bits(ranks[-1] - rank_before_start, int(changes))
 
 
-def _pattern_bits(is_open: Flags) -> float:
-    if is_open.all():
-        return 0
-    return EVIDENCE + _bits(len(is_open) + 1, int((is_open != np.roll(is_open, 1)).sum()))
-
-
-def _bits(length: int, changes: int) -> float:
-    """The bits that say where a sequence of yes and no changes: log₂ of (length − 1 choose changes)."""
+def _sequence_bits(length: int, changes: int) -> float:
+    """Return the bits that say where a sequence of yes and no changes: log₂(length − 1 choose changes)."""
     places = max(length - 1, 0)
-    changes = min(changes, places // 2)
-    return float(gammaln(places + 1) - gammaln(changes + 1) - gammaln(places - changes + 1)) / np.log(2)
+    changes = min(changes, places // 2)  # Beyond one half, more changes would seem cheaper again.
+    non_changes = places - changes
+    log_ways = gammaln(places + 1) - gammaln(changes + 1) - gammaln(non_changes + 1)  # gammaln(n + 1) = ln n!
+    return float(log_ways) / np.log(2)

@@ -1,34 +1,53 @@
-"""Which time each row belongs to: laying an index on a grid, and extending it past its end."""
+"""The time of every row of a series: placing an index on a grid, and continuing it past its end."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from neurolab_ro.series.time_axis.calendars import Numbers
-from neurolab_ro.series.time_axis.changes import Change, last_change, present_grid
-from neurolab_ro.series.time_axis.dates import as_times, check_present, is_dated, is_time
-from neurolab_ro.series.time_axis.frequencies import own_calendar
-from neurolab_ro.series.time_axis.grid import Grid, rows_between
-from neurolab_ro.series.time_axis.grid_inference import MOST_CLOSED, MOST_EMPTY, find_grid, is_dense
-from neurolab_ro.series.time_axis.matching import comparable, in_form_of, instants, look_up
+from neurolab_ro.series.time_axis.dates import as_times, check_order, is_dated, is_time
+from neurolab_ro.series.time_axis.frequencies import calendar_from_freq
+from neurolab_ro.series.time_axis.grid import Grid, rows_among_gaps
+from neurolab_ro.series.time_axis.grid_changes import find_last_change, infer_present_grid
+from neurolab_ro.series.time_axis.grid_inference import (
+    MAX_ROWS_PER_VALUE,
+    MAX_STEPS_PER_ROW,
+    infer_grid,
+    is_dense,
+    is_far_too_fine,
+)
+from neurolab_ro.series.time_axis.matching import (
+    NOT_FOUND,
+    in_form_of,
+    instants,
+    join_indexes,
+    look_up,
+    make_comparable,
+)
 from neurolab_ro.series.time_axis.saved_times import grid_from_saved, index_from_saved, times_to_saved
 from neurolab_ro.series.time_axis.season_clocks import Season, seasons_of, wrap_negative_times
-from neurolab_ro.series.time_axis.zones import wall_clock, zone_of
+from neurolab_ro.series.time_axis.zones import localise, only_one_has_a_zone, wall_clock, zone_of
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.saving import Saveable
 from neurolab_ro.utils.types import Array, Indices
 
 LONGEST_SEASON = 400
-"""A season of more rows than this is not suggested: it has too many means to estimate."""
+"""A season of more rows than this is not suggested, because it has too many means to estimate."""
 
 SHORTEST_FRACTIONAL_SEASON = 20
 """A season may end within a row, as a year of 52.18 weeks does, only if it has more rows than this."""
 
-SAME_STEP = 1.25
+SAME_STEP_RATIO = 1.25
 """Two series have the same step if their shortest steps differ by less than this factor, as months do."""
+
+ROWS_FOR_SHORTEST_STEP = 12
+"""The shortest step is sought among this many rows, which make a year of monthly data."""
+
+PERIODS_FOR_PATTERN = 30
+"""This many periods in a row show the pattern of any kind of period, such as the weekends of working days."""
 
 
 class UnevenTimesError(InputError):
@@ -49,18 +68,29 @@ class ChangedTimesError(UnevenTimesError):
         return f"{self.cause} Use only those rows, or resample the series to a step that suits both parts."
 
 
+class Placement(NamedTuple):
+    """A timeline, and the row in it of each entry of the index that was placed on it."""
+
+    timeline: "Timeline"
+    rows: Indices
+
+
 @dataclass(frozen=True, eq=False)
 class Timeline(Saveable):
-    """The time of every row, gaps included, and the grid that leads on to the next rows."""
+    """The time of every row of a series. `Timeline.of(index)` makes one.
+
+    `index` holds those times, gaps included. `grid` is the rule that they follow, which gives the next times.
+    """
 
     index: pd.Index
     grid: Grid
 
     @classmethod
-    def of(cls, index: pd.Index) -> tuple[Self, Indices]:
-        """The timeline that an index lies on, and the row of each of its entries. Labels just count rows.
+    def of(cls, index: pd.Index) -> Placement:
+        """Return the timeline that an index lies on, and the row of each of its entries.
 
-        The index's own `freq` is used if it has one. Otherwise the times that occur are learned.
+        The index's `freq` is used if it has one. Otherwise the grid is learned from the times that occur.
+        Plain labels only count rows.
 
         >>> timeline, rows = Timeline.of(pd.to_datetime(["2021-01-30", "2021-02-28", "2021-03-30"]))
         >>> timeline.future(2).strftime("%d %B").tolist()
@@ -70,131 +100,125 @@ class Timeline(Saveable):
         if not is_time(index):
             index = pd.RangeIndex(len(index))
         check_order(index)
-        grid = _own_grid(index)
+        grid = _stated_grid(index)
         if grid is not None:
-            return cls(index, grid), np.arange(len(index))
-        if len(index) < 2:
-            raise InputError("A series with an index needs at least two rows.")
-        grid = find_grid(instants(index))
-        if change := last_change(instants(index), grid):
-            grid = present_grid(instants(index), change)
-            if grid is None:
-                raise ChangedTimesError(_describe(change, index))
-        if grid is None:
-            steps = instants(index)[1:] - instants(index)[:-1]
-            raise UnevenTimesError(
-                f"The times are unevenly spaced: the steps run from {steps.min()} to {steps.max()}, the "
-                f"longest ending at {index[steps.argmax() + 1]}."
-            )
-        return cls._filled(index, grid, grid.gaps(instants(index)))
+            return Placement(cls(index, grid), np.arange(len(index)))
+        grid = _infer_grid_or_refuse(index)
+        return cls._with_gaps(index, grid, grid.gaps(instants(index)))
 
-    @classmethod
-    def _filled(cls, index: pd.Index, grid: Grid, gaps: pd.Index) -> tuple[Self, Indices]:
-        """The timeline of an index together with its gaps, and the row of each of the index's entries."""
-        rows = rows_between(instants(index), gaps)
-        if len(gaps):
-            index = _joined(index, in_form_of(index, gaps)).sort_values()
-        return cls(index, grid), rows
-
-    def place(self, index: pd.Index) -> tuple[Self, Indices] | None:
-        """As `of`, but on this timeline's grid. None if the index is off the grid, or has a longer step."""
-        times = self._on_grid(index)
-        if times is None or self.grid.span(times) > MOST_EMPTY * MOST_CLOSED * len(times):
+    def place(self, index: pd.Index) -> Placement | None:
+        """Do as `of` does, but on this timeline's grid. Return None if the index is off it or too sparse."""
+        times = self._times_on_grid(index)
+        if times is None or is_far_too_fine(self.grid, times):
             return None
         gaps = self.grid.gaps(times)
         if len(times) > 2 and not is_dense(times, gaps):
             return None
-        return self._filled(in_form_of(self.index, times).rename(index.name), self.grid, gaps)
+        converted = in_form_of(self.index, times).rename(index.name)
+        return self._with_gaps(converted, self.grid, gaps)
 
     def future(self, steps: int) -> pd.Index:
-        """The times of the next rows."""
-        index = self.index
-        if isinstance(index, pd.RangeIndex):
-            return self.extended(steps).index[len(index) :]
-        return in_form_of(index, self.grid.following(self._times, steps))
+        """Return the times of the next `steps` rows."""
+        if isinstance(self.index, pd.RangeIndex):
+            return self.extended(steps).index[len(self.index) :]
+        return in_form_of(self.index, self.grid.times_after(self._times, steps))
 
     def extended(self, steps: int) -> Self:
-        """With so many more rows."""
+        """Return this timeline with `steps` more rows."""
         index = self.index
         if isinstance(index, pd.RangeIndex):
             stop = index.start + (len(index) + steps) * index.step
             return replace(self, index=pd.RangeIndex(index.start, stop, index.step, name=index.name))
-        return replace(self, index=_joined(index, self.future(steps))) if steps else self
+        if steps == 0:
+            return self
+        return replace(self, index=join_indexes(index, self.future(steps)))
 
-    def followed_by(self, index: pd.Index) -> tuple[Self, Indices] | None:
-        """With later times and the gaps before them, and their rows. None if they are no later grid times."""
-        times = self._on_grid(index)
+    def followed_by(self, index: pd.Index) -> Placement | None:
+        """Return this timeline with later times and the gaps before them, and the rows of those times.
+
+        The result is None if the times are off the grid, are not later, or would leave too many gaps.
+        """
+        times = self._times_on_grid(index)
         if times is None or times[0] <= self._times[-1] + self.grid.tolerance:
             return None
-        most_rows = MOST_EMPTY * (len(self.index) + len(times))
-        if self.grid.span(_joined(self._times[-1:], times)) > most_rows * (
-            MOST_CLOSED if self.grid.closed else 1
-        ):
+        from_last_row = join_indexes(self._times[-1:], times)
+        max_steps = MAX_ROWS_PER_VALUE * (len(self.index) + len(times))
+        if self.grid.closed:
+            max_steps *= MAX_STEPS_PER_ROW
+        if self.grid.count_steps(from_last_row) > max_steps:
             return None
         if isinstance(self.index, pd.RangeIndex):
-            rows = self.grid.rows(_joined(self.index[:1], times))[1:]
-            return self.extended(rows[-1] + 1 - len(self.index)), rows
-        gaps = self.grid.gaps(_joined(self._times[-1:], times))
-        later, rows = self._filled(in_form_of(self.index, times), self.grid, gaps)
-        return replace(self, index=_joined(self.index, later.index)), len(self.index) + rows
+            rows = self.grid.rows(join_indexes(self.index[:1], times))[1:]
+            return Placement(self.extended(rows[-1] + 1 - len(self.index)), rows)
+        later = self._with_gaps(in_form_of(self.index, times), self.grid, self.grid.gaps(from_last_row))
+        longer = replace(self, index=join_indexes(self.index, later.timeline.index))
+        return Placement(longer, len(self.index) + later.rows)
 
     def check_unchanged(self, known: Indices, new: Indices) -> None:
-        """Refuse the `new` rows if they show that the times have changed since the `known` ones began."""
+        """Refuse the `new` rows if they depart for good from the step or the pattern of the `known` ones."""
         latest = self._times[np.append(known[-1], new)]
-        if self.grid.span(latest) == len(new) and not self.grid.lacks(latest).any():
+        skips_nothing = self.grid.count_steps(latest) == len(new)
+        if skips_nothing and not self.grid.is_off_calendar(latest).any():
             return
-        if accepted := last_change(self._times[known], self.grid):
-            known = known[accepted.row :]
+        accepted_change = find_last_change(self._times[known], self.grid)
+        if accepted_change is not None:  # This one was there when the model was fitted.
+            known = known[accepted_change.row :]
         rows = np.append(known, new)
-        if change := last_change(self._times[rows], self.grid):
-            raise InputError(f"{_describe(change, self.index[rows])} Fit a new model to those rows.")
+        change = find_last_change(self._times[rows], self.grid)
+        if change is not None:
+            raise InputError(f"{change.describe(self.index[rows])} Fit a new model to those rows.")
 
     def rows(self, index: pd.Index) -> Indices | None:
-        """Where the entries of another index lie, counted from this one's first row; None if off the line.
+        """Return the row of each entry of another index, or None if some entry has no row of its own.
 
         Outside this timeline every time of the grid counts as a row, and those before it are negative.
         """
-        times = comparable(index, self.index)
+        times = make_comparable(index, self.index)
         if times is None:
             return None
         check_order(times)
-        own = self._times
-        rows = look_up(own, times, 2 * self.grid.tolerance if self.grid.loose else self.grid.tolerance)
-        before = (rows < 0) & (times < own[0])
-        after = (rows < 0) & (times > own[-1])
-        outside = before | after
-        if (rows[~outside] < 0).any() or (outside.any() and not self.grid.holds(times[outside])):
+        # With jitter, one time may be early while the time that it is compared with is late.
+        tolerance = 2 * self.grid.tolerance if self.grid.loose else self.grid.tolerance
+        rows = look_up(self._times, times, tolerance)
+        is_missing = rows == NOT_FOUND
+        is_before = is_missing & (times < self._times[0])
+        is_after = is_missing & (times > self._times[-1])
+        is_outside = is_before | is_after
+        if is_missing[~is_outside].any():
             return None
-        if before.any():
-            earlier = self.grid.rows(_joined(times[before], own[:1]))
-            rows[before] = earlier[:-1] - earlier[-1]
-        if after.any():
-            rows[after] = len(own) - 1 + self.grid.rows(_joined(own[-1:], times[after]))[1:]
+        if is_outside.any() and not self.grid.fits(times[is_outside]):
+            return None
+        if is_before.any():
+            up_to_first_row = self.grid.rows(join_indexes(times[is_before], self._times[:1]))
+            rows[is_before] = up_to_first_row[:-1] - up_to_first_row[-1]
+        if is_after.any():
+            from_last_row = self.grid.rows(join_indexes(self._times[-1:], times[is_after]))
+            rows[is_after] = len(self.index) - 1 + from_last_row[1:]
         return rows if (np.diff(rows) > 0).all() else None
 
     def periods(self) -> list[float]:
-        """The seasons that the calendar suggests, in rows, the shortest first."""
+        """Return the lengths, in rows, of the seasons that the calendar suggests. The shortest is first."""
         lengths = [float(season.period) for season in self._seasons if season.period <= LONGEST_SEASON]
-        return [rows for rows in lengths if rows > SHORTEST_FRACTIONAL_SEASON or rows.is_integer()]
+        return [length for length in lengths if length.is_integer() or length > SHORTEST_FRACTIONAL_SEASON]
 
     def has_step_of(self, other: "Timeline") -> bool:
-        """Whether both have dates, with about the same step between their rows."""
+        """Return whether both timelines have dates, with about the same step between their rows."""
         if not (is_dated(self.index) and is_dated(other.index)):
             return False
-        return 1 / SAME_STEP < self.shortest_step / other.shortest_step < SAME_STEP
+        return 1 / SAME_STEP_RATIO < self.shortest_step / other.shortest_step < SAME_STEP_RATIO
 
     def shares_calendar(self, other: "Timeline") -> bool:
-        """Whether both have dates on the same kind of grid, so that they have the same seasons."""
+        """Return whether both timelines have dates, about the same step, and the same shortest season."""
         return self.has_step_of(other) and self.periods()[:1] == other.periods()[:1]
 
     @cached_property
     def shortest_step(self) -> Any:
-        """The shortest step among the grid's first dozen rows."""
-        times = self.grid.following(self._times[:1], 12)
+        """Return the shortest step among the grid's first rows, as a number or a Timedelta."""
+        times = self.grid.times_after(self._times[:1], ROWS_FOR_SHORTEST_STEP)
         return (times[1:] - times[:-1]).min()
 
     def season_clock(self, rows: Indices, period: float, origin: "Timeline | None" = None) -> Array:
-        """The time t of these rows, such that `slot(t, period)` is their place in the season.
+        """Return a time t for each row, such that `season_slot(t, period)` is its place in the season.
 
         t is 0 at the first row of `origin`, which is by default this timeline, and is never negative. It
         counts rows, except that a day, a week or a year follows the local clock and the date.
@@ -202,30 +226,44 @@ class Timeline(Saveable):
         if origin is None or not self.shares_calendar(origin):
             origin = self
         rows = np.asarray(rows)
-        meant = [season for season in origin._seasons if season.is_meant_by(period)]
-        if meant and meant[-1].cycles and rows.size:
-            clock = meant[-1].clock(self._clock_at(rows), origin._clock[:1], period)
+        matching = [season for season in origin._seasons if season.matches(period)]
+        if matching and matching[-1].phase is not None and rows.size > 0:
+            longest = matching[-1]
+            t = longest.count_rows(self._clock_at(rows), origin._clock[:1], period)
         else:
-            clock = (rows + origin._rows_to(self)).astype(float)
-        return wrap_negative_times(clock, period)
+            t = (rows + origin._row_nearest_start_of(self)).astype(float)
+        return wrap_negative_times(t, period)
 
     def to_saved(self) -> dict[str, Any]:
         return times_to_saved(self.index, self.grid)
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
+        """Rebuild the timeline. A file may hold only the first times, and the grid then gives the others."""
         index = index_from_saved(saved)
         unit, step = saved["by"]
         if unit == "period":  # Format version 1 kept the first period and the step.
-            periods = pd.period_range(index[0], periods=(saved["rows"] + 1) * step, name=index.name)[::step]
-            return replace(cls.of(periods)[0], index=periods[:-1])
+            every_period = pd.period_range(index[0], periods=(saved["rows"] + 1) * step, name=index.name)
+            periods = every_period[
+                ::step
+            ]  # One more than the rows, so that even a single row shows its step.
+            return cls(periods[:-1], cls.of(periods).timeline.grid)
         grid = grid_from_saved(saved, index)
         if len(index) == 1 and isinstance(grid.calendar, Numbers) and isinstance(grid.calendar.step, int):
             index = pd.RangeIndex(index[0], index[0] + 1, grid.calendar.step, name=index.name)
         return cls(index, grid).extended(saved["rows"] - len(index))
 
+    @classmethod
+    def _with_gaps(cls, index: pd.Index, grid: Grid, gaps: pd.Index) -> Placement:
+        """Return the timeline of an index together with its gaps, and the row of each of its entries."""
+        rows = rows_among_gaps(instants(index), gaps)
+        if len(gaps) > 0:
+            index = join_indexes(index, in_form_of(index, gaps)).sort_values()
+        return Placement(cls(index, grid), rows)
+
     @cached_property
     def _times(self) -> pd.Index:
+        """Return the index, with any periods replaced by the times at which they begin."""
         return instants(self.index)
 
     @cached_property
@@ -234,74 +272,69 @@ class Timeline(Saveable):
 
     @cached_property
     def _clock(self) -> Indices:
-        """The local clock at each row, without any jitter."""
-        return wall_clock(self.grid.calendar.nominal(self._times))
+        """Return the local clock at each row, without any jitter."""
+        return wall_clock(self.grid.calendar.nominal_times(self._times))
 
     def _clock_at(self, rows: Indices) -> Indices:
-        """The local clock at rows that may lie before the first or after the last."""
-        behind = max(-int(rows.min()), 0)
-        ahead = int(rows.max()) + 1 - len(self.index)
+        """Return the local clock at rows that may lie before the first row or after the last."""
+        rows_before = max(-int(rows.min()), 0)
+        rows_after = int(rows.max()) + 1 - len(self.index)
         clock = self._clock
-        if behind:
-            clock = np.concatenate([wall_clock(self.grid.preceding(self._times, behind)), clock])
-        if ahead > 0:
-            clock = np.concatenate([clock, wall_clock(self.grid.following(self._times, ahead))])
-        return clock[rows + behind]
+        if rows_before > 0:
+            clock = np.concatenate([wall_clock(self.grid.times_before(self._times, rows_before)), clock])
+        if rows_after > 0:
+            clock = np.concatenate([clock, wall_clock(self.grid.times_after(self._times, rows_after))])
+        return clock[rows + rows_before]
 
-    def _rows_to(self, other: "Timeline") -> int:
-        """The row of this timeline that is nearest to another's first."""
+    def _row_nearest_start_of(self, other: "Timeline") -> int:
+        """Return the row of this timeline that is nearest to the first row of another."""
         if other is self:
             return 0
-        first = other._times[:1]
-        if (zone_of(first) is None) != (zone_of(self._times) is None):
-            first = first.tz_localize(zone_of(self._times), ambiguous=[True], nonexistent="shift_forward")
-        rows = self.rows(first)
+        start = other._times[:1]
+        if only_one_has_a_zone(start, self._times):
+            start = localise(start, zone_of(self._times))
+        rows = self.rows(start)
         if rows is not None:
             return int(rows[0])
-        nearest = self.grid.calendar.nearest
-        return int(nearest(first)[0] - nearest(self._times[:1])[0])
+        calendar = self.grid.calendar
+        return int(calendar.nearest_positions(start)[0] - calendar.nearest_positions(self._times[:1])[0])
 
-    def _on_grid(self, index: pd.Index) -> pd.Index | None:
-        """The times of another index in this one's zone, if they lie on this one's grid."""
-        times = comparable(index, self.index)
+    def _times_on_grid(self, index: pd.Index) -> pd.Index | None:
+        """Return the times of another index in this timeline's zone, or None if they are off its grid."""
+        times = make_comparable(index, self.index)
         if times is None:
             return None
         check_order(times)
-        return times if self.grid.holds(times) else None
+        return times if self.grid.fits(times) else None
 
 
-def check_order(index: pd.Index) -> None:
-    """Refuse times that are absent, repeated or not rising."""
-    check_present(index)
-    if not index.is_unique:
-        raise InputError(
-            f"The time {index[index.duplicated()][0]} occurs twice. Drop or average the repeats."
-        )
-    if not index.is_monotonic_increasing:
-        raise InputError("The times are not in rising order. Put the oldest row first, as sort_index() does.")
-
-
-def _describe(change: Change, index: pd.Index) -> str:
-    """When the times changed, as a sentence."""
-    what = "step between the rows" if change.of_step else "pattern of the days and hours that have a row"
-    return f"The {what} changes, and the rows from {index[change.row]} on have the present one."
-
-
-def _own_grid(index: pd.Index) -> Grid | None:
-    """The grid that an index names itself: a range's step, a `freq`, or periods that follow each other."""
+def _stated_grid(index: pd.Index) -> Grid | None:
+    """Return the grid that an index states by a range's step, a `freq`, or successive periods."""
     if isinstance(index, pd.RangeIndex):
         return Grid(Numbers(index.start, index.step))
     if not isinstance(index, pd.PeriodIndex):
-        calendar = own_calendar(index)
+        calendar = calendar_from_freq(index)
         return None if calendar is None else Grid(calendar)
     if (np.diff(index.asi8) != index.freq.n).any():
         return None
-    return find_grid(instants(pd.period_range(index[0], periods=30)))  # These show any period's pattern.
+    return infer_grid(instants(pd.period_range(index[0], periods=PERIODS_FOR_PATTERN)))
 
 
-def _joined(first: pd.Index, second: pd.Index) -> pd.Index:
-    """One index after another, under the first one's name."""
-    if getattr(first, "unit", None) == "ns" and getattr(second, "unit", "ns") != "ns":
-        second = in_form_of(first, second)
-        first = first.as_unit(second.unit)
-    return first.append(second).rename(first.name)
+def _infer_grid_or_refuse(index: pd.Index) -> Grid:
+    """Return the grid that the latest times follow. Refuse the index if no grid suits all of its rows."""
+    if len(index) < 2:
+        raise InputError("A series with an index needs at least two rows.")
+    times = instants(index)
+    grid = infer_grid(times)
+    change = find_last_change(times, grid)
+    if change is not None:
+        grid = infer_present_grid(times, change)
+        if grid is None:
+            raise ChangedTimesError(change.describe(index))
+    if grid is None:
+        steps = times[1:] - times[:-1]
+        raise UnevenTimesError(
+            f"The times are unevenly spaced: the steps run from {steps.min()} to {steps.max()}, the "
+            f"longest ending at {index[steps.argmax() + 1]}."
+        )
+    return grid
