@@ -47,6 +47,12 @@ def test_an_index_with_gaps_is_continued_before_and_after_saving(index, periods,
         assert [round(period) for period in line.periods()] == periods
 
 
+@pytest.mark.parametrize("make_index", [pd.date_range, pd.period_range])
+def test_an_empty_index_with_a_frequency_is_refused(make_index):
+    with pytest.raises(nl.InputError, match="at least two rows"):
+        Timeline.of(make_index(START, periods=0, freq="D"))
+
+
 def test_holidays_are_not_gaps():
     timeline, rows = Timeline.of(
         pd.bdate_range("2020-12-01", "2021-01-08").drop(["2020-12-25", "2021-01-01"])

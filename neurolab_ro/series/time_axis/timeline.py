@@ -312,6 +312,8 @@ def _stated_grid(index: pd.Index) -> Grid | None:
     """Return the grid that an index states by a range's step, a `freq`, or successive periods."""
     if isinstance(index, pd.RangeIndex):
         return Grid(Numbers(index.start, index.step))
+    if len(index) == 0:
+        return None
     if not isinstance(index, pd.PeriodIndex):
         calendar = calendar_from_freq(index)
         return None if calendar is None else Grid(calendar)
