@@ -37,7 +37,7 @@ class Approximator:
         """From a copy of any of the library's regressors, trained on these examples."""
         from sklearn.base import clone
 
-        from neurolab_ro.models.base import Regressor
+        from neurolab_ro.models.supervised import Regressor
 
         if not isinstance(regressor, Regressor):
             raise PartError(

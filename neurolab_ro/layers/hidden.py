@@ -21,11 +21,7 @@ def hidden_layers(hidden: Hidden, make_layer: Callable[[int], Layer]) -> list[La
     >>> hidden_layers([layers.Dense(4, neurons.relu), 8], lambda size: layers.Dense(size, neurons.tanh))
     [Dense(4, relu), Dense(8, tanh)]
     """
-    if isinstance(hidden, Iterable) and not isinstance(hidden, str):
-        entries = list(hidden)
-    else:
-        entries = [hidden]
-
+    entries = hidden if isinstance(hidden, Iterable) and not isinstance(hidden, str) else [hidden]
     layers = []
     for entry in entries:
         if isinstance(entry, Layer):

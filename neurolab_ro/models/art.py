@@ -1,4 +1,8 @@
-"""Adaptive resonance: clustering that adds a category for what is new, and keeps the old ones."""
+"""Adaptive resonance theory (ART): clustering that adds a category for what is new, and keeps the old ones.
+
+A category is a node of a `layers.Resonant`, and its weights are called its template. A node that has no
+category yet is uncommitted. A network cannot grow, so the model builds a larger one when it needs more nodes.
+"""
 
 from typing import Any, Self
 
@@ -18,131 +22,185 @@ from neurolab_ro.utils.progress import Progress
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_integer, check_number
 
-CHUNK = 256
-"""The rows learned between two chances for the network to grow."""
+ROWS_PER_BATCH = 256
+"""The network is rebuilt, with a spare node for each row, before every batch of this many rows."""
+MAX_OUTPUTS_AT_ONCE = 200_000
+"""`predict` takes as many rows at a time as give about this many outputs, which bounds its memory."""
+NO_CATEGORY = -1
+"""This is the label of a row that resonates with no category."""
 
 
 class _ART(ClusterMixin, Inspectable):
+    """A resonant layer that gains a category whenever a row resonates with none of those that it has."""
+
     vigilance: float
     choice: float
     rate: float = 1.0
     random_state = 0
 
-    def _holding(self, templates: Array, spare: int = 1) -> Network:
-        """A network with these categories and some uncommitted nodes, which compete with them."""
-        layer = Resonant(len(templates) + spare, self.vigilance, self.choice)
-        network = Network(templates.shape[1], [layer], random_state=self.rng_)
-        network.layers[0].weights[: len(templates)] = templates
-        network.layers[0].committed[: len(templates)] = 1
+    def _network_with(self, templates: Array, spare_nodes: int = 1) -> Network:
+        """Return a network with these categories, and some uncommitted nodes that compete with them."""
+        category_count, inputs = templates.shape
+        layer = Resonant(category_count + spare_nodes, self.vigilance, self.choice)
+        network = Network(inputs, [layer], random_state=self.rng_)
+        network.layers[0].weights[:category_count] = templates
+        network.layers[0].committed[:category_count] = 1
         return network
-
-    @property
-    def templates_(self) -> Array:
-        """Each category's template, a row each."""
-        layer = self._fitted().layers[0]
-        return layer.weights[layer.committed > 0]
-
-    def _start(self, x: Array, d: Any) -> None:
-        self.rng_, self.rule_ = np.random.default_rng(0), Resonance(self.rate)
-        self.network_ = self._holding(x[:1])
-
-    def _learn(self, x: Array, d: Any, epochs: int, **options: Any) -> None:
-        chunks = split_rows(len(x), CHUNK)
-        with Progress(type(self).__name__, epochs * len(chunks), "batch") as bar:
-            for _ in range(check_integer("epochs", epochs)):
-                before = self.templates_
-                for rows in bar.over(chunks):
-                    self.network_ = self._holding(self.templates_, rows.stop - rows.start)
-                    super()._learn(x[rows], None, 1)
-                if stable := np.array_equal(before, self.templates_):
-                    break
-        self.network_, self.stable_ = self._holding(self.templates_), stable
-        self.labels_ = self._winners(x)
-
-    def _fit(self, x: Array, d: Any) -> None:
-        super()._fit(x, d)
-        used = np.unique(self.labels_[self.labels_ >= 0])  # some have lost all their samples to others
-        if len(used):
-            self.network_ = self._holding(self.templates_[used])
-            self.labels_ = np.where(self.labels_ < 0, -1, np.searchsorted(used, self.labels_))
 
     def _is_online(self) -> bool:
         return True
 
-    def _winners(self, x: Array) -> Indices:
-        answers = (self.network_(x[rows]) for rows in split_rows(len(x), 200_000 // self.network_.outputs))
-        return np.concatenate([np.where(y.any(axis=1), y.argmax(axis=1), -1) for y in answers])
+    def _initialise(self, x: Array, d: Any) -> None:
+        """Start with the first row as the only category."""
+        self.rng_ = np.random.default_rng(0)
+        self.rule_ = Resonance(self.rate)
+        self.network_ = self._network_with(x[:1])
+
+    def _train(self, x: Array, d: Any, epochs: int, **options: Any) -> None:
+        """Present the rows in order, until an epoch changes no template or `epochs` have passed."""
+        epochs = check_integer("epochs", epochs)
+        batches = split_rows(len(x), ROWS_PER_BATCH)
+        with Progress(type(self).__name__, epochs * len(batches), "batch") as bar:
+            for _ in range(epochs):
+                templates_before = self.templates_
+                for rows in bar.over(batches):
+                    batch = x[rows]
+                    self.network_ = self._network_with(self.templates_, spare_nodes=len(batch))
+                    super()._train(batch, None, epochs=1)
+                is_stable = np.array_equal(templates_before, self.templates_)
+                if is_stable:
+                    break
+        self.network_ = self._network_with(self.templates_)
+        self.stable_ = is_stable
+        self.labels_ = self._categories_of(x)
+
+    def _fit(self, x: Array, d: Any) -> None:
+        """Train, and then drop the categories that have lost all their rows to others."""
+        super()._fit(x, d)
+        has_category = self.labels_ != NO_CATEGORY
+        used_categories = np.unique(self.labels_[has_category])
+        if len(used_categories) > 0:
+            self.network_ = self._network_with(self.templates_[used_categories])
+            renumbered = np.searchsorted(used_categories, self.labels_)
+            self.labels_ = np.where(has_category, renumbered, NO_CATEGORY)
+
+    def _categories_of(self, x: Array) -> Indices:
+        """Return the category that resonates with each scaled row."""
+        rows_at_once = MAX_OUTPUTS_AT_ONCE // self.network_.outputs
+        categories = []
+        for rows in split_rows(len(x), rows_at_once):
+            y = self.network_(x[rows])
+            resonates = y.any(axis=1)
+            categories.append(np.where(resonates, y.argmax(axis=1), NO_CATEGORY))
+        return np.concatenate(categories)
+
+    @property
+    def templates_(self) -> Array:
+        """The template of each category, one a row."""
+        layer = self._fitted_network().layers[0]
+        return layer.weights[layer.committed > 0]
 
     def predict(self, X: Any) -> Indices:
-        """The category that resonates with each row, or −1 if the row is like none of them."""
-        return self._winners(self._inputs(X))
+        """Return the category that resonates with each row of X, or −1 if the row is like none of them."""
+        return self._categories_of(self._network_inputs(X))
 
     def responses(self, X: Any) -> Array:
-        """A column for each category, with a 1 where it resonates."""
+        """Return a column for each category, with a 1 in the rows with which it resonates."""
         return super().responses(X)[:, : len(self.templates_)]
 
     def trace(self, X: Any) -> Trace:
-        """Each search, reset and change that these rows would cause, on a copy that keeps its scaling."""
-        x = self._inputs(X).clip(0, 1)
-        return trace(self._holding(self.templates_, len(x)), self.rule_, x)
+        """Return a table of each search, reset and change that learning these rows would cause.
+
+        The rows are learned by a copy of the network, so the model and its scaling stay as they are.
+        """
+        x = self._network_inputs(X).clip(0, 1)
+        network = self._network_with(self.templates_, spare_nodes=len(x))
+        return trace(network, self.rule_, x)
 
 
 class ART1(_ART):
-    """Clusters binary patterns. A category's template is what all its members have in common.
+    """Clusters binary patterns. A category's template holds the ones that all its members have in common.
 
-    A pattern joins the best category that holds at least the share `vigilance` of its ones. It founds a new
-    one if there is none, or if an uncommitted node comes first in the search; see `layers.Resonant`. A higher
-    vigilance gives more categories (Carpenter and Grossberg, 1987). Values above `binarize` are ones. By
-    default two-state patterns stay as they are, and other columns are cut at the middle of their range.
-    `fit` repeats the rows, in order, until nothing changes, and sets `stable_`.
+    A pattern joins the best category whose template matches it well enough. It founds a new category if there
+    is none, or if an uncommitted node comes first in the search (Carpenter and Grossberg, 1987).
+    `layers.Resonant` gives the equations.
+
+    - `vigilance` is the share of a pattern's ones that the template must hold. More gives more categories.
+    - `binarize` is the threshold above which a value counts as a one. By default, two-state patterns stay as
+      they are, and other columns are cut at the middle of their range.
+    - `choice` is α in the score that orders the search. A larger one favours templates with more ones.
+    - `epochs` is the most passes over the rows, which are taken in order. `fit` stops sooner if a pass
+      changes nothing, and `stable_` says whether that happened.
 
     >>> ART1(vigilance=0.6).fit([[1, 1, 1, 0], [1, 1, 0, 0], [0, 0, 1, 1]]).labels_
     array([0, 0, 1])
     """
 
+    threshold_: float | Array
+    """The threshold that is in use, for all the columns or for each."""
+
     def __init__(
         self, vigilance: float = 0.6, *, binarize: float | None = None, choice: float = 1.0, epochs: int = 50
     ) -> None:
-        self.vigilance, self.binarize, self.choice, self.epochs = vigilance, binarize, choice, epochs
+        self.vigilance = vigilance
+        self.binarize = binarize
+        self.choice = choice
+        self.epochs = epochs
 
-    def _start_scaling(self, x: Array) -> None:
+    def _fit_scaling(self, x: Array) -> None:
+        """Find the threshold, which takes the place of a scaling."""
         self.scaling_ = None
-        self.statistics_ = ColumnStatistics.of(x) if self.binarize is None else None
-        self.threshold_: Any = (
-            _middle(x) if self.binarize is None else check_number("binarize", self.binarize)
-        )
+        if self.binarize is None:
+            self.statistics_ = ColumnStatistics.of(x)
+            self.threshold_ = _default_threshold(x)
+        else:
+            self.statistics_ = None
+            self.threshold_ = check_number("binarize", self.binarize)
 
-    def _follow_stream(self, x: Array) -> None:
+    def _update_scaling(self, x: Array) -> None:
+        """Move the default threshold if these rows widen the range of some column."""
         if self.statistics_ is None:
             return
-        before = self.statistics_
-        self.statistics_ = before.including(x)
-        if (self.statistics_.low < before.low).any() or (self.statistics_.high > before.high).any():
-            self.threshold_ = _middle(np.vstack([before.low, before.high, x]))
+        old = self.statistics_
+        new = old.including(x)
+        self.statistics_ = new
+        if (new.low < old.low).any() or (new.high > old.high).any():
+            self.threshold_ = _default_threshold(np.vstack([old.low, old.high, x]))
 
-    def _scaled(self, x: Array) -> Array:
+    def _scale_inputs(self, x: Array) -> Array:
         return (x > self.threshold_).astype(float)
 
 
-def _middle(x: Array) -> Any:
-    """The threshold between off and on: one for all columns if x has two states, and else one for each."""
+def _default_threshold(x: Array) -> float | Array:
+    """Return the threshold between off and on. It is one number if x has two states, or else one a column."""
     if np.isin(x, (-1, 0, 1)).all():
         return 0.5
-    axis = None if np.isin(x, (x.min(), x.max())).all() else 0
-    return x.min(axis=axis) / 2 + x.max(axis=axis) / 2
+    # Each end of a range is halved before the two are added, so that their sum cannot overflow.
+    has_two_states = np.isin(x, (x.min(), x.max())).all()
+    if has_two_states:
+        return x.min() / 2 + x.max() / 2
+    return x.min(axis=0) / 2 + x.max(axis=0) / 2
 
 
 class FuzzyART(_ART):
     """Clusters real values. A category is a box, which grows to take in its members.
 
-    Inputs are scaled to [0, 1] and joined by their complements, 1 − x. The sides of a box then add up to at
-    most (1 − vigilance) times the number of inputs (Carpenter, Grossberg and Rosen, 1991). The range is that
-    of all the rows learned so far. A `rate` below 1 grows boxes slowly.
+    The inputs are scaled to [0, 1], and each x is joined by its complement, 1 − x. A template then holds the
+    lowest corner of a box and the complement of its highest corner (Carpenter, Grossberg and Rosen, 1991).
+
+    - `vigilance` limits the boxes, whose sides add up to at most (1 − vigilance) times the number of inputs.
+    - `choice` is α in the score that orders the search; see `layers.Resonant`.
+    - `rate` is 1 for a box that takes in a new member at once. A lower rate grows boxes slowly.
+    - `epochs` is the most passes over the rows, as in `ART1`.
+    - `scale` takes the range of all the rows learned so far to [0, 1]. Without it, X must already lie there.
 
     >>> FuzzyART().fit([[0], [1], [9], [10]]).boxes_[:, :, 0].round(9)
     array([[ 0.,  1.],
            [ 9., 10.]])
     """
+
+    clips_: bool
+    """If this is true, a value beyond the learned range counts as lying on its edge."""
 
     def __init__(
         self,
@@ -159,42 +217,55 @@ class FuzzyART(_ART):
         self.epochs = epochs
         self.scale = scale
 
-    def _examples(self, X: Any, y: Any, first: bool, classes: Any = None) -> tuple[Array, Any]:
-        x = self._checked(X, first)
+    def _check_examples(self, X: Any, y: Any, is_first: bool, classes: Any = None) -> tuple[Array, Any]:
+        x = self._check_inputs(X, is_first)
         if not self.scale and (x.min() < 0 or x.max() > 1):
             raise InputError("With scale=False, X must lie between 0 and 1.")
         return x, None
 
-    def _scaled(self, x: Array) -> Array:
-        """A row beyond the range stays there, and matches a box the less the farther away it is."""
-        unit = (self.scaling_.apply(x) + 1) / 2 if self.scaling_ else x
-        if self.clips_:
-            unit = unit.clip(0, 1)
-        return np.hstack([unit, 1 - unit])
-
-    def _start_scaling(self, x: Array) -> None:
-        super()._start_scaling(x)
+    def _fit_scaling(self, x: Array) -> None:
+        super()._fit_scaling(x)
         self.clips_ = False
 
-    def _learn(self, x: Array, d: Any, epochs: int, **options: Any) -> None:
-        super()._learn(x.clip(0, 1), d, epochs, **options)  # rounding can put an extreme just outside
+    def _scale_inputs(self, x: Array) -> Array:
+        """Scale the inputs to [0, 1], and join their complements to them.
 
-    def _corners(self) -> Array:
-        """Each box's lowest and highest corner, scaled to [−1, 1]."""
-        low, complement = np.hsplit(self.templates_, 2)
-        return 2 * np.stack([low, 1 - complement], axis=1) - 1
+        A row beyond the learned range stays outside [0, 1]. The farther it is, the less it matches any box.
+        """
+        if self.scaling_ is not None:
+            x = (self.scaling_.apply(x) + 1) / 2
+        if self.clips_:
+            x = x.clip(0, 1)
+        return np.hstack([x, 1 - x])
+
+    def _train(self, x: Array, d: Any, epochs: int, **options: Any) -> None:
+        # Rounding can put the largest or the smallest value just outside [0, 1].
+        super()._train(x.clip(0, 1), d, epochs, **options)
+
+    def _scaled_corners(self) -> Array:
+        """Return each box's lowest and highest corner, in the range [−1, 1] that `scaling_` works with."""
+        lowest, complement_of_highest = np.hsplit(self.templates_, 2)
+        corners = np.stack([lowest, 1 - complement_of_highest], axis=1)
+        return 2 * corners - 1
 
     def _rescale_inputs(self, change: Rescaling) -> None:
-        corners = ((change.to_new(self._corners()) + 1) / 2).clip(0, 1)
-        self.network_ = self._holding(np.hstack([corners[:, 0], 1 - corners[:, 1]]))
-
-    @classmethod
-    def from_saved(cls, saved: dict[str, Any]) -> Self:
-        """A file without `clips_` holds a model that takes values beyond its range as the edge."""
-        return super().from_saved(saved | {"learned": {"clips_": True} | saved["learned"]})
+        """Rewrite the templates, so that each box stays where it is in the units of X."""
+        scaled_corners = change.to_new(self._scaled_corners())
+        corners = ((scaled_corners + 1) / 2).clip(0, 1)
+        lowest = corners[:, 0]
+        highest = corners[:, 1]
+        self.network_ = self._network_with(np.hstack([lowest, 1 - highest]))
 
     @property
     def boxes_(self) -> Array:
-        """Each category's lowest and highest corner in the units of X: (categories, 2, inputs)."""
-        corners = self._corners()
-        return self.scaling_.undo(corners) if self.scaling_ else (corners + 1) / 2
+        """Each category's lowest and highest corner in the units of X, shaped (categories, 2, inputs)."""
+        corners = self._scaled_corners()
+        if self.scaling_ is None:
+            return (corners + 1) / 2
+        return self.scaling_.undo(corners)
+
+    @classmethod
+    def from_saved(cls, saved: dict[str, Any]) -> Self:
+        """Rebuild the model. A file without `clips_` holds one that clips values to its learned range."""
+        learned = {"clips_": True} | saved["learned"]
+        return super().from_saved(saved | {"learned": learned})

@@ -1,306 +1,268 @@
-"""What every named network shares: scikit-learn's conventions, scaling, labels, training and saving.
+"""The base class of the named networks that are scikit-learn estimators.
 
-A model names its network and its rule. `Classifier` and `Regressor` turn y into targets, and back.
+`fit` goes through the same four steps in every model:
+
+1. Check the examples (`_check_examples`).
+2. Find a scaling for the inputs (`_fit_scaling`), and apply it.
+3. Choose a rule and build a network (`_choose_rule` and `_build_network`).
+4. Train the network by the rule (`_train`).
+
+`partial_fit` learns from a stream, which is data that arrives one piece at a time. It takes the same steps
+for the first piece. For each later piece it updates the scaling, and goes on training the same network.
+
+A model overrides the steps in which it differs. X and y are the data as the user gave them. x holds the
+checked inputs and d the network's targets, both with one sample a row. Without a teacher, d is None.
 """
 
 import math
-from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import BaseEstimator
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.core.training import prepare_task, train_task
-from neurolab_ro.models.checks import check_answers, check_weights
-from neurolab_ro.models.rescaling import ColumnStatistics, Rescaling, rescale_inputs, rescale_outputs
+from neurolab_ro.models.checks import check_flag, check_weights, is_clean_table
+from neurolab_ro.models.rescaling import ColumnStatistics, Rescaling, rescale_inputs
 from neurolab_ro.series.scaling import Scaling
-from neurolab_ro.utils.errors import InputError
-from neurolab_ro.utils.model import Model
+from neurolab_ro.utils.model import Model, raise_not_fitted
 from neurolab_ro.utils.types import Array, Seed
-from neurolab_ro.utils.validation import check_choice, check_random_state
+from neurolab_ro.utils.validation import check_random_state
 
-ENOUGH_SAMPLES = 100_000
-FEWEST_EPOCHS = 20
+DEFAULT_SAMPLES = 100_000
+"""By default, an online rule runs for enough epochs to see this many samples."""
+MIN_EPOCHS = 20
+"""By default, an online rule runs for at least this many epochs, however many rows there are."""
+MAX_EPOCHS = 500
+"""By default, most models stop after this many epochs, however few rows there are."""
+INITIAL_LOSS_ROWS = 256
+"""The loss before training may be estimated from this many rows, which saves a pass over all of them."""
+SEED_LIMIT = 2**31
+"""A seed that is handed to another library is below this, so that it fits in a 32-bit integer."""
 
 
-def enough_epochs(rows: int, most: int) -> int:
-    """The default epochs of an online rule: a small table needs more passes to give it as many samples."""
-    return min(max(math.ceil(ENOUGH_SAMPLES / rows), FEWEST_EPOCHS), most)
+def default_epochs(rows: int, max_epochs: int = MAX_EPOCHS) -> int:
+    """Return the default epochs of an online rule. A small table needs more of them than a large one."""
+    epochs = math.ceil(DEFAULT_SAMPLES / rows)
+    return min(max(epochs, MIN_EPOCHS), max_epochs)
 
 
-class Estimator(BaseEstimator, Model):
-    """An estimator whose `network_` sees inputs through `scaling_`, if it has the setting `scale`."""
+def draw_seed(rng: np.random.Generator) -> int:
+    """Return a random whole number that can serve as another model's `random_state`."""
+    return int(rng.integers(SEED_LIMIT))
 
-    epochs: int
+
+class Estimator(Model, BaseEstimator):
+    """A network, the rule that trains it, and a scaling of its inputs.
+
+    A fitted estimator has a `network_`. Until then, every method that needs one raises `nl.NotFittedError`,
+    and so does reading any learned attribute, whose name ends in an underscore.
+    """
+
+    epochs: Any
     random_state: Seed
     statistics_: ColumnStatistics | None
-    """Of all the inputs so far. The scaling follows them; with None, it stays as it is."""
-
-    def _network(self, x: Array, d: Any, rng: np.random.Generator) -> Network:
-        """A new network for these scaled inputs and their targets, which are None without a teacher."""
-        raise NotImplementedError
-
-    def _rule(self, x: Array) -> Rule:
-        """The rule that trains it, given the first scaled inputs. It is kept as `rule_`."""
-        raise NotImplementedError
-
-    def _learn(self, x: Array, d: Any, epochs: int, **options: Any) -> None:
-        self._train(self.network_, x, d, epochs, **options)
-
-    def _train(
-        self, network: Network, x: Array, d: Any, epochs: int, layer: int | None = None, **options: Any
-    ) -> None:
-        shuffle = options.pop("shuffle", getattr(self, "shuffle", False))
-        task = prepare_task(network, self.rule_, x, d, layer=layer, shuffle=shuffle, random_state=self.rng_)
-        task.glance = 256
-        self.history_ = train_task(task, self.rule_, epochs=epochs, **options)
-
-    def _fit(self, x: Array, d: Any) -> None:
-        """Learn from scratch. A model that is not trained by one rule overrides this."""
-        self._start(x, d)
-        self._learn(x, d, self.epochs)
-
-    def _start(self, x: Array, d: Any) -> None:
-        self.rng_ = check_random_state(self.random_state)
-        self.rule_, self.network_ = self._rule(x), self._network(x, d, self.rng_)
-
-    def _start_stream(self, x: Array, d: Any) -> None:
-        """`_start`, from a first piece that may be very unlike the rest."""
-        self._start(x, d)
-
-    def _learn_piece(self, x: Array, d: Any) -> None:
-        """One pass over a piece of a stream."""
-        self._learn(x, d, 1)
-
-    def _scales(self) -> bool:
-        scale = np.asarray(getattr(self, "scale", False)).tolist()
-        check_choice("scale", scale, [True, False])
-        return scale
-
-    def _scaling(self, statistics: ColumnStatistics) -> Scaling:
-        return statistics.standard()
-
-    def _output_scaling(self) -> Scaling | None:
-        """What takes the network's outputs to the user's units, if they have any."""
-        return None
-
-    def _start_scaling(self, x: Array) -> None:
-        self.statistics_ = ColumnStatistics.of(x) if self._scales() else None
-        self.scaling_ = None if self.statistics_ is None else self._scaling(self.statistics_)
-
-    def _follow_stream(self, x: Array) -> None:
-        """Bring the scaling up to date with a further piece, and keep what the network has learned."""
-        if self.statistics_ is None or self.scaling_ is None:
-            return
-        was_constant = self.statistics_.is_constant()
-        self.statistics_ = self.statistics_.including(x)
-        scaling = self._scaling(self.statistics_)
-        if self._rewrites_weights():
-            self._rescale_inputs(Rescaling.between(self.scaling_, scaling, was_constant))
-        self.scaling_ = scaling
-
-    def _rewrites_weights(self) -> bool:
-        """Whether the weights should be rewritten when the scaling changes, or else left to learn on."""
-        return True
-
-    def _rescale_inputs(self, change: Rescaling) -> None:
-        """Rewrite the first layer for inputs that are scaled anew. This suits a dense one."""
-        first = self.network_.layers[0]
-        rescale_inputs(first.weights, first.bias, change)
-
-    def _examples(self, X: Any, y: Any, first: bool, classes: Any = None) -> tuple[Array, Any]:
-        """The checked inputs, not yet scaled, and their targets."""
-        return self._checked(X, first), None
-
-    def _checked(self, X: Any, first: bool) -> Array:
-        if self._is_ready(X, first):
-            return X
-        return validate_data(self, X, dtype=np.float64, order="C", reset=first)
-
-    def _is_ready(self, X: Any, first: bool, y: Any = None, kinds: str = "") -> bool:
-        """Whether X, and a flat y of these kinds, can skip scikit-learn's slow checks."""
-        ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.flags.carray and X.size
-        if not ready or "feature_names_in_" in vars(self) or not np.isfinite(X).all():
-            return False
-        if kinds and not (type(y) is np.ndarray and y.shape == (len(X),) and y.dtype.kind in kinds):
-            return False
-        if first:
-            self.n_features_in_ = X.shape[1]
-        return self.n_features_in_ == X.shape[1] and (kinds != "f" or bool(np.isfinite(y).all()))
-
-    def _prepare(self, X: Any, y: Any, first: bool, classes: Any = None) -> tuple[Array, Any]:
-        x, d = self._examples(X, y, first, classes)
-        if first:
-            self._start_scaling(x)
-        else:
-            self._follow_stream(x)
-        return self._scaled(x), d
-
-    def _scaled(self, x: Array) -> Array:
-        return self.scaling_.apply(x) if self.scaling_ else x
-
-    def _inputs(self, X: Any) -> Array:
-        """Checked and scaled inputs for a fitted model."""
-        self._fitted()
-        return self._scaled(self._checked(X, first=False))
-
-    def _fitted(self) -> Network:
-        if "network_" not in vars(self):
-            check_is_fitted(self)
-        return check_weights(self.network_)
-
-    def _outputs(self, X: Any) -> Array:
-        x = self._inputs(X)
-        return self.network_(x)
-
-    def _is_online(self) -> bool:
-        """Whether the rule can learn from a stream, so that `partial_fit` exists."""
-        return False
+    """The statistics of all the inputs so far. If they are None, the scaling never changes."""
+    scaling_: Scaling | None
+    """The scaling from the user's inputs to the network's. It is None if the inputs are not scaled."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Start afresh and learn from the rows of X."""
-        self.__dict__.pop("network_", None)  # if this fit fails, the old network must not meet a new scaling
-        self._fit(*self._prepare(X, y, first=True))
+        """Forget any earlier training, learn from the rows of X, and return the model."""
+        # If this fit fails halfway, the old network must not be left beside a new scaling.
+        for name in list(vars(self)):
+            if name.endswith("_"):
+                delattr(self, name)
+        x, d = self._prepare_first_examples(X, y)
+        self._fit(x, d)
         return self
 
     @available_if(lambda self: self._is_online())
     def partial_fit(self, X: Any, y: Any = None, classes: Any = None) -> Self:
-        """Continue with one pass over these rows. The first call of a classifier needs all its classes."""
-        if hasattr(self, "network_"):
-            last_run = self._fitted().learning
-            continues = np.array_equal(last_run.get("weights", ()), self.network_.parameters)
-            x, d = self._prepare(X, y, False, classes)
-            if continues:  # rescaled weights are the same weights, so momentum and schedules carry on
-                last_run["weights"] = self.network_.parameters.copy()
+        """Continue training with one pass over these rows, and return the model.
+
+        In its first call, a classifier must be given all its `classes`, unless y holds them all.
+        """
+        if self.__sklearn_is_fitted__():
+            x, d = self._prepare_later_piece(X, y, classes)
         else:
-            x, d = self._prepare(X, y, True, classes)
-            self._start_stream(x, d)
-        self._learn_piece(x, d)
+            x, d = self._prepare_first_examples(X, y, classes)
+            self._initialise_stream(x, d)
+        self._partial_fit(x, d)
         return self
+
+    def _prepare_first_examples(self, X: Any, y: Any, classes: Any = None) -> tuple[Array, Any]:
+        """Check the first examples and find their scaling. Return the scaled inputs and their targets."""
+        x, d = self._check_examples(X, y, is_first=True, classes=classes)
+        self._fit_scaling(x)
+        return self._scale_inputs(x), d
+
+    def _prepare_later_piece(self, X: Any, y: Any, classes: Any) -> tuple[Array, Any]:
+        """Check further examples and update the scaling. Return the scaled inputs and their targets."""
+        # Training resumes its momentum and schedules only if it finds the weights as it left them. Rescaled
+        # weights stand for the same network, so the record of the last run is rescaled with them.
+        last_run = self._fitted_network().learning
+        can_resume = np.array_equal(last_run.get("weights", ()), self.network_.parameters)
+        x, d = self._check_examples(X, y, is_first=False, classes=classes)
+        self._update_scaling(x)
+        if can_resume:
+            last_run["weights"] = self.network_.parameters.copy()
+        return self._scale_inputs(x), d
+
+    # Building and training the network. Here x and d are already scaled.
+
+    def _build_network(self, x: Array, d: Any, rng: np.random.Generator) -> Network:
+        """Return a new network that suits these inputs and targets."""
+        raise NotImplementedError
+
+    def _choose_rule(self, x: Array) -> Rule:
+        """Return the rule that trains the network, given the first inputs."""
+        raise NotImplementedError
+
+    def _is_online(self) -> bool:
+        """Return whether the model can learn from a stream. Only then does it have `partial_fit`."""
+        return False
+
+    def _initialise(self, x: Array, d: Any) -> None:
+        """Set up the random numbers, the rule and an untrained network."""
+        self.rng_ = check_random_state(self.random_state)
+        self.rule_ = self._choose_rule(x)
+        self.network_ = self._build_network(x, d, self.rng_)
+
+    def _initialise_stream(self, x: Array, d: Any) -> None:
+        """Set up from the first piece of a stream, which may be very unlike the pieces that follow."""
+        self._initialise(x, d)
+
+    def _fit(self, x: Array, d: Any) -> None:
+        """Build a network and train it on the whole table."""
+        self._initialise(x, d)
+        self._train(x, d, self.epochs)
+
+    def _partial_fit(self, x: Array, d: Any) -> None:
+        """Train for one pass over a piece of a stream."""
+        self._train(x, d, epochs=1)
+
+    def _train(self, x: Array, d: Any, epochs: int, **options: Any) -> None:
+        """Train `network_` by `rule_`."""
+        self._train_network(self.network_, x, d, epochs, **options)
+
+    def _train_network(
+        self, network: Network, x: Array, d: Any, epochs: int, layer: int | None = None, **options: Any
+    ) -> None:
+        """Train any network by `rule_`, and keep the run's `history_`. The options are as in `nl.train`."""
+        shuffle = options.pop("shuffle", getattr(self, "shuffle", False))
+        task = prepare_task(network, self.rule_, x, d, layer=layer, shuffle=shuffle, random_state=self.rng_)
+        task.glance = INITIAL_LOSS_ROWS
+        self.history_ = train_task(task, self.rule_, epochs=epochs, **options)
+
+    # Checking the data.
+
+    def _check_examples(self, X: Any, y: Any, is_first: bool, classes: Any = None) -> tuple[Array, Any]:
+        """Return the checked inputs, which are not yet scaled, and their targets."""
+        return self._check_inputs(X, is_first), None
+
+    def _check_inputs(self, X: Any, is_first: bool) -> Array:
+        """Return X as a table of floats. The first table fixes the columns that later ones must have."""
+        if self._passes_quick_check(X, is_first):
+            return X
+        return validate_data(self, X, dtype=np.float64, order="C", reset=is_first)
+
+    def _passes_quick_check(self, X: Any, is_first: bool) -> bool:
+        """Return whether X is plainly valid, so that it can skip scikit-learn's slow checks."""
+        if "feature_names_in_" in vars(self) or not is_clean_table(X):
+            return False
+        if is_first:
+            self.n_features_in_ = X.shape[1]
+        return X.shape[1] == self.n_features_in_
+
+    # Scaling.
+
+    def _uses_scaling(self) -> bool:
+        """Return the setting `scale`, after checking it."""
+        return check_flag("scale", getattr(self, "scale", False))
+
+    def _scaling_from(self, statistics: ColumnStatistics) -> Scaling:
+        """Return the scaling for inputs that have these statistics."""
+        return statistics.standard()
+
+    def _fit_scaling(self, x: Array) -> None:
+        """Find the scaling from the first inputs."""
+        if self._uses_scaling():
+            self.statistics_ = ColumnStatistics.of(x)
+            self.scaling_ = self._scaling_from(self.statistics_)
+        else:
+            self.statistics_ = None
+            self.scaling_ = None
+
+    def _update_scaling(self, x: Array) -> None:
+        """Bring the scaling up to date with further inputs, and keep what the network has learned."""
+        if self.statistics_ is None or self.scaling_ is None:
+            return
+        was_constant = self.statistics_.is_constant()
+        self.statistics_ = self.statistics_.including(x)
+        new_scaling = self._scaling_from(self.statistics_)
+        if self._rewrites_weights():
+            self._rescale_inputs(Rescaling.between(self.scaling_, new_scaling, was_constant))
+        self.scaling_ = new_scaling
+
+    def _rewrites_weights(self) -> bool:
+        """Return whether to rewrite the weights when the scaling changes. If not, learning adapts them."""
+        return True
+
+    def _rescale_inputs(self, change: Rescaling) -> None:
+        """Rewrite the first layer for a new scaling of the inputs. This version suits a dense layer."""
+        first_layer = self.network_.layers[0]
+        rescale_inputs(first_layer.weights, first_layer.bias, change)
+
+    def _scale_inputs(self, x: Array) -> Array:
+        """Return the inputs as the network sees them."""
+        return x if self.scaling_ is None else self.scaling_.apply(x)
+
+    def _unscale_inputs(self, x: Array) -> Array:
+        """Return points of the network's input space, such as prototypes, in the units of X."""
+        return x if self.scaling_ is None else self.scaling_.undo(x)
+
+    def _output_scaling(self) -> Scaling | None:
+        """Return the scaling between y and the network's outputs. Only a regressor has one."""
+        return None
+
+    # Using the fitted model.
+
+    def _fitted_network(self) -> Network:
+        """Return the network, provided that the model is fitted and its weights are finite."""
+        return check_weights(self.network_)
+
+    def _network_inputs(self, X: Any) -> Array:
+        """Return the rows of X, checked and scaled for the fitted network."""
+        self._fitted_network()
+        x = self._check_inputs(X, is_first=False)
+        return self._scale_inputs(x)
+
+    def _network_outputs(self, X: Any) -> Array:
+        """Return the fitted network's outputs for the rows of X."""
+        x = self._network_inputs(X)
+        return self.network_(x)
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "network_")
+        return "network_" in vars(self)
 
-    def set_params(self, **settings: Any) -> Self:
-        """As scikit-learn's. A rule never changes, so `rule__rate=…` replaces it with a changed copy."""
-        super().set_params(**{name: value for name, value in settings.items() if "__" not in name})
-        for name, value in settings.items():
-            owner, nested, setting = name.partition("__")
-            if (
-                nested
-                and isinstance(rule := getattr(self, owner, None), Rule)
-                and setting in rule.get_params()
-            ):
-                setattr(self, owner, replace(rule, **{setting: value}))
-            elif nested:
-                known = [key for key in self.get_params() if "__" in key]
-                if name not in known:
-                    raise InputError(f"{type(self).__name__} has no setting {name!r}. Nested ones: {known}.")
-                super().set_params(**{name: value})
-        return self
+    if not TYPE_CHECKING:  # A type checker that saw this method would accept any misspelled attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            """Explain a missing attribute. Python calls this only after the usual lookup has failed."""
+            is_learned = name.endswith("_") and not name.startswith("_")
+            if is_learned and not self.__sklearn_is_fitted__():
+                raise_not_fitted(self)
+            return object.__getattribute__(self, name)  # This fails again, with the usual message.
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        """A file keeps statistics as plain tuples. A model whose file has none keeps its scaling fixed."""
+        """Rebuild the statistics, which a file holds as plain tuples. Without them, the scaling is fixed."""
         model = super().from_saved(saved)
-        for name in "statistics_", "target_statistics_":
-            fields = getattr(model, name, None)
-            setattr(model, name, None if fields is None else ColumnStatistics(*fields))
+        for name in ["statistics_", "target_statistics_"]:
+            fields = vars(model).get(name)
+            statistics = None if fields is None else ColumnStatistics(*fields)
+            setattr(model, name, statistics)
         return model
-
-
-class Classifier(ClassifierMixin, Estimator):
-    """A model whose targets are 0 or 1, a column for each of `classes_`. The largest output wins."""
-
-    def _examples(self, X: Any, y: Any, first: bool, classes: Any = None) -> tuple[Array, Any]:
-        x = X
-        if not self._is_ready(X, first, y, "biuU"):
-            x, y = validate_data(self, X, y, dtype=np.float64, order="C", reset=first)
-            check_classification_targets(y)
-        if first:
-            self.classes_ = np.unique(y if classes is None else classes)
-            if len(self.classes_) < 2:
-                raise InputError(
-                    "y holds only one class. Give more, or name them all in partial_fit's classes=."
-                )
-        elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
-            raise InputError(f"The classes were fixed as {self.classes_.tolist()}. To change them, fit anew.")
-        codes = np.searchsorted(self.classes_, y).clip(max=len(self.classes_) - 1)
-        if (unknown := self.classes_[codes] != y).any():
-            raise InputError(
-                f"y holds the new class {y[unknown][0]}. Name all classes in the first partial_fit."
-            )
-        return x, self._targets((codes[:, None] == np.arange(len(self.classes_))).astype(float))
-
-    def _targets(self, one_hot: Array) -> Array:
-        """What the network should answer, given a 1 in the column of each sample's class."""
-        return one_hot
-
-    def _scores(self, X: Any) -> Array:
-        """A column for each class; or, for two classes, one column that is positive for the second."""
-        return self._outputs(X)
-
-    def predict(self, X: Any) -> np.ndarray:
-        """The class of each row."""
-        scores = self._scores(X)
-        return self.classes_[
-            scores.argmax(axis=1) if scores.shape[1] > 1 else (scores[:, 0] >= 0).astype(int)
-        ]
-
-
-class Regressor(RegressorMixin, Estimator):
-    """A model with one or more real targets, which `scale` standardises too."""
-
-    def _examples(self, X: Any, y: Any, first: bool, classes: Any = None) -> tuple[Array, Any]:
-        x = X
-        if not self._is_ready(X, first, y, "f"):
-            x, y = validate_data(
-                self, X, y, dtype=np.float64, order="C", reset=first, multi_output=True, y_numeric=True
-            )
-        d = np.asarray(y, dtype=float).reshape(len(x), -1)
-        if first:
-            self.target_shape_ = y.shape[1:]
-            self.target_statistics_ = ColumnStatistics.of(d) if self._scales() else None
-            statistics = self.target_statistics_
-            self.target_scaling_ = Scaling.none(d) if statistics is None else statistics.standard()
-        else:
-            self._follow_targets(d)
-        return x, self.target_scaling_.apply(d)
-
-    def _follow_targets(self, d: Array) -> None:
-        """As `_follow_stream`, for the targets."""
-        columns = len(self.target_scaling_.centre)
-        if d.shape[1] != columns:
-            raise InputError(f"y has {d.shape[1]} columns, but had {columns} at first.")
-        if self.target_statistics_ is None:
-            return
-        was_constant = self.target_statistics_.is_constant()
-        self.target_statistics_ = self.target_statistics_.including(d)
-        scaling = self.target_statistics_.standard()
-        if self._rewrites_weights():
-            self._rescale_outputs(Rescaling.between(self.target_scaling_, scaling, was_constant))
-        self.target_scaling_ = scaling
-
-    def _rescale_outputs(self, change: Rescaling) -> None:
-        """Rewrite the last layer for targets that are scaled anew. This suits a linear dense one."""
-        last = self.network_.layers[-1]
-        rescale_outputs(last.weights, last.bias, change)
-
-    def _output_scaling(self) -> Scaling:
-        return self.target_scaling_
-
-    def predict(self, X: Any) -> Array:
-        """The targets expected for each row, in the shape and the units that y had."""
-        outputs = self._outputs(X)
-        answers = check_answers(self.target_scaling_.undo(outputs))
-        return answers.reshape(len(answers), *self.target_shape_)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output = True
-        return tags

@@ -14,16 +14,17 @@ if TYPE_CHECKING:
 class Inspectable(Estimator):
     """A model that scales its inputs to [−1, 1], and can show what its first layer makes of them."""
 
-    def _scaling(self, statistics: ColumnStatistics) -> Scaling:
+    def _scaling_from(self, statistics: ColumnStatistics) -> Scaling:
         return statistics.min_max()
 
     def responses(self, X: Any) -> Array:
         """The hidden units' outputs, a column each."""
-        x = self._inputs(X)
+        x = self._network_inputs(X)
         return self.network_.before(1)(x)
 
     def plot(self, X: Any, y: Any = None) -> "Figure":
         """The model's answers around these samples, beside the hidden units that give them."""
         from neurolab_ro.plots.hidden_units import workings
 
+        self._fitted_network()  # This raises nl.NotFittedError if there is nothing to draw yet.
         return workings(self, X, y)

@@ -1,4 +1,8 @@
-"""The moments at which a filter's input grows far louder than it has ever been."""
+"""Detects onsets, which are the moments at which a filter's input grows far louder than it has ever been.
+
+Weights that a filter learned from a quiet input may be fitted to noise. So at each onset, the filter asks
+whether they have been of any use.
+"""
 
 from typing import NamedTuple
 
@@ -6,34 +10,38 @@ import numpy as np
 
 from neurolab_ro.utils.types import Array
 
-JUMP = 4.0
-"""A sample so many times as large as that of the last onset is a new onset."""
-USELESS = 0.9
+ONSET_RATIO = 4.0
+"""A sample that is this many times as large as that of the last onset is a new onset."""
+USELESS_ERROR_SHARE = 0.9
 """A filter that leaves more than this share of the target's energy has cancelled no more than by chance."""
 
 
 class Onsets(NamedTuple):
-    """The input's size at the last onset, and the sums of d² and e² since then."""
+    """The size of the input at the last onset, and the sums of d² and of e² since then."""
 
     level: float = 0.0
     target_energy: float = 0.0
     error_energy: float = 0.0
 
     def is_onset(self, sample: Array) -> bool:
-        return bool(np.abs(sample).max() > JUMP * self.level)
+        """Return whether this sample is loud enough to be a new onset."""
+        return bool(np.abs(sample).max() > ONSET_RATIO * self.level)
 
     def rows_before_next(self, x: Array) -> int:
-        """How many rows of x come before the next onset; all of them if there is none."""
-        is_loud = np.abs(x).ravel() > JUMP * self.level
-        first = int(is_loud.argmax())
-        return first // x.shape[1] if is_loud[first] else len(x)
+        """Return how many rows of x come before the next onset. If there is none, that is all of them."""
+        is_loud = np.abs(x).ravel() > ONSET_RATIO * self.level
+        first_loud = int(is_loud.argmax())
+        if not is_loud[first_loud]:
+            return len(x)
+        return first_loud // x.shape[1]  # This turns a position in the flattened table into a row.
 
     def including(self, d: Array, y: Array) -> "Onsets":
-        """The same, after these further targets and outputs."""
+        """Return the same record, with these further targets d and outputs y added to its sums."""
         errors = d - y
         target_energy = self.target_energy + float(np.vdot(d, d))
         error_energy = self.error_energy + float(np.vdot(errors, errors))
         return Onsets(self.level, target_energy, error_energy)
 
     def has_cancelled_nothing(self) -> bool:
-        return self.error_energy > USELESS * self.target_energy
+        """Return whether the errors since the last onset have been about as large as the targets."""
+        return self.error_energy > USELESS_ERROR_SHARE * self.target_energy

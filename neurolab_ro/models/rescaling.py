@@ -1,8 +1,8 @@
-"""Scaling that follows a stream, and the changes of weights that keep a network's answers while it does.
+"""A scaling that follows a stream, and the changes of weights that keep a network's outputs meanwhile.
 
 The first piece of a stream may be one row, one class or one year, so it cannot show how to scale the rest.
-A model therefore keeps statistics of all the rows so far. When they move the scaling, it rewrites its first
-and last weights, so that nothing which it has learned is lost.
+A model therefore keeps statistics of all the rows so far. When they move the scaling, the model rewrites its
+first and last weights, so that nothing which it has learned is lost.
 """
 
 from typing import NamedTuple, Self
@@ -17,7 +17,7 @@ LARGE_WEIGHT = 3.0
 
 
 class ColumnStatistics(NamedTuple):
-    """The mean, the standard deviation and the range of each column, over so many rows."""
+    """The number of rows in a table, and the mean, standard deviation and range of each of its columns."""
 
     rows: int
     mean: Array
@@ -27,18 +27,22 @@ class ColumnStatistics(NamedTuple):
 
     @classmethod
     def of(cls, x: Array) -> Self:
+        """Return the statistics of the table x."""
         standard = Scaling.standard(x)
         statistics = cls(len(x), standard.centre, standard.spread, x.min(axis=0), x.max(axis=0))
-        return statistics._replace(deviation=np.where(statistics.is_constant(), 0.0, standard.spread))
+        # A scaling never has a spread of zero, but the standard deviation of a constant column is zero.
+        deviation = np.where(statistics.is_constant(), 0.0, standard.spread)
+        return statistics._replace(deviation=deviation)
 
     def including(self, x: Array) -> "ColumnStatistics":
-        """The statistics of the rows so far and of these, together."""
+        """Return the statistics of the rows so far together with the rows of x."""
         new = ColumnStatistics.of(x)
         rows = self.rows + new.rows
         old_share = self.rows / rows
         new_share = new.rows / rows
         shift = new.mean - self.mean
-        # The variance is that within the two groups plus that between them. hypot cannot overflow.
+        # The variance is the variance within the two groups plus the variance between them.
+        # np.hypot(a, b) is √(a² + b²), computed so that the squares cannot overflow.
         within = np.hypot(np.sqrt(old_share) * self.deviation, np.sqrt(new_share) * new.deviation)
         between = np.sqrt(old_share * new_share) * shift
         return ColumnStatistics(
@@ -50,16 +54,21 @@ class ColumnStatistics(NamedTuple):
         )
 
     def is_constant(self) -> Flags:
-        """Which columns have had one value, to within rounding. `Scaling` gives those a spread of its own."""
+        """Return which columns have had only one value, to within rounding.
+
+        The min-max spread of a column that varies is half its range. A constant column gets a stand-in
+        spread, which is larger than its range.
+        """
         return self.high - self.low < self.min_max().spread
 
     def min_max(self) -> Scaling:
-        """The scaling to the range [−1, 1]."""
+        """Return the scaling that takes each column to the range [−1, 1]."""
         return Scaling.min_max(np.vstack([self.low, self.high]))
 
     def standard(self) -> Scaling:
-        """The scaling to mean 0 and standard deviation 1."""
-        return Scaling(self.mean, np.where(self.is_constant(), self.min_max().spread, self.deviation))
+        """Return the scaling that gives each column mean 0 and standard deviation 1."""
+        spread = np.where(self.is_constant(), self.min_max().spread, self.deviation)
+        return Scaling(self.mean, spread)
 
 
 class Rescaling(NamedTuple):
@@ -70,47 +79,60 @@ class Rescaling(NamedTuple):
 
     @classmethod
     def between(cls, old: Scaling, new: Scaling, was_constant: Flags | bool = False) -> Self:
-        """A column that was constant had no spread that meant anything, so its gain is 1."""
+        """Return the change from the old scaling to the new one.
+
+        The old spread of a column that was constant is only a stand-in, so that column gets a gain of 1.
+        """
         old_spread = np.where(was_constant, new.spread, old.spread)
-        return cls(new.spread / old_spread, (new.centre - old.centre) / old_spread)
+        gain = new.spread / old_spread
+        offset = (new.centre - old.centre) / old_spread
+        return cls(gain, offset)
 
     def to_new(self, values: Array) -> Array:
-        """Values that were scaled in the old way, such as prototypes, scaled in the new way."""
+        """Convert values, such as prototypes, from the old scaling to the new one."""
         return (values - self.offset) / self.gain
 
     def to_old(self, values: Array) -> Array:
+        """Convert values from the new scaling to the old one."""
         return self.gain * values + self.offset
 
 
-def rescale_inputs(weights: Array, bias: Array, change: Rescaling) -> None:
+def rescale_inputs(weights: Array, bias: Array, change: Rescaling, limit_growth: bool = True) -> None:
     """Rewrite a dense layer in place, so that it gives the same net inputs from the newly scaled inputs.
 
-    A slope that was learned over a tiny range is mostly noise, and stretched over a far wider range it would
-    saturate its neuron for good. So no weight grows beyond the layer's largest, or `LARGE_WEIGHT`: such a
-    neuron keeps its plane v = 0, and becomes less steep.
+        W·(gain·x + offset) + b = (W·gain)·x + (W·offset + b)
+
+    A slope that was learned over a tiny range is mostly noise. Stretched over a far wider range, it would
+    saturate its neuron for good. So with `limit_growth`, no weight grows beyond both the layer's largest and
+    `LARGE_WEIGHT`. A neuron that would pass that limit keeps its plane v = 0, but becomes less steep.
     """
     limit = max(LARGE_WEIGHT, np.abs(weights).max())
     bias += weights @ change.offset
     weights *= change.gain
-    excess = np.maximum(np.abs(weights).max(axis=1) / limit, 1)
-    weights /= excess[:, None]
-    bias /= excess
+    if limit_growth:
+        largest_of_neuron = np.abs(weights).max(axis=1)
+        excess = np.maximum(largest_of_neuron / limit, 1)
+        weights /= excess[:, None]
+        bias /= excess
 
 
 def rescale_outputs(weights: Array, bias: Array, change: Rescaling) -> None:
-    """Rewrite a linear layer in place, so that it gives the same answers in the newly scaled units."""
+    """Rewrite a linear layer in place, so that it gives the same outputs in the newly scaled units."""
     weights /= change.gain[:, None]
     bias[...] = change.to_new(bias)
 
 
-class Weights(NamedTuple):
-    """A dense layer's weights, a row for each neuron, and its biases."""
+class DenseWeights(NamedTuple):
+    """A dense layer's weights, with a row for each neuron, and its biases."""
 
     weights: Array
     bias: Array
 
-    def in_units(self, inputs: Scaling | None, outputs: Scaling | None = None) -> "Weights":
-        """The same layer for inputs and outputs that are not scaled. The copies cannot be assigned to."""
+    def unscaled(self, inputs: Scaling | None, outputs: Scaling | None = None) -> "DenseWeights":
+        """Return the same layer for inputs and outputs in the user's units, given their scalings.
+
+        The arrays are copies. They are read-only, because assigning to them would not change the model.
+        """
         weights = self.weights.copy()
         bias = self.bias.copy()
         if inputs is not None:
@@ -121,4 +143,4 @@ class Weights(NamedTuple):
             bias = outputs.undo(bias)
         weights.flags.writeable = False
         bias.flags.writeable = False
-        return Weights(weights, bias)
+        return DenseWeights(weights, bias)

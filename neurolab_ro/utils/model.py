@@ -54,6 +54,11 @@ def _changed_part(name: str, part: Any, changes: dict[str, Any]) -> Any:
         return part.set_params(**changes)
     if not hasattr(part, "get_params"):
         raise InputError(f"{name} is {part!r}, which has no setting {min(changes)!r}. Set {name} first.")
+    known = part.get_params()
+    for inner_name in changes:
+        if inner_name not in known:
+            choices = ", ".join(f"{name}__{known_name}" for known_name in known)
+            raise InputError(f"{type(part).__name__} has no setting {inner_name!r}. You can set {choices}.")
     return part.with_settings(**changes)
 
 
@@ -61,11 +66,13 @@ class Model(HasSettings, Saveable):
     """A model whose file holds its settings and all that it has learned."""
 
     def to_saved(self) -> dict[str, Any]:
+        """Return the settings, and every learned attribute."""
         learned = {name: value for name, value in vars(self).items() if name.endswith("_")}
         return {"settings": self.get_params(deep=False), "learned": learned}
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
+        """Build a model with the saved settings, and give it what the saved one had learned."""
         model = cls(**saved["settings"])
         learned = {name: value for name, value in saved["learned"].items() if name.endswith("_")}
         vars(model).update(learned)
@@ -80,6 +87,8 @@ def also_called(**other_names: str) -> Callable[[ModelClass], ModelClass]:
     """
 
     def translating(method: Callable[..., Any]) -> Callable[..., Any]:
+        """Wrap a method, so that each second name among its keywords is replaced by the standard one."""
+
         @functools.wraps(method)
         def call(self: Any, /, *arguments: Any, **settings: Any) -> Any:
             for other_name, name in other_names.items():

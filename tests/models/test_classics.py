@@ -18,7 +18,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import neurolab_ro as nl
 from neurolab_ro import layers, models, neurons, rules, testing
-from neurolab_ro.models.radial import _most_useful
+from neurolab_ro.models.regression import orthogonal_least_squares
 
 SMALL = [
     *(models.RBFRegressor(), models.RBFClassifier(), models.PNN(), models.GRNN(), models.LVQ()),
@@ -59,7 +59,7 @@ def test_an_exact_rbf_network_interpolates(rng, rows, inputs):
 def test_growth_takes_the_column_that_lowers_the_error_most(rng):
     columns, d = rng.normal(size=(30, 8)), rng.normal(size=(30, 2))
     chosen = []
-    for found in _most_useful(columns, d, 4, goal=0):
+    for found in orthogonal_least_squares(columns, d, 4, goal=0):
 
         def error(j):
             design = np.c_[np.ones(30), columns[:, [*chosen, j]]]
@@ -128,7 +128,7 @@ def test_the_other_forms_of_the_layers_keep_the_contract(layer):
 def test_art_categories_meet_the_vigilance_and_stabilise(rng, vigilance, kind):
     x = rng.random((40, 5))
     model = kind(vigilance).fit(x)
-    seen, templates = model._inputs(x), model.templates_
+    seen, templates = model._network_inputs(x), model.templates_
     assert model.stable_ and model.labels_.min() == 0
     assert (
         np.minimum(seen, templates[model.labels_]).sum(axis=1) >= vigilance * seen.sum(axis=1) - 1e-9

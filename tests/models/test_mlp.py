@@ -114,7 +114,7 @@ def test_early_stopping_prevents_overfitting():
 
 def test_the_validation_rows_keep_the_shares_of_the_classes():
     model, d = MLPClassifier(epochs=0, validation_fraction=0.2).fit(*IRIS), np.eye(3)[IRIS[1]][40:]
-    assert d[model._held_out(d)].sum(axis=0).tolist() == [2, 10, 10]
+    assert d[model._choose_validation_rows(d)].sum(axis=0).tolist() == [2, 10, 10]
 
 
 def test_a_stream_follows_a_whole_batch_fit_online():
