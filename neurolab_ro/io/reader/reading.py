@@ -1,4 +1,4 @@
-"""Reading series from users' files, step by step."""
+"""These are the two public functions, and the steps that lead from a file to their result."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.cells.clocks import in_zone, without_jitter
-from neurolab_ro.io.reader.cells.words import PERIOD_HEADING, heading, listed
-from neurolab_ro.io.reader.files.checks import check_file, decoded
+from neurolab_ro.io.reader.cells.messages import join_names
+from neurolab_ro.io.reader.cells.words import PERIOD_HEADING, normalize_heading
+from neurolab_ro.io.reader.files.checks import check_file
+from neurolab_ro.io.reader.files.decoding import decode_text
 from neurolab_ro.io.reader.files.grids import Grid, Sheet
 from neurolab_ro.io.reader.files.matlab import matlab_sheet
 from neurolab_ro.io.reader.files.text_files import TextGrid
@@ -20,34 +21,36 @@ from neurolab_ro.io.reader.layouts.wide import wide_sheet
 from neurolab_ro.io.reader.layouts.wide_headers import find_wide_header
 from neurolab_ro.io.reader.tables.columns import Columns, Name, require_numbers
 from neurolab_ro.io.reader.tables.interleaved import refuse_interleaved
+from neurolab_ro.io.reader.tables.repeats import join_repeats, repeated_times_error, series_keys
 from neurolab_ro.io.reader.tables.rows import (
     LONGER_PERIODS,
     drop_rows,
     drop_rows_of_other_tables,
     drop_totals_and_headers,
-    joined,
+    handle_blank_lines,
     keep_matching,
     refuse_stray_time,
-    repeated_times,
-    series_keys,
-    settle_blank_lines,
     without_final_sum,
     without_padding,
 )
-from neurolab_ro.io.reader.times.dates import DateOptions
+from neurolab_ro.io.reader.times.jitter import without_jitter
+from neurolab_ro.io.reader.times.options import DateOptions
 from neurolab_ro.io.reader.times.row_times import read_times
-from neurolab_ro.io.reader.times.time_columns import AGES, TimeColumns, find_time_columns
-from neurolab_ro.io.reader.times.time_parts import join_halves_of_day
+from neurolab_ro.io.reader.times.time_columns import AGE_HEADING, TimeColumns, find_time_columns
+from neurolab_ro.io.reader.times.time_parts import join_am_pm
+from neurolab_ro.io.reader.times.zones import localize_in_zone
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import FilePath
 from neurolab_ro.utils.validation import check_choice
 
 REPEATS = ("mean", "sum", "first", "last")
+"""Rows that share a time can be joined in these ways."""
 NO_TIME = "none"
+"""The user gives this as the time column to say that the rows are only counted."""
 
 
 class Request(NamedTuple):
-    """The arguments of `read_table`, checked."""
+    """These are the arguments of `read_table`, after they have been checked."""
 
     columns: list[Name | None]
     time: Name | None
@@ -65,9 +68,10 @@ class Request(NamedTuple):
 def read_series(
     path: FilePath, column: Name | None = None, time: Name | None = None, **options: Any
 ) -> pd.Series:
-    """One column of a file, oldest value first. Without `column`, the file must have only one of numbers.
+    """Read one column of a file as a pandas Series, oldest value first.
 
-    Where the times run across the columns, `column` names a row. The options are those of `read_table`.
+    Without `column`, the file must have only one column of numbers. Where the times run across the columns,
+    `column` names a row. `time` and the other options are those of `read_table`.
     """
     table = read_table(path, [column], time, **options)
     require_numbers(table, Path(path).name)
@@ -92,19 +96,29 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> pd.DataFrame:
-    """The columns of a text file, a workbook or a .mat file, indexed by time, oldest row first.
+    """Read the columns of a text file, a workbook or a .mat file, indexed by time, oldest row first.
 
-    A column is given by its name, in any case and with or without diacritics, or by its place, from 1. By
-    default all are read. A None among `columns` is the only column of numbers that is not otherwise named.
-    Labels become categories, true and false become 1 and 0, and gaps are NaN. Nothing is resampled.
+    Labels become categories, true and false become 1 and 0, and gaps are NaN. Nothing is resampled. The
+    result's `attrs["description"]` says what was read, skipped and assumed.
 
-    The `time` column is found if it is not given, and "none" just counts the rows. In a table that stacks
-    several series, `where={"Store": 2}` keeps the rows of one.
+    These settings choose what is read:
 
-    What the file leaves open is an error that names the option to settle it: the `decimal` mark, `day_first`
-    or a `date_format` such as "%y-%m-%d", the time `zone`, further marks for `missing` values, whether the
-    `blanks` in a table without times are each a "gap" or a line to "skip", and whether `repeats` of a time
-    give their "mean", "sum", "first" or "last". `attrs["description"]` says what was read and skipped.
+    - `columns` gives each column by its name, in any case and with or without diacritics, or by its position
+      from 1. By default all are read. A None among them is the only column of numbers not otherwise named.
+    - `time` is the column of times. It is found if it is not given, and "none" just counts the rows.
+    - `where` keeps the rows of one series in a table that stacks several, as in `where={"Store": 2}`.
+    - `sheet` names a workbook's sheet. By default, the visible one with the most numbers is read.
+
+    The others settle what a file leaves open. If one is needed, the error names it.
+
+    - `decimal` is the decimal mark, "." or ",".
+    - `day_first` says whether 01/02/2020 is the first of February.
+    - `date_format` spells out any other dates, as in "%y-%m-%d".
+    - `zone` names the time zone, such as "Europe/Bucharest".
+    - `missing` lists further marks for gaps. With "none", no number such as −999 is taken for a gap.
+    - `blanks` says whether an empty line in a table without times is a "gap" or a line to "skip".
+    - `repeats` joins the rows that share a time by their "mean", "sum", "first" or "last".
+    - `encoding` names the encoding of a text, such as "cp1250".
     """
     check_choice("decimal", decimal, [".", ",", None])
     check_choice("day_first", day_first, [True, False, None])
@@ -112,14 +126,19 @@ def read_table(
     check_choice("repeats", repeats, [*REPEATS, None])
     if not isinstance(where, Mapping | None):
         raise InputError(f"where must give a value for each column, as in {{'Store': 2}}, and not {where!r}.")
+    if columns is None:
+        columns = []
+    elif isinstance(columns, str | int):
+        columns = [columns]
+    gap_marks = [missing] if np.isscalar(missing) else missing
     request = Request(
-        columns=[columns] if isinstance(columns, str | int) else list(() if columns is None else columns),
+        columns=list(columns),
         time=time,
         where=where or {},
         decimal=decimal,
         dates=DateOptions(day_first, date_format),
         zone=zone,
-        missing=[str(mark) for mark in ([missing] if np.isscalar(missing) else missing)],
+        missing=[str(mark) for mark in gap_marks],
         blanks=blanks,
         repeats=repeats,
         encoding=encoding,
@@ -132,117 +151,144 @@ def read_table(
 
 
 def _read(path: Path, request: Request) -> pd.DataFrame:
-    sheet, where = _open(path, request)
+    """Take a file through every step of the reader."""
+    # Find the table, and keep the rows that were asked for.
+    sheet, where = _open_table(path, request)
     columns = Columns(sheet, request.missing)
-    used = keep_matching(columns, where)
+    used = keep_matching(columns, where)  # This lists the columns that are used up, and so are not series.
+
+    # Find the time of each row.
     if request.time != NO_TIME and request.dates.date_format is None:
-        used += join_halves_of_day(columns)
-    named = [columns.place(name) for name in request.columns if name is not None]
+        used += join_am_pm(columns)
+    named = [columns.position_of(name) for name in request.columns if name is not None]
     time_columns = _time_columns(columns, request, named, used)
+    is_timed = time_columns is not None
     if time_columns is None:
         drop_totals_and_headers(columns, [])
-        settle_blank_lines(sheet, request.blanks)
+        handle_blank_lines(sheet, request.blanks)
         times = pd.RangeIndex(len(sheet.cells))
     else:
-        times = _times(columns, time_columns, request)
-        used += time_columns.places
+        times = _row_times(columns, time_columns, request)
+        used += time_columns.positions
     if not times.is_unique:
         keys = series_keys(columns, times, [*used, *named])
         if request.repeats is None:
-            raise repeated_times(columns, times, keys)
+            raise repeated_times_error(columns, times, keys)
         used += keys
 
-    places = _chosen(columns, request.columns, named, used)
-    table = pd.DataFrame({columns.labels[place]: columns.values(place) for place in places}, times)
-    if time_columns is not None and request.repeats is None:
-        refuse_interleaved(columns, table, [*used, *places])
-    table = _tidied(table, sheet, time_columns is not None, request.repeats)
-    is_numeric = table.index.dtype.kind in "if"
-    table.attrs["ages"] = is_numeric and re.search(AGES, heading(table.index.name)) is not None
-    summary = _summary(table, path.name, time_columns is not None)
+    # Read the values, and put them in time order.
+    positions = _columns_to_read(columns, request.columns, named, used)
+    table = pd.DataFrame(
+        {columns.labels[position]: columns.values(position) for position in positions}, times
+    )
+    if is_timed and request.repeats is None:
+        refuse_interleaved(columns, table, [*used, *positions])
+    table = _put_in_order(table, sheet, is_timed, request.repeats)
+
+    # Say what was done.
+    has_numeric_times = table.index.dtype.kind in "if"
+    table.attrs["ages"] = (
+        has_numeric_times and re.search(AGE_HEADING, normalize_heading(table.index.name)) is not None
+    )
+    summary = _summary(table, path.name, is_timed)
     table.attrs["description"] = " ".join([summary, *dict.fromkeys(sheet.notes)])
     return table
 
 
-def _open(path: Path, request: Request) -> tuple[Sheet, Mapping[Name, Any]]:
-    """The table with its series down the columns, and the conditions that its rows have yet to meet."""
+def _open_table(path: Path, request: Request) -> tuple[Sheet, Mapping[Name, Any]]:
+    """Return the file's table, and the conditions of `where` that its rows have yet to meet."""
     check_file(path)
     if path.suffix.lower() == ".mat":
         return matlab_sheet(path), request.where
     content = path.read_bytes()
-    worksheet = open_worksheet(content, request.sheet) if is_workbook(path, content) else None
-    grid: Grid = (
-        worksheet.grid if worksheet else TextGrid(decoded(content, request.encoding), request.decimal)
-    )
+    if not is_workbook(path, content):
+        text = decode_text(content, request.encoding)
+        return _find_table(TextGrid(text, request.decimal), request)
+    worksheet = open_worksheet(content, request.sheet)
+    sheet, where = _find_table(worksheet.grid, request)
+    sheet.notes += worksheet.notes
+    if worksheet.origin is not None:
+        sheet.origin = worksheet.origin
+    return sheet, where
 
-    sheet = None
-    if header := find_wide_header(grid):
+
+def _find_table(grid: Grid, request: Request) -> tuple[Sheet, Mapping[Name, Any]]:
+    """Return the grid's table with its series down the columns, and the conditions that are left to meet.
+
+    A wide table leaves none, because its rows are chosen before they become columns.
+    """
+    header = find_wide_header(grid)
+    if header is not None:
         names = [name for name in request.columns if name is not None]
         sheet = wide_sheet(grid, header, request.decimal, names, request.where)
-    where = request.where if sheet is None else {}
-    sheet = sheet or tall_sheet(
-        grid, request.decimal, list(where), as_text=request.dates.date_format is not None
-    )
-    if worksheet is not None:
-        sheet.notes += worksheet.notes
-        sheet.origin = worksheet.origin or sheet.origin
-    return sheet, where
+        if sheet is not None:
+            return sheet, {}
+    as_text = request.dates.date_format is not None
+    return tall_sheet(grid, request.decimal, list(request.where), as_text), request.where
 
 
 def _time_columns(
     columns: Columns, request: Request, named: list[int], filtered: list[int]
 ) -> TimeColumns | None:
-    """The columns of the time. One that chose the rows may be among them, as with where={"Year": 2020}."""
+    """Return the columns of the time, or None if the rows are only counted.
+
+    One of the `filtered` columns, which chose the rows, may be among them, as with where={"Year": 2020}.
+    """
     if request.time == NO_TIME:
         return None
-    given = None if request.time is None else columns.place(request.time)
-    keys = [place for place in filtered if not columns.is_called(place, PERIOD_HEADING)]
-    found = find_time_columns(columns, given, named, keys)
+    chosen = None if request.time is None else columns.position_of(request.time)
+    keys = [position for position in filtered if not columns.is_called(position, PERIOD_HEADING)]
+    found = find_time_columns(columns, chosen, named, keys)
     if found is None and request.dates.date_format is not None:
         return TimeColumns(0, {})
     return found
 
 
-def _times(columns: Columns, time_columns: TimeColumns, request: Request) -> pd.Index:
-    """The time of each row that stays in the sheet."""
+def _row_times(columns: Columns, time_columns: TimeColumns, request: Request) -> pd.Index:
+    """Return the time of each row, and skip the rows that have none of their own, such as totals."""
     sheet = columns.sheet
     if sheet.cells[time_columns.main].hasnans:
         sheet.cells = sheet.cells.dropna(how="all")
         drop_rows_of_other_tables(columns, time_columns.main)
     try:
         times = read_times(columns, time_columns, request.dates)
-    except InputError:  # looking for totals in every file would slow the long and clean ones
-        drop_totals_and_headers(columns, time_columns.places)
+    except InputError:  # Looking for totals in every file would slow the long and clean ones.
+        drop_totals_and_headers(columns, time_columns.positions)
         times = read_times(columns, time_columns, request.dates)
     if times.hasnans:
         drop_rows(sheet, times.isna(), LONGER_PERIODS)
         times = times.dropna()
     times = without_jitter(times, sheet.notes)
     if request.zone is not None:
-        times = in_zone(times, request.zone)
+        times = localize_in_zone(times, request.zone)
     refuse_stray_time(times, sheet.cells.index)
     return times
 
 
-def _chosen(columns: Columns, wanted: list[Name | None], named: list[int], used: list[int]) -> list[int]:
-    """The places of the columns to read, with the one that was left unnamed filled in."""
+def _columns_to_read(
+    columns: Columns, wanted: list[Name | None], named: list[int], used: list[int]
+) -> list[int]:
+    """Return the positions of the columns to read, with the one that was left unnamed filled in."""
     if not wanted:
-        return columns.all_but(used)
-    places = [
-        columns.the_only_series([*used, *named]) if name is None else columns.place(name) for name in wanted
-    ]
-    if len(set(places)) < len(places):
+        return columns.all_except(used)
+    positions = []
+    for name in wanted:
+        if name is None:
+            positions.append(columns.only_series([*used, *named]))
+        else:
+            positions.append(columns.position_of(name))
+    if len(set(positions)) < len(positions):
         raise InputError("a column is asked for twice. Name each once.")
-    return places
+    return positions
 
 
-def _tidied(table: pd.DataFrame, sheet: Sheet, is_timed: bool, repeats: str | None) -> pd.DataFrame:
-    """The table in time order, with one row for each time."""
+def _put_in_order(table: pd.DataFrame, sheet: Sheet, is_timed: bool, repeats: str | None) -> pd.DataFrame:
+    """Return the table in time order, with one row for each time, and without padding or a final sum."""
     if not table.index.is_monotonic_increasing:
         table = table.sort_index(kind="stable")
     if repeats is not None and not table.index.is_unique:
         count = len(table)
-        table = joined(table, repeats)
+        table = join_repeats(table, repeats)
         sheet.notes.append(
             f"Rows that share a time were joined by their {repeats}: {count:,} became {len(table):,}."
         )
@@ -252,8 +298,9 @@ def _tidied(table: pd.DataFrame, sheet: Sheet, is_timed: bool, repeats: str | No
 
 
 def _summary(table: pd.DataFrame, file: str, is_timed: bool) -> str:
+    """Return the sentence that says which columns and times were read, and how many values are missing."""
     first, last = table.index[[0, -1]].astype(str)
     span = f"{table.index.name} {first} to {last}" if is_timed else "in the file's order, with no times"
     gaps = int(table.select_dtypes("number").isna().to_numpy().sum())
     missing = f", {gaps:,} value(s) missing" if gaps else ""
-    return f"Read {listed(table.columns)} from {file}: {len(table):,} rows, {span}{missing}."
+    return f"Read {join_names(table.columns)} from {file}: {len(table):,} rows, {span}{missing}."

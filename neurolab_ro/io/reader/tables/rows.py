@@ -1,4 +1,4 @@
-"""Choosing a sheet's rows, and putting those of the result in order."""
+"""These functions choose a sheet's rows, and skip those that are not data, such as totals."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -7,66 +7,63 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.cells.words import (
-    WITHOUT_TIMES,
-    folded,
-    is_total,
-    listed,
-    option,
-    quoted,
-    tidy,
-    where_option,
-)
+from neurolab_ro.io.reader.cells.messages import NO_TIMES_ADVICE, join_names, option_hint, quote_cell
+from neurolab_ro.io.reader.cells.words import is_total, normalize_name, tidy_label
 from neurolab_ro.io.reader.files.grids import Sheet
 from neurolab_ro.io.reader.tables.columns import Columns, Name
+from neurolab_ro.io.reader.tables.number_columns import has_number_type
 from neurolab_ro.utils.errors import InputError
 
 LONGER_PERIODS = "for longer periods, such as years among months"
-MOST_TOTALS = 1 / 3
+"""This is the reason that a note gives for skipping the rows that sum shorter periods."""
+MAX_TOTAL_SHARE = 1 / 3
 """Totals are fewer than the rows that they sum. A label that is commoner than this names a series."""
-FEWEST_SUMMED = 5
+MIN_OTHER_ROWS = 5
 """It takes this many rows to show that another is their sum, or is out of place among them."""
+SUM_TOLERANCE = 1e-9
+"""A total may differ from the computed sum by this share, which allows only for floating-point rounding."""
 STRAY_STEPS = 20
 """A time that is out of place, and this many usual steps beyond all the others, is a slip of the pen."""
-AUTUMN_MONTHS = (4, 10, 11)
-NIGHT_HOURS = (1, 2, 3)
-"""When clocks are put back, in either hemisphere, so that an hour occurs twice."""
 
 
 def keep_matching(columns: Columns, where: Mapping[Name, Any]) -> list[int]:
-    """Keep the rows that have the given value in each given column, and return those columns' places."""
+    """Keep the rows that have the given value in each given column, and return those columns' positions."""
     sheet = columns.sheet
-    places = []
+    positions = []
     for name, wanted in where.items():
-        place = columns.place(name)
-        texts = columns.texts(place)
+        position = columns.position_of(name)
+        texts = columns.texts(position)
         if pd.notna(texts.iloc[0]) and texts.dropna().is_unique:
-            texts = texts.ffill()  # each label is written once, at the top of its rows
-        found = list(texts.dropna().unique())
-        exact = tidy(wanted)
-        matching = [exact] if exact in found else [text for text in found if _same(text, wanted)]
+            texts = texts.ffill()  # Each label is written once, at the top of its rows.
+        labels = list(texts.dropna().unique())
+        if tidy_label(wanted) in labels:
+            matching = [tidy_label(wanted)]
+        else:
+            matching = [label for label in labels if _is_same_label(label, wanted)]
         if not matching:
-            raise InputError(f"no row has {quoted(wanted)} under {texts.name}. It holds {listed(found)}.")
+            raise InputError(
+                f"no row has {quote_cell(wanted)} under {texts.name}. It holds {join_names(labels)}."
+            )
         is_kept = texts.isin(matching).to_numpy()
         sheet.notes.append(
             f"Kept the {is_kept.sum():,} of {len(texts):,} rows where {texts.name} is {matching[0]}."
         )
         sheet.cells = sheet.cells[is_kept]
-        places.append(place)
-    return places
+        positions.append(position)
+    return positions
 
 
-def _same(text: str, wanted: object) -> bool:
-    """Whether a label is the wanted one in another spelling. As codes, "1.10" and "1.1" differ."""
+def _is_same_label(text: str, wanted: object) -> bool:
+    """Return whether a label is the wanted one in another spelling. As codes, "1.10" and "1.1" differ."""
     try:
         number = float(str(wanted))
         return float(text) == number and (number.is_integer() or not isinstance(wanted, str))
     except ValueError:
-        return folded(text) == folded(wanted)
+        return normalize_name(text) == normalize_name(wanted)
 
 
 def drop_rows(sheet: Sheet, is_dropped: np.ndarray, reason: str) -> None:
-    """Take some rows out of the sheet, and say so."""
+    """Take some rows out of the sheet, and add a note that gives the `reason`."""
     if is_dropped.all():
         raise InputError(f"it has only rows {reason}. Put the series in a column, one value a row.")
     if is_dropped.any():
@@ -75,163 +72,126 @@ def drop_rows(sheet: Sheet, is_dropped: np.ndarray, reason: str) -> None:
         sheet.cells = sheet.cells[~is_dropped]
 
 
-def _marked(cells: pd.Series, is_mark: Callable[[str], bool]) -> np.ndarray:
-    """Which cells of a column are words that pass a test."""
-    if cells.dtype.kind in "fiub":
+def _cells_matching(cells: pd.Series, test: Callable[[str], bool]) -> np.ndarray:
+    """Return for each cell of a column whether it is a text with letters that passes the `test`."""
+    if has_number_type(cells):
         return np.zeros(len(cells), dtype=bool)
     words = [cell for cell in cells.unique() if isinstance(cell, str) and re.search(r"[^\W\d]", cell)]
-    return cells.isin([word for word in words if is_mark(word)]).to_numpy()
+    return cells.isin([word for word in words if test(word)]).to_numpy()
 
 
-def drop_totals_and_headers(columns: Columns, time_places: Sequence[int]) -> None:
-    """Skip the rows among the data that sum others or repeat the header.
-
-    In a table with times, a total has its label where the time belongs, or has no time. "Total" beside a
-    real time is the name of a series. Without times, a total has its label in the first column.
-    """
+def drop_totals_and_headers(columns: Columns, time_positions: Sequence[int]) -> None:
+    """Skip the rows among the data that sum others or repeat the header."""
     sheet = columns.sheet
-    for place in time_places or columns.of_kind("number")[:1]:
-        names = set(sheet.names[place])
-        drop_rows(sheet, _marked(sheet.cells[place], names.__contains__), "that repeat the header")
-    is_total_row = np.zeros(len(sheet.cells), dtype=bool)
-    for place in time_places:
-        is_total_row |= _marked(sheet.cells[place], is_total)
-    if time_places:
-        has_no_time = sheet.cells[list(time_places)].isna().any(axis=1).to_numpy()
-        for place in range(len(columns.labels)) if has_no_time.any() else ():
-            is_total_row |= has_no_time & _marked(sheet.cells[place], is_total)
-    else:
-        for place in columns.of_kind("text", "number")[:1]:
-            is_labelled = _marked(sheet.cells[place], is_total)
-            if is_labelled.mean() <= MOST_TOTALS:
-                is_total_row = is_labelled
+    for position in time_positions or columns.of_kind("number")[:1]:
+        is_header = _cells_matching(sheet.cells[position], set(sheet.names[position]).__contains__)
+        drop_rows(sheet, is_header, "that repeat the header")
+    is_total_row = (
+        _totals_among_times(columns, time_positions) if time_positions else _totals_without_times(columns)
+    )
     drop_rows(sheet, is_total_row, "of totals")
 
 
+def _totals_among_times(columns: Columns, time_positions: Sequence[int]) -> np.ndarray:
+    """Return which rows are totals. A total has its label where the time belongs, or has no time.
+
+    "Total" beside a real time is the name of a series.
+    """
+    cells = columns.sheet.cells
+    is_total_row = np.zeros(len(cells), dtype=bool)
+    for position in time_positions:
+        is_total_row |= _cells_matching(cells[position], is_total)
+    has_no_time = cells[list(time_positions)].isna().any(axis=1).to_numpy()
+    if has_no_time.any():
+        for position in range(len(columns.labels)):
+            is_total_row |= has_no_time & _cells_matching(cells[position], is_total)
+    return is_total_row
+
+
+def _totals_without_times(columns: Columns) -> np.ndarray:
+    """Return which rows are totals, in a table without times. A total has its label in the first column."""
+    cells = columns.sheet.cells
+    positions = columns.of_kind("text", "number")
+    if positions:
+        is_labelled = _cells_matching(cells[positions[0]], is_total)
+        if is_labelled.mean() <= MAX_TOTAL_SHARE:
+            return is_labelled
+    return np.zeros(len(cells), dtype=bool)
+
+
 def drop_rows_of_other_tables(columns: Columns, time: int) -> None:
-    """Of tables that stand side by side, skip the last rows, which only a longer one fills."""
-    twins = columns.twins(time)
-    if len(twins) > 1:
-        end = min((twin for twin in twins if twin > time), default=len(columns.labels))
+    """Where tables stand side by side, skip the last rows, which only a longer one fills.
+
+    The wanted table runs from its column of times, at the position `time`, to the next such column.
+    """
+    namesakes = columns.namesakes(time)
+    if len(namesakes) > 1:
+        end = min((twin for twin in namesakes if twin > time), default=len(columns.labels))
         is_empty = columns.sheet.cells[list(range(time, end))].isna().all(axis=1).to_numpy()
         drop_rows(columns.sheet, is_empty, "that only other tables fill")
 
 
-def settle_blank_lines(sheet: Sheet, blanks: str | None) -> None:
-    """Without times, nothing shows whether an empty line is a gap, which keeps the later rows in step."""
+def handle_blank_lines(sheet: Sheet, blanks: str | None) -> None:
+    """Keep or skip the empty lines of a table without times, as `blanks` says. Without it, ask.
+
+    Nothing in such a table shows whether an empty line is a gap, which keeps the later rows in step.
+    """
     is_blank = sheet.cells.index.isin(sheet.blank_lines)
     if is_blank.any() and blanks is None:
         raise InputError(
             f"line {sheet.cells.index[is_blank][0]} is empty, and there are no times to show what that "
-            f"means. If a value is missing there, pass {option('blanks', 'gap')}. If not, pass "
-            f"{option('blanks', 'skip')}."
+            f"means. If a value is missing there, pass {option_hint('blanks', 'gap')}. If not, pass "
+            f"{option_hint('blanks', 'skip')}."
         )
     if blanks == "skip":
         drop_rows(sheet, is_blank, "that are empty")
 
 
 def without_final_sum(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """In a table without times, a last row that is the sum of all the others is a total without a label."""
+    """Drop the last row of a table without times if it is the sum of the others, a total without a label."""
     numbers = table.select_dtypes("number")
-    if len(numbers) <= FEWEST_SUMMED or numbers.empty:
+    if len(numbers) <= MIN_OTHER_ROWS or numbers.empty:
         return table
-    last = numbers.iloc[-1].to_numpy()
-    rest = numbers.iloc[:-1]
-    stands_out = (np.abs(last) > 2 * rest.abs().max().to_numpy()).any()
-    is_no_accident = stands_out and rest.nunique().max() >= FEWEST_SUMMED  # as in 1, 0, 1, 1, 3
-    if is_no_accident and np.allclose(last, rest.sum().to_numpy(), rtol=1e-9):
+    last_row = numbers.iloc[-1].to_numpy()
+    other_rows = numbers.iloc[:-1]
+    stands_out = (np.abs(last_row) > 2 * other_rows.abs().max().to_numpy()).any()
+    is_varied = other_rows.nunique().max() >= MIN_OTHER_ROWS  # In 1, 0, 1, 1, 3, the sum is an accident.
+    if stands_out and is_varied and np.allclose(last_row, other_rows.sum().to_numpy(), rtol=SUM_TOLERANCE):
         notes.append("Skipped the last row, which is the sum of the others.")
         return table.iloc[:-1]
     return table
 
 
-def series_keys(columns: Columns, times: pd.Index, used: Sequence[int]) -> list[int]:
-    """The columns that tell apart the rows which share a time, as Store does in a long table."""
-    cells = columns.sheet.cells
-    most_values = len(cells) / 2
-    candidates = [place for place in range(len(columns.labels)) if place not in used]
-    candidates = [place for place in candidates if 1 < cells[place].nunique(dropna=False) <= most_values]
-    candidates.sort(key=lambda place: columns.kinds[place] == "number")
-    keys: list[int] = []
-    rows = pd.DataFrame({"time": times})
-    repeats = times.duplicated().sum()
-    for place in candidates:
-        rows[place] = cells[place].to_numpy()
-        remaining = rows.duplicated().sum()
-        is_fraction = cells[place].dtype.kind == "f" and (cells[place].dropna() % 1).any()
-        if remaining < repeats and not is_fraction:
-            keys.append(place)
-            repeats = remaining
-        else:
-            del rows[place]
-    # A few times that were entered twice differ in any column, which does not make that column a key.
-    has_only_labels = all(columns.kinds[key] != "number" for key in keys)
-    is_long_table = has_only_labels or times.duplicated(keep=False).mean() > 1 / 2
-    return keys if is_long_table and repeats < times.duplicated().sum() / 2 else []
-
-
-def choice_of_series(columns: Columns, keys: list[int]) -> str:
-    """The message that asks which series of a long table is wanted."""
-    labels = [columns.texts(place).dropna() for place in keys]
-    held = " and ".join(f"{own.name} ({listed(own.unique())})" for own in labels)
-    example = where_option(str(labels[0].name), labels[0].iloc[0])
-    return f"it holds a series for each {held}. Choose one, as with {example}."
-
-
-def repeated_times(columns: Columns, times: pd.Index, keys: list[int]) -> InputError:
-    """The error for times that occur more than once, with the way out that suits the cause."""
-    if keys:
-        return InputError(choice_of_series(columns, keys))
-    repeated = times[times.duplicated()]
-    line = columns.sheet.cells.index[times.duplicated().argmax()]
-    cause = f"the time {repeated[:1].astype(str)[0]} occurs more than once, again on line {line}."
-    if isinstance(repeated, pd.DatetimeIndex) and repeated.tz is None:
-        in_autumn = repeated.month.isin(AUTUMN_MONTHS) & repeated.hour.isin(NIGHT_HOURS)
-        if in_autumn.all():
-            return InputError(
-                f"{cause} If the clocks were put back then, name their zone, as with "
-                f"{option('zone', 'Europe/Bucharest')}. Otherwise join the rows with "
-                f"{option('repeats', 'mean')}."
-            )
-    return InputError(
-        f"{cause} If the rows belong to one series, join them with {option('repeats', 'mean')}, sum, first "
-        f"or last. If not, choose one series with {option('where')}, or other times with {option('time')}. "
-        f"If the table is no time series, pass {option('time', 'none')}."
-    )
-
-
 def refuse_stray_time(times: pd.Index, lines: pd.Index) -> None:
     """Refuse a time such as 2002 among those of 2020, which sorting would move to an end without a word."""
-    if times.is_monotonic_increasing or times.is_monotonic_decreasing or len(times) <= FEWEST_SUMMED:
+    if times.is_monotonic_increasing or times.is_monotonic_decreasing or len(times) <= MIN_OTHER_ROWS:
         return
     for row in times.argmin(), times.argmax():
-        rest = times.delete(row)
-        if rest.is_unique and (rest.is_monotonic_increasing or rest.is_monotonic_decreasing):
-            usual_step = pd.Series(abs(rest[1:] - rest[:-1])).median()
-            if abs(rest - times[row]).min() > STRAY_STEPS * usual_step:
+        other_times = times.delete(row)
+        if other_times.is_unique and (
+            other_times.is_monotonic_increasing or other_times.is_monotonic_decreasing
+        ):
+            usual_step = pd.Series(abs(other_times[1:] - other_times[:-1])).median()
+            if abs(other_times - times[row]).min() > STRAY_STEPS * usual_step:
                 raise InputError(
                     f"line {lines[row]} has the time {times[[row]].astype(str)[0]}, far from those of "
-                    f"the rows around it. Mend it. Or, {WITHOUT_TIMES}."
+                    f"the rows around it. Mend it. Or, {NO_TIMES_ADVICE}."
                 )
 
 
-def joined(table: pd.DataFrame, repeats: str) -> pd.DataFrame:
-    """One row for each time. A label is the first or the last of those that share the time."""
-    groups = table.groupby(level=0)
-    for_labels = "last" if repeats == "last" else "first"
-    ways = {name: repeats if column.dtype.kind == "f" else for_labels for name, column in table.items()}
-    return groups.agg(ways).where(groups.count() > 0)
-
-
 def without_padding(table: pd.DataFrame, is_timed: bool, notes: list[str]) -> pd.DataFrame:
-    """The rows from the first value to the last. Without times, the first rows stay, to keep the count."""
+    """Return the rows from the first value to the last.
+
+    Without times, the empty rows at the start stay, so that the later ones keep their numbers.
+    """
     has_value = table.select_dtypes("number").notna().any(axis=1).to_numpy()
     if not has_value.any():
         return table
-    filled = np.flatnonzero(has_value)
-    kept = table.iloc[filled[0] if is_timed else 0 : filled[-1] + 1]
-    if len(kept) < len(table):
+    filled_rows = np.flatnonzero(has_value)
+    start = filled_rows[0] if is_timed else 0
+    trimmed = table.iloc[start : filled_rows[-1] + 1]
+    if len(trimmed) < len(table):
         notes.append(
-            f"Left out {len(table) - len(kept):,} empty row(s) before the first value or after the last."
+            f"Left out {len(table) - len(trimmed):,} empty row(s) before the first value or after the last."
         )
-    return kept
+    return trimmed
