@@ -1,5 +1,5 @@
-"""Bundled series, and generators of examples."""
+"""This package holds the bundled series, and functions that generate examples."""
 
 from lazy_loader import attach_stub
 
-__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)  # the names are in __init__.pyi
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)  # The names are in __init__.pyi.

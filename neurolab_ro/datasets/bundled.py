@@ -1,4 +1,4 @@
-"""The series that come with the library. Each is a pandas Series, oldest value first."""
+"""These series come with the library. Each is a pandas Series, oldest value first."""
 
 from pathlib import Path
 
@@ -8,12 +8,25 @@ import pandas as pd
 FILES = Path(__file__).with_name("files")
 
 
-def _read(name: str) -> pd.Series:
-    return pd.read_csv(FILES / name, index_col=0).iloc[:, 0].astype(float)
+OXYGEN_OLDEST_KYR = 2595
+OXYGEN_STEP_KYR = 3
+"""The oxygen series begins this many thousand years ago. With this step, it has the thesis's length."""
+ECG_SAMPLES_PER_SECOND = 360
+"""The electrocardiogram was recorded at this rate."""
+SPEECH_FULL_SCALE = 2**15
+"""The speech is stored as 16-bit integers, which lie between minus and plus this number."""
+
+
+def _read_bundled(name: str) -> pd.Series:
+    """Read a bundled file whose first column is the time, and whose second is the series."""
+    table = pd.read_csv(FILES / name, index_col=0)
+    return table.iloc[:, 0].astype(float)
 
 
 def oxygen() -> pd.Series:
-    """δ¹⁸O of deep-sea sediments, in ‰: 866 values, one every 3,000 years up to the present. High is cold.
+    """Return the δ¹⁸O of deep-sea sediments, in ‰, which is high when the climate is cold.
+
+    There are 866 values, one every 3,000 years up to the present.
 
     The NARX thesis behind this library forecasts a record of this kind and length, which is not available.
     This stand-in is the LR04 stack (Lisiecki and Raymo, 2005, doi:10.1029/2004PA001071), interpolated at
@@ -22,47 +35,65 @@ def oxygen() -> pd.Series:
     >>> oxygen().tail(2).round(2).to_dict()
     {-3: 3.29, 0: 3.23}
     """
-    stack, time = _read("lr04_d18o.csv"), pd.RangeIndex(-2595, 1, 3, name="kyr")
-    return pd.Series(np.interp(-time, stack.index, stack), time, name="δ¹⁸O")
+    stack = _read_bundled("lr04_d18o.csv")
+    times = pd.RangeIndex(-OXYGEN_OLDEST_KYR, 1, OXYGEN_STEP_KYR, name="kyr")
+    ages = -times
+    values = np.interp(ages, stack.index, stack)
+    return pd.Series(values, index=times, name="δ¹⁸O")
 
 
 def sunspots() -> pd.Series:
-    """Yearly sunspot numbers, 1700–2008 (NOAA NGDC, public domain)."""
-    return _read("sunspots_yearly.csv").rename("sunspots")
+    """Return the yearly sunspot numbers of 1700–2008 (NOAA NGDC, public domain)."""
+    return _read_bundled("sunspots_yearly.csv").rename("sunspots")
 
 
 def airline() -> pd.Series:
-    """Thousands of international airline passengers a month, 1949–1960 (Box and Jenkins, series G)."""
-    series = _read("airline.csv")
+    """Return the international airline passengers of each month of 1949–1960, in thousands.
+
+    This is series G of Box and Jenkins.
+    """
+    series = _read_bundled("airline.csv")
     return series.set_axis(pd.DatetimeIndex(series.index, freq="MS"))
 
 
 def co2() -> pd.Series:
-    """Weekly CO₂ at Mauna Loa in ppm, 1958–2001, with 59 gaps (Keeling and Whorf, public domain)."""
-    series = _read("co2_weekly.csv")
+    """Return the weekly CO₂ at Mauna Loa in ppm, 1958–2001 (Keeling and Whorf, public domain).
+
+    The series has 59 gaps, which are NaN.
+    """
+    series = _read_bundled("co2_weekly.csv")
     return series.set_axis(pd.DatetimeIndex(series.index, freq="W-SAT"))
 
 
 def laser() -> pd.Series:
-    """The intensity of a chaotic NH₃ laser: set A of the Santa Fe competition (Hübner and others).
+    """Return the intensity of a chaotic NH₃ laser, set A of the Santa Fe competition (Hübner and others).
 
     The competition gave rows 0–999 and asked for rows 1000–1099.
     """
-    return _read("santafe_laser.csv")
+    return _read_bundled("santafe_laser.csv")
 
 
 def ecg() -> pd.Series:
-    """30 s of an electrocardiogram at 360 Hz, in mV (MIT-BIH Arrhythmia Database, record 208, PhysioNet)."""
-    return _sampled(pd.read_csv(FILES / "ecg_mitbih208.csv")["mv"].to_numpy(), 360, "mV")
+    """Return 30 seconds of an electrocardiogram at 360 Hz, in mV.
+
+    It comes from record 208 of the MIT-BIH Arrhythmia Database, on PhysioNet.
+    """
+    millivolts = pd.read_csv(FILES / "ecg_mitbih208.csv")["mv"].to_numpy()
+    return _signal_series(millivolts, ECG_SAMPLES_PER_SECOND, "mV")
 
 
 def speech() -> pd.Series:
-    """3 s of speech at 16 kHz, between −1 and 1 (LibriVox, through CMU Sphinx; its licence is bundled)."""
+    """Return 3 seconds of speech at 16 kHz, with values between −1 and 1.
+
+    The recording comes from LibriVox, through CMU Sphinx, and its licence is bundled.
+    """
     from scipy.io import wavfile
 
-    rate, samples = wavfile.read(FILES / "speech_librivox.wav")
-    return _sampled(samples / 2**15, rate, "speech")
+    sampling_rate, samples = wavfile.read(FILES / "speech_librivox.wav")
+    return _signal_series(samples / SPEECH_FULL_SCALE, sampling_rate, "speech")
 
 
-def _sampled(values: np.ndarray, rate: int, name: str) -> pd.Series:
-    return pd.Series(values, pd.Index(np.arange(len(values)) / rate, name="seconds"), name=name)
+def _signal_series(values: np.ndarray, sampling_rate: int, name: str) -> pd.Series:
+    """Return a signal that has `sampling_rate` samples a second as a Series indexed by seconds."""
+    seconds = pd.Index(np.arange(len(values)) / sampling_rate, name="seconds")
+    return pd.Series(values, index=seconds, name=name)

@@ -1,8 +1,9 @@
-"""A pole hinged on a cart: the classic test of learning from failure alone."""
+"""A pole hinged on a cart is the classic test of learning from failure alone."""
 
 import math
 from bisect import bisect
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,24 +12,63 @@ from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_choice, check_number
 
 GRAVITY = 9.8
-TRACK, TILT = 2.4, math.radians(12)
-EDGES = ((-0.8, 0.8), (-0.5, 0.5), np.radians([-6, -1, 0, 1, 6]).tolist(), np.radians([-50, 50]).tolist())
-BOXES = math.prod(len(edges) + 1 for edges in EDGES)
+"""This is the acceleration of gravity, in m/s²."""
+ROD_INERTIA = 4 / 3
+"""A uniform rod of mass m and half-length l has the moment of inertia (4/3)·m·l² about its end."""
+MAX_POSITION = 2.4
+MAX_ANGLE = math.radians(12)
+"""A trial fails when the cart is further than this from the middle, in metres, or the pole leans further."""
+
+POSITION_EDGES = [-0.8, 0.8]
+VELOCITY_EDGES = [-0.5, 0.5]
+ANGLE_EDGES = [math.radians(degrees) for degrees in (-6, -1, 0, 1, 6)]
+ANGULAR_VELOCITY_EDGES = [math.radians(degrees) for degrees in (-50, 50)]
+BOX_EDGES = (POSITION_EDGES, VELOCITY_EDGES, ANGLE_EDGES, ANGULAR_VELOCITY_EDGES)
+"""These edges cut the four variables of the state into 3, 3, 6 and 3 intervals."""
+BOX_COUNT = math.prod(len(edges) + 1 for edges in BOX_EDGES)
+"""A box is one interval of each variable, so there are 162 boxes."""
+
+
+class CartState(NamedTuple):
+    """This is the state of the cart and the pole, in metres, radians and seconds."""
+
+    position: float
+    velocity: float
+    angle: float
+    angular_velocity: float
+
+
+class StepResult(NamedTuple):
+    """After a push, the learner gets an `observation` and a `reward`, and learns if the trial `is_over`."""
+
+    observation: Array
+    reward: float
+    is_over: bool
 
 
 @dataclass
 class CartPole:
     """Push the cart left (action 0) or right (1), to keep the pole within 12° and the cart within 2.4 m.
 
-    The reward is −1 at failure and 0 before it (Barto, Sutton and Anderson, 1983; here without friction).
-    `state` is the position, the speed, the angle and its rate of change, in SI units. With `boxes`, the
-    learner sees only which of 162 regions the state is in, as a single 1 among zeros; without, the state.
+    The reward is −1 at failure and 0 before it. The motion is that of Barto, Sutton and Anderson (1983),
+    without friction:
+
+        a  = F/M + (m/M)·l·ω²·sin θ
+        θ″ = (g·sin θ − a·cos θ) / (l·(4/3 − (m/M)·cos²θ))
+        x″ = a − (m/M)·l·θ″·cos θ
+
+    Here x is the cart's position, θ is the pole's angle from upright, and ω is θ′. F is the `force`, in
+    newtons. m is the `pole_mass`, and M is that plus the `cart_mass`, in kilograms. l is half of the
+    `pole_length`, in metres. Each step lasts `dt` seconds.
+
+    `state` holds x, x′, θ and ω. With `boxes`, the learner observes only which of 162 regions the state is
+    in, as a single 1 among zeros. Without, it observes the state itself.
 
     >>> cart = CartPole(boxes=False)
     >>> cart.reset()
     array([0., 0., 0., 0.])
-    >>> seen, reward, over = cart.step(1)
-    >>> seen.round(3), reward, over
+    >>> observation, reward, is_over = cart.step(1)
+    >>> observation.round(3), reward, is_over
     (array([ 0.   ,  0.195,  0.   , -0.293]), 0.0, False)
     """
 
@@ -46,29 +86,47 @@ class CartPole:
         self.reset()
 
     def reset(self) -> Array:
-        """Stand the pole upright in the middle of the track, and return what the learner sees."""
-        self.state = (0.0, 0.0, 0.0, 0.0)
-        return self._seen()
+        """Stand the pole upright in the middle of the track, and return what the learner observes."""
+        self.state = CartState(0.0, 0.0, 0.0, 0.0)
+        return self._observe()
 
-    def step(self, action: int) -> tuple[Array, float, bool]:
-        """Push for one Euler step. Returns what is seen next, the reward, and whether the trial is over."""
+    def step(self, action: int) -> StepResult:
+        """Push the cart for `dt` seconds, and move it by one step of Euler's method."""
         if action not in (0, 1):
             raise InputError(f"action must be 0 (push left) or 1 (push right), not {action!r}.")
-        position, speed, angle, spin = self.state
-        mass, half, dt = self.cart_mass + self.pole_mass, self.pole_length / 2, self.dt
-        sin, cos, share = math.sin(angle), math.cos(angle), self.pole_mass / mass
-        push = (self.force if action else -self.force) / mass + share * half * spin * spin * sin
-        turning = (GRAVITY * sin - push * cos) / (half * (4 / 3 - share * cos * cos))
-        speeding = push - share * half * turning * cos
-        self.state = (position + dt * speed, speed + dt * speeding, angle + dt * spin, spin + dt * turning)
-        failed = abs(self.state[0]) > TRACK or abs(self.state[2]) > TILT
-        return self._seen(), -1.0 if failed else 0.0, failed
+        position, velocity, angle, angular_velocity = self.state
+        force = self.force if action == 1 else -self.force
+        total_mass = self.cart_mass + self.pole_mass
+        mass_ratio = self.pole_mass / total_mass
+        half_length = self.pole_length / 2
+        sin = math.sin(angle)
+        cos = math.cos(angle)
 
-    def _seen(self) -> Array:
+        centrifugal_term = mass_ratio * half_length * angular_velocity * angular_velocity * sin
+        a = force / total_mass + centrifugal_term
+        effective_length = half_length * (ROD_INERTIA - mass_ratio * cos * cos)
+        angular_acceleration = (GRAVITY * sin - a * cos) / effective_length
+        acceleration = a - mass_ratio * half_length * angular_acceleration * cos
+
+        position += self.dt * velocity
+        velocity += self.dt * acceleration
+        angle += self.dt * angular_velocity
+        angular_velocity += self.dt * angular_acceleration
+        self.state = CartState(position, velocity, angle, angular_velocity)
+
+        has_failed = abs(position) > MAX_POSITION or abs(angle) > MAX_ANGLE
+        reward = -1.0 if has_failed else 0.0
+        return StepResult(self._observe(), reward, has_failed)
+
+    def _observe(self) -> Array:
+        """Return the state itself, or a vector with a 1 for the box that the state is in."""
         if not self.boxes:
             return np.array(self.state)
-        seen, box = np.zeros(BOXES), 0
-        for edges, value in zip(EDGES, self.state, strict=True):
-            box = box * (len(edges) + 1) + bisect(edges, value)
-        seen[box] = 1.0
-        return seen
+        # The four intervals are the digits of the box's number, each in a base of its own.
+        box = 0
+        for edges, value in zip(BOX_EDGES, self.state, strict=True):
+            interval = bisect(edges, value)
+            box = box * (len(edges) + 1) + interval
+        observation = np.zeros(BOX_COUNT)
+        observation[box] = 1.0
+        return observation

@@ -1,4 +1,4 @@
-"""A font of capitals and digits, seven pixels high and five wide, and noisy copies of it."""
+"""This is a font of capitals and digits, seven pixels high and five wide, with noisy copies of it."""
 
 from string import ascii_uppercase
 
@@ -37,11 +37,19 @@ N      O      P      Q      R      S      T      U      V      W      X      Y  
 ..#..  .###.  #####  ####.  ...#.  .###.  .###.  .#...  .###.  .##..
 """
 
-_FONT = {
-    name: [pixel == "#" for pixel in "".join(rows)]
-    for strip in _SHEET.split("\n\n")
-    for name, *rows in zip(*map(str.split, strip.strip().splitlines()), strict=True)
-}
+
+def _parse_font(sheet: str) -> dict[str, list[bool]]:
+    """Return the pixels of each character on the sheet, row after row, with True for ink."""
+    font = {}
+    for strip in sheet.split("\n\n"):
+        names, *pixel_rows = [line.split() for line in strip.strip().splitlines()]
+        for position, name in enumerate(names):
+            pixels = "".join(row[position] for row in pixel_rows)
+            font[name] = [pixel == "#" for pixel in pixels]
+    return font
+
+
+_FONT = _parse_font(_SHEET)
 
 
 def characters(
@@ -52,11 +60,11 @@ def characters(
     noise: float = 0.0,
     random_state: Seed = 0,
 ) -> tuple[Array, Indices]:
-    """Pictures of the characters of `text`, repeated `copies` times, and the place of each in `text`.
+    """Return a picture of each character of `text`, repeated `copies` times, and their class labels.
 
     A picture is a row of 35 pixels, 1 for ink and 0 for paper; `reshape(7, 5)` shows it. Each pixel is
     inverted with the probability `flip`, and then gets Gaussian noise of the standard deviation `noise`.
-    A character that `text` holds twice has its first place both times, so the places are class labels.
+    `random_state` seeds both. A character's label is the position at which it first occurs in `text`.
 
     >>> x, labels = characters("LT", copies=2)
     >>> x.shape, labels.tolist()
@@ -67,8 +75,14 @@ def characters(
     """
     if not isinstance(text, str) or not text or not set(text) <= _FONT.keys():
         raise InputError(f"text must be made of the capitals A to Z and the digits 0 to 9, not {text!r}.")
-    copies, rng = check_integer("copies", copies), check_random_state(random_state)
-    ink = np.tile([_FONT[name] for name in text], (copies, 1))
-    ink ^= rng.random(ink.shape) < check_number("flip", flip, "[0, 1]")
-    x = ink + check_number("noise", noise, "[0, inf)") * rng.standard_normal(ink.shape)
-    return x, np.tile([text.index(name) for name in text], copies)
+    copies = check_integer("copies", copies)
+    flip = check_number("flip", flip, "[0, 1]")
+    noise = check_number("noise", noise, "[0, inf)")
+    rng = check_random_state(random_state)
+
+    is_ink = np.tile([_FONT[character] for character in text], (copies, 1))
+    is_flipped = rng.random(is_ink.shape) < flip
+    pixels = np.where(is_flipped, ~is_ink, is_ink).astype(float)
+    x = pixels + noise * rng.standard_normal(pixels.shape)
+    labels = np.tile([text.index(character) for character in text], copies)
+    return x, labels

@@ -1,6 +1,6 @@
-"""Small problems in the plane, on which one can see what a network has learned.
+"""These are small problems in the plane, on which one can see what a network has learned.
 
-Each returns the inputs `x`, a row a sample, and the classes `d`, which are 0 or 1.
+Each function returns the inputs `x`, with one sample a row, and the classes `d`, which are 0 or 1.
 """
 
 import numpy as np
@@ -18,8 +18,19 @@ GATES = {
 }
 
 
+GATE_INPUTS = ((0, 0), (0, 1), (1, 0), (1, 1))
+"""Each gate's outputs are listed for these inputs, in this order."""
+MOON_CENTRE_ACROSS = -0.5
+MOON_CENTRE_UP = -0.25
+"""The upper moon's circle has its centre here. The lower one lies opposite, so that the two interlock."""
+INNER_RADIUS = 0.4
+"""This is the radius of the inner ring. A larger one would bring the two classes closer together."""
+
+
 def logic_gate(name: str, bipolar: bool = False) -> tuple[Array, Array]:
-    """The truth table of "and", "or", "nand", "nor", "xor" or "xnor". With `bipolar`, −1 stands for 0.
+    """Return the truth table of the gate with this `name`: "and", "or", "nand", "nor", "xor" or "xnor".
+
+    With `bipolar`, −1 stands for 0 in both the inputs and the outputs.
 
     >>> x, d = logic_gate("xor")
     >>> x.tolist(), d.tolist()
@@ -27,35 +38,61 @@ def logic_gate(name: str, bipolar: bool = False) -> tuple[Array, Array]:
     """
     name = str(name).lower()
     check_choice("name", name, GATES)
-    x, d = np.array(list(np.ndindex(2, 2)), dtype=float), np.array(GATES[name], dtype=float)
-    return (2 * x - 1, 2 * d - 1) if bipolar else (x, d)
+    x = np.array(GATE_INPUTS, dtype=float)
+    d = np.array(GATES[name], dtype=float)
+    if bipolar:
+        return 2 * x - 1, 2 * d - 1
+    return x, d
 
 
 def clouds(samples: int = 100, noise: float = 0.4, random_state: Seed = 0) -> tuple[Array, Array]:
-    """Two Gaussian clouds, around (−1, −1) and (1, 1), with the standard deviation `noise`."""
-    d, rng = _classes(samples, random_state)
-    return _blurred(2 * d - 1, 2 * d - 1, noise, rng), d
+    """Return two Gaussian clouds: class 0 around (−1, −1), and class 1 around (1, 1).
+
+    There are `samples` points in all, with the standard deviation `noise`. `random_state` seeds them.
+    """
+    rng = check_random_state(random_state)
+    d = _shuffled_classes(samples, rng)
+    centres = np.where(d == 1, 1.0, -1.0)
+    return _noisy_points(centres, centres, noise, rng), d
 
 
 def moons(samples: int = 100, noise: float = 0.1, random_state: Seed = 0) -> tuple[Array, Array]:
-    """Two half circles of radius 1, each reaching into the other, so that no line separates them."""
-    d, rng = _classes(samples, random_state)
-    angle, side = rng.uniform(0, np.pi, len(d)), 1 - 2 * d
-    return _blurred(side * (np.cos(angle) - 0.5), side * (np.sin(angle) - 0.25), noise, rng), d
+    """Return two half circles of radius 1, each reaching into the other, so that no line separates them.
+
+    There are `samples` points, with Gaussian noise of the standard deviation `noise`. `random_state` seeds
+    them.
+    """
+    rng = check_random_state(random_state)
+    d = _shuffled_classes(samples, rng)
+    angles = rng.uniform(0, np.pi, len(d))
+    signs = np.where(d == 0, 1.0, -1.0)  # The moon of class 1 is that of class 0, turned about the origin.
+    across = signs * (MOON_CENTRE_ACROSS + np.cos(angles))
+    up = signs * (MOON_CENTRE_UP + np.sin(angles))
+    return _noisy_points(across, up, noise, rng), d
 
 
 def rings(samples: int = 100, noise: float = 0.08, random_state: Seed = 0) -> tuple[Array, Array]:
-    """Class 1 on a circle of radius 0.4, inside class 0 on a circle of radius 1."""
-    d, rng = _classes(samples, random_state)
-    angle, radius = rng.uniform(0, 2 * np.pi, len(d)), 1 - 0.6 * d
-    return _blurred(radius * np.cos(angle), radius * np.sin(angle), noise, rng), d
+    """Return class 1 on a circle of radius 0.4, inside class 0 on a circle of radius 1.
 
-
-def _classes(samples: int, random_state: Seed) -> tuple[Array, np.random.Generator]:
-    """The two classes in equal shares and random order."""
+    There are `samples` points, with Gaussian noise of the standard deviation `noise`. `random_state` seeds
+    them.
+    """
     rng = check_random_state(random_state)
-    return rng.permutation(np.arange(check_integer("samples", samples, 2)) % 2.0), rng
+    d = _shuffled_classes(samples, rng)
+    angles = rng.uniform(0, 2 * np.pi, len(d))
+    radii = np.where(d == 1, INNER_RADIUS, 1.0)
+    return _noisy_points(radii * np.cos(angles), radii * np.sin(angles), noise, rng), d
 
 
-def _blurred(across: Array, up: Array, noise: float, rng: np.random.Generator) -> Array:
-    return rng.normal(np.column_stack([across, up]), check_number("noise", noise, "[0, inf)"))
+def _shuffled_classes(samples: int, rng: np.random.Generator) -> Array:
+    """Return the classes 0 and 1 in equal shares and in random order."""
+    samples = check_integer("samples", samples, 2)
+    alternating = np.arange(samples, dtype=float) % 2
+    return rng.permutation(alternating)
+
+
+def _noisy_points(across: Array, up: Array, noise: float, rng: np.random.Generator) -> Array:
+    """Return the points with these two coordinates, one a row, with Gaussian noise added."""
+    noise = check_number("noise", noise, "[0, inf)")
+    points = np.column_stack([across, up])
+    return rng.normal(points, noise)
