@@ -18,7 +18,8 @@ class Results:
 
     def check(self) -> None:
         """Stop unless every result can be written with no loss. A command calls this before its work."""
-        from neurolab_ro.io.receipts import is_read_only, reason_to_keep
+        from neurolab_ro.io.receipts import reason_to_keep
+        from neurolab_ro.io.replacing import is_read_only
 
         nearest = next(folder for folder in (self.folder, *self.folder.parents) if folder.exists())
         if not nearest.is_dir():
