@@ -187,9 +187,8 @@ def _read(path: Path, request: Request) -> pd.DataFrame:
 
     # Say what was done.
     has_numeric_times = table.index.dtype.kind in "if"
-    table.attrs["ages"] = (
-        has_numeric_times and re.search(AGE_HEADING, normalize_heading(table.index.name)) is not None
-    )
+    is_called_ages = re.search(AGE_HEADING, normalize_heading(table.index.name)) is not None
+    table.attrs["ages"] = has_numeric_times and is_called_ages
     summary = _summary(table, path.name, is_timed)
     table.attrs["description"] = " ".join([summary, *dict.fromkeys(sheet.notes)])
     return table
@@ -238,10 +237,10 @@ def _time_columns(
         return None
     chosen = None if request.time is None else columns.position_of(request.time)
     keys = [position for position in filtered if not columns.is_called(position, PERIOD_HEADING)]
-    found = find_time_columns(columns, chosen, named, keys)
-    if found is None and request.dates.date_format is not None:
+    time_columns = find_time_columns(columns, chosen, named, keys)
+    if time_columns is None and request.dates.date_format is not None:
         return TimeColumns(0, {})
-    return found
+    return time_columns
 
 
 def _row_times(columns: Columns, time_columns: TimeColumns, request: Request) -> pd.Index:

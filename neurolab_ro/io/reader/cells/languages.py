@@ -13,23 +13,8 @@ from babel.units import format_unit
 from neurolab_ro.io.reader.cells.words import normalize_name
 
 COMMON_LANGUAGES = (
-    "en",
-    "ro",
-    "pl",
-    "ru",
-    "uk",
-    "de",
-    "fr",
-    "es",
-    "it",
-    "pt",
-    "nl",
-    "cs",
-    "hu",
-    "sv",
-    "tr",
-    "zh",
-)
+    "en", "ro", "pl", "ru", "uk", "de", "fr", "es", "it", "pt", "nl", "cs", "hu", "sv", "tr", "zh"
+)  # fmt: skip
 """A single cell is recognised in these languages. Loading all the others takes about a second, so they are
 tried only on a whole column or header that nothing else explains."""
 SHORTEST_ABBREVIATION = 3

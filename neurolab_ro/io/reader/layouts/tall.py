@@ -79,9 +79,9 @@ def _data_rows(grid: Grid, pattern: RowPattern) -> range:
 
     def is_data(row: int) -> bool:
         cells = grid.texts(row)
-        has_label = (
-            pattern.kinds[0] == "text" and len(cells) == len(pattern.kinds) > 1 and grid.separator != SPACES
-        )
+        # A full row that begins with a label such as "% of GDP" is not a comment.
+        is_full = len(cells) == len(pattern.kinds) and len(cells) > 1
+        has_label = is_full and pattern.kinds[0] == "text" and grid.separator != SPACES
         return (has_label or not is_comment(grid.line(row))) and pattern.fits(cells)
 
     def is_nearly_data(row: int) -> bool:

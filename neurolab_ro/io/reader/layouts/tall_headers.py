@@ -140,9 +140,8 @@ def _main_row(rows: list[Row], value_columns: list[int], key: int) -> int:
     for index in full_rows:
         if is_heading(rows[index][key], PERIOD_HEADING):
             return index
-    if (
-        len(rows[0]) == 1
-    ):  # Above a single column, a title looks like a name. Take the last row that is no unit.
+    if len(rows[0]) == 1:
+        # Above a single column, a title looks like a name. Take the last row that is no unit.
         without_units = [index for index in full_rows if not re.match(r"[(\[]|-$", rows[index][0])]
         return max(without_units, default=0)
     return full_rows[0]

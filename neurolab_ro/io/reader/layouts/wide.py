@@ -153,11 +153,8 @@ def _row_cells(grid: Grid, row: int, header: WideHeader) -> list[Any]:
         is_data = has_values or has_number_or_date(cells[:1])
         return cells if is_data else cells[:1]
     extra_cells = len(cells) - header.width
-    if (
-        extra_cells > 0
-        and min(header.times) > 0
-        and "number" not in map(cell_kind, cells[1 : extra_cells + 1])
-    ):
+    has_label_column = min(header.times) > 0
+    if extra_cells > 0 and has_label_column and count_numbers(cells[1 : extra_cells + 1]) == 0:
         return [" ".join(cells[: extra_cells + 1]), *cells[extra_cells + 1 :]]
     if extra_cells != 0 and has_values:
         raise InputError(

@@ -25,6 +25,8 @@ MIN_PERIODS = 3
 Times = dict[int, str]
 """This gives the time that stands above each of some columns, by position. It is empty if there are none."""
 
+_NUMBERED_HOUR = re.compile(r"(?i)(?:h|he|hour|ora|godz)?[ _.]*(\d\d?)")
+"""This matches the name of an hour, such as "7", "H07" or "Hour 7"."""
 _YEAR_IN_NAME = re.compile(r"(\D*)(\d{4})(\D*)")
 """This matches a name such as "Y2019" or "2019 est.", as the text before the year, the year, and the rest."""
 
@@ -162,11 +164,11 @@ def _hour_times(cells: Row, below: Row) -> Times:
     clocks = {position: cell for position, cell in enumerate(cells) if cell_kind(cell) == "clock"}
     if len(set(clocks.values())) > MIN_PERIODS:
         return clocks
-    matches = {
-        position: re.fullmatch(r"(?i)(?:h|he|hour|ora|godz)?[ _.]*(\d\d?)", cell)
-        for position, cell in enumerate(cells)
-    }
-    numbers = {position: int(match[1]) for position, match in matches.items() if match}
+    numbers = {}
+    for position, cell in enumerate(cells):
+        match = _NUMBERED_HOUR.fullmatch(cell)
+        if match:
+            numbers[position] = int(match[1])
     if sorted(numbers.values()) == list(range(HOURS_PER_DAY)):
         return {position: f"{hour}:00" for position, hour in numbers.items()}
     if list(numbers.values()) != list(range(1, HOURS_PER_DAY + 1)):
@@ -187,9 +189,8 @@ def _named_parts(cells: Row, below: Row) -> Times:
     """Return the months or quarters that a header runs through. M1 to M4 are too few to be months."""
     if len(cells) <= MIN_PERIODS:
         return {}
-    may_be_foreign = (
-        len(cells) > MONTHS_PER_YEAR and any(map(parse_year, below[:1])) and cell_kind(cells[1]) == "text"
-    )
+    is_over_years = bool(below) and parse_year(below[0]) is not None
+    may_be_foreign = is_over_years and len(cells) > MONTHS_PER_YEAR and cell_kind(cells[1]) == "text"
     parts = parts_of_year(cells, every_language=may_be_foreign)
     for unit in ("month", "quarter", "part"):
         numbers = {position: part.number for position, part in enumerate(parts) if part and part.unit == unit}
@@ -212,17 +213,15 @@ def _are_consecutive(numbers: list[int]) -> bool:
 
 def _years_over_parts(cells: Row, below: Row) -> Times:
     """Return the times in a header of two rows, where each year stands above its months or quarters."""
-    matches = {
-        position: _YEAR_IN_NAME.fullmatch(cell.removesuffix(".0")) for position, cell in enumerate(cells)
-    }
-    years = {
-        position: match[2]
-        for position, match in matches.items()
-        if position > 0 and match and parse_year(match[2])
-    }
-    if not years or any(
-        cell_kind(cell) == "number" for position, cell in enumerate(cells) if position not in years
-    ):
+    years = {}
+    other_cells = []
+    for position, cell in enumerate(cells):
+        match = _YEAR_IN_NAME.fullmatch(cell.removesuffix(".0"))
+        if position > 0 and match and parse_year(match[2]):
+            years[position] = match[2]
+        else:
+            other_cells.append(cell)
+    if not years or count_numbers(other_cells) > 0:
         return {}
     start = min(years)
     if any(is_heading(cell, CALENDAR_HEADINGS["year"]) for cell in below[:start]):
@@ -250,11 +249,8 @@ def _counted_parts(cells: Row, years: int) -> list[PartOfYear | None]:
 def _is_year_of_months(cells: Row, below: Row, above: Row) -> bool:
     """Return whether two rows have successive years and twelve values each, with no names above them."""
     names_above = [cell for cell in above if cell]
-    if (
-        len(cells) != MONTHS_PER_YEAR + 1
-        or len(below) != MONTHS_PER_YEAR + 1
-        or len(names_above) > MONTHS_PER_YEAR // 2
-    ):
+    width = 1 + MONTHS_PER_YEAR
+    if len(cells) != width or len(below) != width or len(names_above) > MONTHS_PER_YEAR // 2:
         return False
     year = parse_year(cells[0])
     return year is not None and parse_year(below[0]) == year + 1

@@ -89,4 +89,5 @@ def _are_apart(values: pd.Series, codes: np.ndarray) -> bool:
     ranges = values.groupby(codes).agg(["min", "max"]).sort_values("min")
     widths = ranges["max"] - ranges["min"]
     room = ranges["min"] - ranges["max"].shift()
-    return bool((room > np.maximum(widths, widths.shift())).any())
+    wider_of_pair = np.maximum(widths, widths.shift())
+    return bool((room > wider_of_pair).any())

@@ -229,11 +229,8 @@ def refuse_thousands_points(values: Array, name: str, style: NumberStyle) -> Non
     large = values[values >= SCALE_FACTOR]
     large_are_hundreds = large.min() >= THOUSAND / 2 and not (large % 1).any()
     small_may_be_thousands = len(small) > 1 and 1 <= small.min() <= small.max() < 2 and (small % 1).any()
-    if (
-        large_are_hundreds
-        and small_may_be_thousands
-        and np.allclose(small, small.round(GROUP_DIGITS), rtol=0)
-    ):
+    small_have_three_decimals = np.allclose(small, small.round(GROUP_DIGITS), rtol=0)
+    if large_are_hundreds and small_may_be_thousands and small_have_three_decimals:
         raise _decimals_or_thousands_error(f"{small.max():.3f}", name)
 
 

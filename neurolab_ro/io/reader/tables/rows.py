@@ -1,7 +1,7 @@
 """These functions choose a sheet's rows, and skip those that are not data, such as totals."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -72,23 +72,29 @@ def drop_rows(sheet: Sheet, is_dropped: np.ndarray, reason: str) -> None:
         sheet.cells = sheet.cells[~is_dropped]
 
 
-def _cells_matching(cells: pd.Series, test: Callable[[str], bool]) -> np.ndarray:
-    """Return for each cell of a column whether it is a text with letters that passes the `test`."""
+def _are_total_labels(cells: pd.Series) -> np.ndarray:
+    """Return for each cell of a column whether it is the label of a total."""
     if has_number_type(cells):
         return np.zeros(len(cells), dtype=bool)
-    words = [cell for cell in cells.unique() if isinstance(cell, str) and re.search(r"[^\W\d]", cell)]
-    return cells.isin([word for word in words if test(word)]).to_numpy()
+    words = _words_among(cells.unique())
+    return cells.isin([word for word in words if is_total(word)]).to_numpy()
+
+
+def _words_among(cells: Iterable[object]) -> list[str]:
+    """Return the cells that are texts with a letter in them."""
+    return [cell for cell in cells if isinstance(cell, str) and re.search(r"[^\W\d]", cell)]
 
 
 def drop_totals_and_headers(columns: Columns, time_positions: Sequence[int]) -> None:
     """Skip the rows among the data that sum others or repeat the header."""
     sheet = columns.sheet
     for position in time_positions or columns.of_kind("number")[:1]:
-        is_header = _cells_matching(sheet.cells[position], set(sheet.names[position]).__contains__)
+        is_header = sheet.cells[position].isin(_words_among(sheet.names[position])).to_numpy()
         drop_rows(sheet, is_header, "that repeat the header")
-    is_total_row = (
-        _totals_among_times(columns, time_positions) if time_positions else _totals_without_times(columns)
-    )
+    if time_positions:
+        is_total_row = _totals_among_times(columns, time_positions)
+    else:
+        is_total_row = _totals_without_times(columns)
     drop_rows(sheet, is_total_row, "of totals")
 
 
@@ -100,11 +106,11 @@ def _totals_among_times(columns: Columns, time_positions: Sequence[int]) -> np.n
     cells = columns.sheet.cells
     is_total_row = np.zeros(len(cells), dtype=bool)
     for position in time_positions:
-        is_total_row |= _cells_matching(cells[position], is_total)
+        is_total_row |= _are_total_labels(cells[position])
     has_no_time = cells[list(time_positions)].isna().any(axis=1).to_numpy()
     if has_no_time.any():
         for position in range(len(columns.labels)):
-            is_total_row |= has_no_time & _cells_matching(cells[position], is_total)
+            is_total_row |= has_no_time & _are_total_labels(cells[position])
     return is_total_row
 
 
@@ -113,7 +119,7 @@ def _totals_without_times(columns: Columns) -> np.ndarray:
     cells = columns.sheet.cells
     positions = columns.of_kind("text", "number")
     if positions:
-        is_labelled = _cells_matching(cells[positions[0]], is_total)
+        is_labelled = _are_total_labels(cells[positions[0]])
         if is_labelled.mean() <= MAX_TOTAL_SHARE:
             return is_labelled
     return np.zeros(len(cells), dtype=bool)
@@ -126,7 +132,7 @@ def drop_rows_of_other_tables(columns: Columns, time: int) -> None:
     """
     namesakes = columns.namesakes(time)
     if len(namesakes) > 1:
-        end = min((twin for twin in namesakes if twin > time), default=len(columns.labels))
+        end = min((other for other in namesakes if other > time), default=len(columns.labels))
         is_empty = columns.sheet.cells[list(range(time, end))].isna().all(axis=1).to_numpy()
         drop_rows(columns.sheet, is_empty, "that only other tables fill")
 
@@ -162,15 +168,18 @@ def without_final_sum(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return table
 
 
+def is_monotonic(times: pd.Index) -> bool:
+    """Return whether the times only rise or only fall, where some may be equal."""
+    return bool(times.is_monotonic_increasing or times.is_monotonic_decreasing)
+
+
 def refuse_stray_time(times: pd.Index, lines: pd.Index) -> None:
     """Refuse a time such as 2002 among those of 2020, which sorting would move to an end without a word."""
-    if times.is_monotonic_increasing or times.is_monotonic_decreasing or len(times) <= MIN_OTHER_ROWS:
+    if is_monotonic(times) or len(times) <= MIN_OTHER_ROWS:
         return
     for row in times.argmin(), times.argmax():
         other_times = times.delete(row)
-        if other_times.is_unique and (
-            other_times.is_monotonic_increasing or other_times.is_monotonic_decreasing
-        ):
+        if other_times.is_unique and is_monotonic(other_times):
             usual_step = pd.Series(abs(other_times[1:] - other_times[:-1])).median()
             if abs(other_times - times[row]).min() > STRAY_STEPS * usual_step:
                 raise InputError(

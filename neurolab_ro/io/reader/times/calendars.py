@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from neurolab_ro.io.reader.cells.clocks import MICROSECONDS_PER_SECOND
 from neurolab_ro.io.reader.cells.date_fields import CENTURY, MONTHS_PER_YEAR, PERIODS_PER_YEAR
+from neurolab_ro.io.reader.tables.rows import is_monotonic
 from neurolab_ro.utils.types import Array, Indices
 
 Days = NDArray[np.datetime64]
@@ -98,8 +99,7 @@ def is_regular(days: Days) -> bool:
 
 def is_in_order(times: NDArray[Any]) -> bool:
     """Return whether the distinct times, as they first appear, only rise or only fall."""
-    distinct = pd.Index(times).unique()
-    return bool(distinct.is_monotonic_increasing or distinct.is_monotonic_decreasing)
+    return is_monotonic(pd.Index(times).unique())
 
 
 def has_consecutive_days(days: Days) -> bool:

@@ -38,7 +38,7 @@ def read_periods(
     if lacks_unit.any():
         units[lacks_unit] = _unit_of_parts(years[lacks_unit], numbers[lacks_unit], cells.name)
 
-    finest = max(set(units), key=PERIODS_PER_YEAR.__getitem__)
+    finest = max(set(units), key=lambda unit: PERIODS_PER_YEAR[unit])
     is_finest = units == finest
     if is_finest.mean() < 1 / 2:
         require_read(~is_finest, cells, "a period like those of the other rows")

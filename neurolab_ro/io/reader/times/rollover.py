@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from neurolab_ro.io.reader.cells.clocks import SECONDS_PER_DAY
 from neurolab_ro.io.reader.cells.date_fields import MONTHS_PER_YEAR
 from neurolab_ro.io.reader.cells.messages import NO_TIMES_ADVICE
+from neurolab_ro.io.reader.tables.rows import is_monotonic
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Indices
 
@@ -57,7 +58,7 @@ def _last_position_of_cycle(rows: pd.DataFrame, length: int) -> int | None:
 
 def with_days_rolled(times: pd.DatetimeIndex, notes: list[str]) -> pd.DatetimeIndex:
     """Move the times that follow midnight under the same date to the next day."""
-    if times.is_monotonic_increasing or times.is_monotonic_decreasing or times.hasnans:
+    if is_monotonic(times) or times.hasnans:
         return times
     seconds = times.tz_localize(None).as_unit("s").to_numpy().astype(np.int64)
     is_later = after_rollover(seconds // SECONDS_PER_DAY, seconds % SECONDS_PER_DAY, SECONDS_PER_DAY)

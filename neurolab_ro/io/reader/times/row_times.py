@@ -76,9 +76,9 @@ def _cycles_through_years(columns: Columns, position: int) -> bool:
     is_in_range = np.isin(values, range(1, PERIODS_PER_YEAR[unit] + 1)).all()
     steps = np.diff(values)
     moves_by_one = len(values) > 2 and np.mean(np.abs(steps) == 1) > 1 / 2
-    is_monotonic = len(set(np.sign(steps))) == 1
+    runs_one_way = len(set(np.sign(steps))) == 1
     has_keys = any(columns.sheet.cells[key].nunique() > 1 for key in range(position))
-    return bool(is_in_range and moves_by_one and not is_monotonic and not has_keys)
+    return bool(is_in_range and moves_by_one and not runs_one_way and not has_keys)
 
 
 def _with_years_repeated(texts: pd.Series) -> pd.Series:

@@ -75,11 +75,10 @@ def find_time_columns(
     if holds_years(columns, main):
         return TimeColumns(main, parts_of_date(columns, main, available))
     for year in available:  # The user may have named the months, which need their years.
-        if (
-            _is_year_with_parts(columns, year, available)
-            and main in parts_of_date(columns, year, available).values()
-        ):
-            return TimeColumns(year, parts_of_date(columns, year, available))
+        if _is_year_with_parts(columns, year, available):
+            parts = parts_of_date(columns, year, available)
+            if main in parts.values():
+                return TimeColumns(year, parts)
     return TimeColumns(main, parts_of_day(columns, main, available))
 
 
@@ -92,8 +91,8 @@ def _times_of_series(columns: Columns, main: int, series: list[int]) -> int:
         series = [position for position in columns.of_kind("number") if position not in namesakes]
     nearest_on_left = set()
     for position in series:
-        twins_on_left = [twin for twin in namesakes if twin < position]
-        nearest_on_left.add(max(twins_on_left, default=main))
+        on_left = [other for other in namesakes if other < position]
+        nearest_on_left.add(max(on_left, default=main))
     time_positions = sorted(nearest_on_left) or [main]
     cells = columns.sheet.cells
     if not all(cells[position].equals(cells[time_positions[0]]) for position in time_positions):
@@ -110,26 +109,15 @@ def _main_column(columns: Columns, available: list[int]) -> int | None:
     if len(columns.labels) == 1:
         return None
     clues = [
-        Clue(
-            ["date"],
-            lambda position: (
-                _is_called_a_period(columns, position) and _holds_days(columns, position, available)
-            ),
-        ),
+        Clue(["date"], lambda position: _are_named_days(columns, position, available)),
         Clue(["date"], lambda position: _holds_days(columns, position, available)),
         Clue(["number", "date"], lambda position: _is_year_with_parts(columns, position, available)),
         Clue(["number"], lambda position: _are_unnamed_years(columns, position)),
-        Clue(
-            ["number"],
-            lambda position: _is_called_a_period(columns, position) and looks_like_dates(columns, position),
-        ),
+        Clue(["number"], lambda position: _are_named_numeric_dates(columns, position)),
         Clue(["text"], lambda position: _has_written_times(columns, position)),
         Clue(["number"], lambda position: bool(parts_of_day(columns, position, available))),
         Clue(["clock", "date"], lambda position: _varies(columns, position)),
-        Clue(
-            ["number"],
-            lambda position: columns.is_called(position, TIME_HEADING) and _varies(columns, position),
-        ),
+        Clue(["number"], lambda position: _are_named_times(columns, position)),
         Clue(["number"], lambda position: _is_named_like_times(columns, position)),
         Clue(["text"], lambda position: holds_parts_of_year(columns, position)),
         Clue(["number"], lambda position: _is_spaced_like_times(columns, position)),
@@ -140,6 +128,18 @@ def _main_column(columns: Columns, available: list[int]) -> int | None:
             if position in available and clue.test(position):
                 return position
     return None
+
+
+def _are_named_days(columns: Columns, position: int, available: list[int]) -> bool:
+    return _is_called_a_period(columns, position) and _holds_days(columns, position, available)
+
+
+def _are_named_numeric_dates(columns: Columns, position: int) -> bool:
+    return _is_called_a_period(columns, position) and looks_like_dates(columns, position)
+
+
+def _are_named_times(columns: Columns, position: int) -> bool:
+    return columns.is_called(position, TIME_HEADING) and _varies(columns, position)
 
 
 def _is_called_a_period(columns: Columns, position: int) -> bool:
@@ -216,9 +216,8 @@ def _is_named_like_times(columns: Columns, position: int) -> bool:
     counts_periods = numbered_unit(columns, position) is not None or columns.is_called(position, "period")
     if position == 0 and counts_periods and len(columns.of_kind("number")) > 1:
         return True
-    return columns.is_called(position, "t|week|day|period|step") and _restarts_for_each_series(
-        columns, position
-    )
+    may_restart = columns.is_called(position, "t|week|day|period|step")
+    return may_restart and _restarts_for_each_series(columns, position)
 
 
 def _restarts_for_each_series(columns: Columns, position: int) -> bool:
