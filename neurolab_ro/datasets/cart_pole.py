@@ -23,9 +23,12 @@ POSITION_EDGES = [-0.8, 0.8]
 VELOCITY_EDGES = [-0.5, 0.5]
 ANGLE_EDGES = [math.radians(degrees) for degrees in (-6, -1, 0, 1, 6)]
 ANGULAR_VELOCITY_EDGES = [math.radians(degrees) for degrees in (-50, 50)]
-BOX_EDGES = (POSITION_EDGES, VELOCITY_EDGES, ANGLE_EDGES, ANGULAR_VELOCITY_EDGES)
 """These edges cut the four variables of the state into 3, 3, 6 and 3 intervals."""
-BOX_COUNT = math.prod(len(edges) + 1 for edges in BOX_EDGES)
+POSITION_INTERVALS = len(POSITION_EDGES) + 1
+VELOCITY_INTERVALS = len(VELOCITY_EDGES) + 1
+ANGLE_INTERVALS = len(ANGLE_EDGES) + 1
+ANGULAR_VELOCITY_INTERVALS = len(ANGULAR_VELOCITY_EDGES) + 1
+BOX_COUNT = POSITION_INTERVALS * VELOCITY_INTERVALS * ANGLE_INTERVALS * ANGULAR_VELOCITY_INTERVALS
 """A box is one interval of each variable, so there are 162 boxes."""
 
 
@@ -36,14 +39,6 @@ class CartState(NamedTuple):
     velocity: float
     angle: float
     angular_velocity: float
-
-
-class StepResult(NamedTuple):
-    """After a push, the learner gets an `observation` and a `reward`, and learns if the trial `is_over`."""
-
-    observation: Array
-    reward: float
-    is_over: bool
 
 
 @dataclass
@@ -90,8 +85,11 @@ class CartPole:
         self.state = CartState(0.0, 0.0, 0.0, 0.0)
         return self._observe()
 
-    def step(self, action: int) -> StepResult:
-        """Push the cart for `dt` seconds, and move it by one step of Euler's method."""
+    def step(self, action: int) -> tuple[Array, float, bool]:
+        """Push the cart for `dt` seconds, and move it by one step of Euler's method.
+
+        Return what the learner observes next, the reward, and whether the trial is over.
+        """
         if action not in (0, 1):
             raise InputError(f"action must be 0 (push left) or 1 (push right), not {action!r}.")
         position, velocity, angle, angular_velocity = self.state
@@ -116,17 +114,18 @@ class CartPole:
 
         has_failed = abs(position) > MAX_POSITION or abs(angle) > MAX_ANGLE
         reward = -1.0 if has_failed else 0.0
-        return StepResult(self._observe(), reward, has_failed)
+        return self._observe(), reward, has_failed
 
     def _observe(self) -> Array:
         """Return the state itself, or a vector with a 1 for the box that the state is in."""
         if not self.boxes:
             return np.array(self.state)
         # The four intervals are the digits of the box's number, each in a base of its own.
-        box = 0
-        for edges, value in zip(BOX_EDGES, self.state, strict=True):
-            interval = bisect(edges, value)
-            box = box * (len(edges) + 1) + interval
+        position, velocity, angle, angular_velocity = self.state
+        box = bisect(POSITION_EDGES, position)
+        box = box * VELOCITY_INTERVALS + bisect(VELOCITY_EDGES, velocity)
+        box = box * ANGLE_INTERVALS + bisect(ANGLE_EDGES, angle)
+        box = box * ANGULAR_VELOCITY_INTERVALS + bisect(ANGULAR_VELOCITY_EDGES, angular_velocity)
         observation = np.zeros(BOX_COUNT)
         observation[box] = 1.0
         return observation
