@@ -26,7 +26,7 @@ MIN_SAMPLE_STEPS = 3
 """The sample has at least this many steps, however long they are."""
 
 MAX_SAMPLE_STEPS = 400
-"""The sample has at most this many steps, because pandas computes most frequencies one step at a time."""
+"""The sample has at most this many steps. More would show a longer pattern, and take longer to compute."""
 
 MARGIN_GROWTH = 4
 """A search that missed some times is repeated with a margin this many times as wide."""
