@@ -6,8 +6,8 @@ import numpy as np
 
 from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.forecast.member import Member
-from neurolab_ro.forecast.rows import Rows
 from neurolab_ro.forecast.runs import Runs
+from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.utils.errors import DivergenceError
 from neurolab_ro.utils.types import Array
 
@@ -37,7 +37,7 @@ def weighed(candidates: list[Member], rows: int, most: int) -> list[Member]:
     ]
 
 
-def paths(members: list[Member], rows: Rows, runs: Runs) -> Array:
+def paths(members: list[Member], rows: ScaledSeries, runs: Runs) -> Array:
     """The ensemble's predictions along the runs, in treated units."""
     with one_blas_thread():
         return np.sum([member.weight * rows.run(member.network, runs) for member in members], axis=0)

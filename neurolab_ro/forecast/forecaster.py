@@ -1,80 +1,103 @@
-"""What every forecaster shares: the treatment of the data, time, intervals and the verdict.
+"""The base class of the forecasters. It handles the data, the time index, the intervals and the verdict.
 
-A subclass only supplies the networks.
+A subclass only supplies the networks. `Forecaster.fit` goes through these stages, each in its own module:
+
+1. `record` checks the data, and lays it out in time.
+2. `preprocessing` splits the rows, screens the outliers and chooses the target transform.
+3. The subclass trains an ensemble of networks on the training rows, and chooses on the validation rows.
+4. `evaluation` judges the ensemble on the test rows.
+5. `intervals` and `mean_correction` learn from the ensemble's errors.
+6. `refit` trains the ensemble further on all rows.
 """
 
 from dataclasses import MISSING, dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 
 from neurolab_ro.engine.threads import one_blas_thread
+from neurolab_ro.forecast.data_settings import DataSettings
 from neurolab_ro.forecast.ensemble import paths
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors
 from neurolab_ro.forecast.evaluation.verdict import judge
 from neurolab_ro.forecast.input_range import InputRange
-from neurolab_ro.forecast.intervals import IntervalModel
+from neurolab_ro.forecast.intervals import DEFAULT_LEVEL, IntervalModel
+from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.mean_correction import MeanCorrection
 from neurolab_ro.forecast.member import Member
-from neurolab_ro.forecast.migration import from_version_1
-from neurolab_ro.forecast.placing import place, place_start, rows_of, times_of_start
-from neurolab_ro.forecast.prediction import finite, forecast_after, recent_past
-from neurolab_ro.forecast.preparation import Preparation
-from neurolab_ro.forecast.record import Record, paired
-from neurolab_ro.forecast.refit import Delivered, Retrain, refit, trends_to_deliver
+from neurolab_ro.forecast.migration import complete_version_1
+from neurolab_ro.forecast.prediction import make_forecast, recent_past
+from neurolab_ro.forecast.preprocessing import Preprocessed, preprocess
+from neurolab_ro.forecast.record import Record, pair_experiments
+from neurolab_ro.forecast.refit import FinalEnsemble, Retrain, final_trends, refit
 from neurolab_ro.forecast.results import Forecast
-from neurolab_ro.forecast.rows import Rows
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.saved_names import with_current_names
+from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.forecast.search import Search
+from neurolab_ro.forecast.simulation import predict_closed_loop, predict_open_loop
+from neurolab_ro.forecast.simulation_times import drop_earlier_inputs, simulation_index, starting_index
 from neurolab_ro.forecast.stepping import Simulator
 from neurolab_ro.forecast.studies import backtesting
 from neurolab_ro.forecast.summary import Summary, summarise
-from neurolab_ro.forecast.support import Support
-from neurolab_ro.forecast.time_split import TEST, TimeSplit, counts_before
-from neurolab_ro.series.time_axis.dates import in_time_order_together, index_of
+from neurolab_ro.forecast.time_alignment import align_experiment, align_starting_rows, rows_on_timeline
+from neurolab_ro.forecast.time_split import TEST, TimeSplit, count_rows_before
+from neurolab_ro.forecast.value_types import ValueTypes
+from neurolab_ro.series.time_axis.dates import in_time_order, in_time_order_together, index_of
 from neurolab_ro.utils.data import is_several
 from neurolab_ro.utils.errors import InputError
-from neurolab_ro.utils.model import Model
-from neurolab_ro.utils.types import Array, Indices, Seed
+from neurolab_ro.utils.model import Model, raise_not_fitted
+from neurolab_ro.utils.types import Array, Seed
 from neurolab_ro.utils.validation import check_choice, check_integer, check_number, check_random_state
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from neurolab_ro.core.history import History
-
 MAX_STEPS = 10_000_000
+"""More steps than this are refused, so that a mistyped number does not fill the memory."""
+UNCONFIRMED_ROWS = 2
+"""An outlier may span two rows, so this many last rows are screened again when later ones arrive."""
+RENAMED_ATTRIBUTES = {
+    "treatment_": "target_transform_",
+    "suspects_": "outlier_flags_",
+    "spread_": "interval_model_",
+    "support_": "value_types_",
+}
+"""This maps the names of learned attributes in the files of earlier releases to their names in the code."""
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Forecaster(Preparation, Model):
+class Forecaster(DataSettings, LearnedState, Model):
     """Fits networks to a series, judges them, and forecasts with them. A setting that is None is chosen.
 
-    - `split`: the shares of the training, validation and test rows, in time order. The test rows give the
-      verdict. With `refit`, the chosen networks then train on with all rows.
-    - `horizon`: the steps ahead that the choices aim at: a season, or 12; with inputs, the whole run.
-    - `period`: the rows in a season, or 1 for none. `season` is "remove", or "lags" to have it learned.
-    - `transform`: "none", "sqrt" or "log". `scaling`: "standard", or "range" for [−1, 1].
-    - `robust`: whether the networks see each outlier pulled in to the edge of the ordinary values, so that
-      its influence is bounded. By default they do, unless believing the outliers is better on validation.
-    - `clean`: whether outliers are dropped, and treated as gaps. Either way they are listed in `outliers_`.
-    - `nonnegative`: whether results stop at zero. By default they do if the series was never negative.
+    - `split` gives the shares of the training, validation and test rows, in time order. The verdict is taken
+      on the test rows.
+    - `refit` says whether the chosen networks are then trained further on all rows.
+    - `horizon` is the number of steps ahead that the choices aim at. By default it is a season, and at least
+      12. With inputs it is the whole run.
+    - `period` is the number of rows in a season, or 1 for none.
+    - `season` is "remove" to have the season subtracted, or "lags" to have the networks learn it.
+    - `transform` is the function that is applied to y first: "none", "sqrt" or "log".
+    - `scaling` is "standard" for a mean of 0 and a variance of 1, or "range" for values in [−1, 1].
+    - `robust` says whether the networks see each outlier clipped to the edge of the ordinary values, so that
+      its influence is bounded. By default they do, unless the raw values are better on validation.
+    - `clean` says whether outliers are dropped and treated as gaps. Either way, `outliers_` lists them.
+    - `nonnegative` says whether results stop at zero. By default they do if the series was never negative.
+    - `random_state` seeds the networks' first weights.
     """
 
     refit: bool = True
     nonnegative: bool | None = None
     random_state: Seed = 0
 
-    def _search(self, driven: bool) -> Search:
-        """Check the settings, and say which lags and trends they leave open."""
+    def _make_search(self, has_inputs: bool) -> Search:
+        """Check the subclass's settings, and return the lags and trends that they leave open."""
         raise NotImplementedError
 
-    def _networks(
-        self, study: TimeSplit, search: Search, rng: np.random.Generator
+    def _train_ensemble(
+        self, split: TimeSplit, search: Search, rng: np.random.Generator
     ) -> tuple[list[Member], Retrain]:
-        """The weighted members, fitted to the training rows, and how to train one on with all rows."""
+        """Return the weighted members, fitted to the training rows, and a function that retrains one."""
         raise NotImplementedError
 
     def fit(self, y: Any, u: Any = None) -> Self:
@@ -84,158 +107,120 @@ class Forecaster(Preparation, Model):
         record = Record.from_data(y, u)
         rng = check_random_state(self.random_state)
         with one_blas_thread(), np.errstate(all="ignore"):
-            open_choices = self._search(record.inputs.count > 0)
-            record, screening, suspects, study, search = self._prepare(record, open_choices)
-            suited = search.suited_to(study, study.parts != TEST)
-            members, retrain = self._networks(study, suited, rng)
-            floor = self._floor(record)
-            errors = HeldOutErrors.of(study, members)
-            verdict = judge(study, search, members, errors, floor)
-            trends = trends_to_deliver(study, search, errors) if self.refit else suited.trends
-            level_has_moved = trends not in (suited.trends, ("level",))
-            if level_has_moved:
-                members, retrain = self._networks(study, replace(search, trends=trends), rng)
-                errors = HeldOutErrors.of(study, members)
-            spread = IntervalModel.measured(errors, study.treatment.kind)
-            correction = MeanCorrection.measured(study, errors, spread.scale)
-            delivered = Delivered(study.treatment, members, is_refitted=False)
-            if self.refit:
-                delivered = refit(study, members, retrain, errors)
+            data = preprocess(self, record, self._make_search(record.inputs.count > 0))
+            split = data.split
+            floor = self._find_floor(data.record)
 
-        self.record_ = record
-        self.screening_ = screening
-        self.outlier_flags_ = suspects
-        self.hindsight_ = counts_before(TEST, record.lengths, study.parts)[-1]
-        self.target_transform_ = delivered.treatment
-        self.members_ = delivered.members
-        self.is_refitted_ = delivered.is_refitted
-        self.level_has_moved_ = level_has_moved
+            search = data.search.suited_to(split, split.parts != TEST)
+            members, retrain = self._train_ensemble(split, search, rng)
+            errors = HeldOutErrors.measure(split, members)
+            verdict = judge(split, data.search, members, errors, floor)
+
+            # The test rows may show that the level has moved. Networks that can follow it are then chosen.
+            trends = final_trends(split, data.search, errors) if self.refit else search.trends
+            level_has_moved = trends != search.trends and trends != ("level",)
+            if level_has_moved:
+                members, retrain = self._train_ensemble(split, replace(data.search, trends=trends), rng)
+                errors = HeldOutErrors.measure(split, members)
+
+            interval_model = IntervalModel.fit(errors, split.target_transform.kind)
+            correction = MeanCorrection.fit(split, errors, interval_model.scale)
+            if self.refit:
+                ensemble = refit(split, members, retrain, errors)
+            else:
+                ensemble = FinalEnsemble(split.target_transform, members, is_refitted=False)
+
+        # Nothing is stored until every stage has passed, so that a fit which fails leaves the model whole.
+        self._store_data_and_ensemble(data, ensemble)
         self.floor_ = floor
-        self.support_ = Support.of(study.given)
-        self.correction_ = correction
-        self.spread_ = spread
-        self.fitted_error_ = spread.next_error()
-        self.added_rows_ = 0
-        self.stray_inputs_ = np.sum([each.stray_inputs() for each in study.stretches], axis=0)
-        self.input_range_ = InputRange.learned(record.inputs.labels("u"), study, delivered)
         self.verdict_ = verdict
-        self.rows_ = np.bincount(study.parts)
-        self.horizon_ = study.horizon
-        self.period_ = search.period
-        self.dead_times_ = search.delays
+        self.level_has_moved_ = level_has_moved
+        self.interval_model_ = interval_model
+        self.fitted_error_ = interval_model.next_error()
+        self.correction_ = correction
         return self
 
-    def _floor(self, record: Record) -> Array:
-        """The lowest value that each output may be given: zero, or minus infinity."""
-        if self.nonnegative is not None:
-            return np.full(record.outputs.count, 0.0 if self.nonnegative else -np.inf)
-        y = np.concatenate([each.trusted()[0] for each in record.experiments])
-        return np.where((y < 0).any(axis=0), -np.inf, 0)
+    def forecast(self, steps: int, u_future: Any = None, level: float = DEFAULT_LEVEL) -> Forecast:
+        """Forecast the `steps` values after the end of y. `u_future` holds the inputs of those steps.
 
-    @property
-    def depth_(self) -> int:
-        """How many rows fill the lags, and so must come before the first prediction."""
-        return max(member.design.depth for member in self.members_)
-
-    @property
-    def leader_(self) -> Member:
-        """The member that pictures show: the best on validation, of those with hidden neurons if any."""
-        return min(self.members_, key=lambda member: (not member.hidden, member.error))
-
-    @property
-    def history_(self) -> "History | None":
-        """How the leading member trained in open loop. It is None for a linear one, which needs no epochs."""
-        return self.leader_.history
-
-    @property
-    def outliers_(self) -> pd.DataFrame:
-        """The values that stand alone, far from the rest. They are dropped only if `clean` is set."""
-        names = self.record_.outputs.labels("y")
-        found = [
-            (k, each.index[row], names[column], each.y[row, column])
-            for k, each in enumerate(self.record_.experiments)
-            for row, column in np.argwhere(self.outlier_flags_[k])
-        ]
-        return pd.DataFrame(found, columns=["experiment", "time", "output", "value"])
-
-    def forecast(self, steps: int, u_future: Any = None, level: float = 0.9) -> Forecast:
-        """The `steps` values after the end of y, with intervals. `u_future` has those steps' inputs."""
-        steps = _steps(steps)
+        The intervals are meant to hold the share `level` of the values that come.
+        """
+        steps = _check_steps(steps)
         level = check_number("level", level, "(0, 1)")
-        return forecast_after(self, self.record_.future_inputs(u_future, steps), level)
+        future_inputs = self.record_.read_future_inputs(u_future, steps)
+        return make_forecast(self, future_inputs, level)
 
     def one_step(self, y: Any, u: Any = None, *, start: int | None = None) -> Any:
-        """Open loop: each row predicted from the measured rows before it; NaN until the lags are filled.
+        """Predict each row of y from the measured rows before it, which is called open loop.
 
-        A seasonal model must know the row of the fitted series at which y begins. It finds that from y's
-        index or values, or else from `start`.
+        The result is aligned with y, and is NaN until the lags are filled. A seasonal model must know the row
+        of the fitted series at which y begins. It finds that from y's index or values, or else from `start`.
         """
         if is_several(y):
-            return [self.one_step(*pair, start=start) for pair in paired(y, u)]
-        given = self.record_.read_experiment(y, u)
-        rows = Rows.of(self.target_transform_, [place(self, given, start)])
-        origins = np.flatnonzero(rows.can_start & (rows.age >= self.depth_))
-        runs = Runs(origins, np.diff(origins, append=len(given.y)))
-        predicted = np.full(given.y.shape, np.nan)
-        if len(origins):
-            z = paths(self.members_, rows, runs)
-            predicted[runs.rows] = self._mean(z, rows.offset[runs.rows], runs.ahead)
-        if given.timeline:
-            predicted = predicted[rows_of(y.index, given.timeline)]
+            return [self.one_step(pair.y, pair.u, start=start) for pair in pair_experiments(y, u)]
+        experiment = self.record_.read_experiment(y, u)
+        predicted = predict_open_loop(self, align_experiment(self, experiment, start))
+        if experiment.timeline is not None:
+            predicted = predicted[rows_on_timeline(y.index, experiment.timeline)]
         return self.record_.outputs.wrap_output(predicted, index_of(y))
 
     def simulate(self, u: Any, y_start: Any, steps: int | None = None, *, start: int | None = None) -> Any:
-        """Closed loop: the outputs for every row of u, beginning with `y_start` and then on their own.
+        """Return an output for every row of u, with the model fed its own outputs. This is closed loop.
 
-        With no inputs, u is None and `steps` is the number of rows in all. `start` is as in `one_step`.
+        The result begins with `y_start`. With no inputs, u is None and `steps` is the number of rows in all.
+        `start` is as in `one_step`.
         """
         record = self.record_
-        if u is None and steps is None and not record.inputs.count:
+        if u is None and steps is None and record.inputs.count == 0:
             raise InputError(
                 "With no inputs, say how many rows you want: simulate(None, y_start, steps=100)."
             )
-        u, y_start = record.aligned_run(u, y_start)
-        known = record.outputs.read("y_start", y_start)
-        count = np.size(u, 0) if steps is None and np.ndim(u) else steps
-        inputs = record.read_inputs("u", u, _steps(count or len(known)), f"steps is {steps}")
-        if len(inputs) < len(known):
+        u = in_time_order(u)
+        y_start = in_time_order(y_start)
+        u = drop_earlier_inputs(u, y_start, record.timeline)
+        known_y = record.outputs.read("y_start", y_start)
+        known_rows = len(known_y)
+        inputs = record.read_inputs("u", u, _simulation_length(u, steps, known_rows), f"steps is {steps}")
+        if len(inputs) < known_rows:
             raise InputError(
-                f"y_start has {len(known)} rows, and the whole run, which includes it, {len(inputs)}."
+                f"y_start has {known_rows} rows, and the whole run, which includes it, {len(inputs)}."
             )
         self.input_range_.warn(inputs)
-        past = place_start(self, known, inputs[: len(known)], times_of_start(y_start, u), start)
-        rows = Rows.of(self.target_transform_, [past.continued(inputs[len(known) :])])
-        runs = Runs.one(past.measured_rows(), len(inputs))
-        y = np.full(rows.z.shape, np.nan)
-        if len(runs.rows):
-            y[runs.rows] = self._mean(paths(self.members_, rows, runs), rows.offset[runs.rows], runs.ahead)
-        y[: len(known)] = np.where(np.isnan(known), y[: len(known)], known)
-        return record.outputs.wrap_output(y, record.run_index(index_of(u), index_of(y_start), len(y)))
+
+        past = align_starting_rows(self, known_y, inputs[:known_rows], starting_index(u, y_start), start)
+        y = predict_closed_loop(self, past, inputs[known_rows:])
+        y[:known_rows] = np.where(np.isnan(known_y), y[:known_rows], known_y)
+        return record.outputs.wrap_output(y, simulation_index(u, y_start, len(y), record.timeline))
 
     def start(self, y_start: Any, u_start: Any = None, *, start: int | None = None) -> Simulator:
-        """A closed loop that continues from these rows, whose `step(u)` gives one output at a time."""
+        """Return a closed loop that continues from these rows. Its `step(u)` gives one output at a time."""
         y_start, u_start = in_time_order_together(y_start, u_start)
-        known, inputs = self.record_.read(y_start, u_start)
-        return Simulator(self, place_start(self, known, inputs, index_of(y_start), start))
+        tables = self.record_.read(y_start, u_start)
+        return Simulator(self, align_starting_rows(self, tables.y, tables.u, index_of(y_start), start))
 
     def update(self, y: Any, u: Any = None) -> Self:
         """Add new observations, so that `forecast` continues from their end. The weights stay as they are."""
         y, u = in_time_order_together(y, u)
-        *earlier, last = self.record_.experiments
-        longer = last.followed_by(*self.record_.read(y, u), index_of(y))
-        last_known = max(len(last.y) - 2, 0)  # the last two rows are judged again, now that more are known
-        suspects = self.screening_.found(longer, self.hindsight_)
-        suspects[:last_known] = self.outlier_flags_[-1][:last_known]
-        if self.clean:
-            longer = replace(longer, wrong=suspects)
-        self.target_transform_.check(longer.trusted()[0])
+        tables = self.record_.read(y, u)
+        previous = self.record_.experiments[-1]
+        extended = previous.with_new_rows(tables.y, tables.u, index_of(y))
+        new_rows = len(extended.y) - len(previous.y)
 
-        self.record_ = replace(self.record_, experiments=[*earlier, longer])
-        self.outlier_flags_ = [*self.outlier_flags_[:-1], suspects]
-        self.floor_ = np.minimum(self.floor_, self._floor(self.record_))
-        self.support_ = Support.of(np.concatenate([each.y for each in self.record_.experiments]))
-        self.added_rows_ = self.added_rows_ + len(longer.y) - len(last.y)
-        self._follow_the_spread(len(longer.y) - len(last.y))
+        outlier_flags = self.screening_.flag_outliers(extended, self.hindsight_)
+        confirmed_rows = max(len(previous.y) - UNCONFIRMED_ROWS, 0)
+        outlier_flags[:confirmed_rows] = self.outlier_flags_[-1][:confirmed_rows]
+        if self.clean:
+            extended = replace(extended, dropped=outlier_flags)
+        self.target_transform_.check(extended.cleaned_y())
+
+        experiments = [*self.record_.experiments[:-1], extended]
+        self.record_ = replace(self.record_, experiments=experiments)
+        self.outlier_flags_ = [*self.outlier_flags_[:-1], outlier_flags]
+        self.floor_ = np.minimum(self.floor_, self._find_floor(self.record_))
+        all_y = np.concatenate([experiment.y for experiment in experiments])
+        self.value_types_ = ValueTypes.from_outputs(all_y)
+        self.added_rows_ += new_rows
+        self._update_intervals(new_rows)
         return self
 
     def backtest(self, y: Any, u: Any = None, **options: Any) -> backtesting.Backtest:
@@ -243,59 +228,92 @@ class Forecaster(Preparation, Model):
         return backtesting.backtest(self, y, u, **options)
 
     def summary(self) -> Summary:
-        """The model's equation, what each row was used for, its errors beside baselines, and a conclusion."""
+        """Describe the model's equation, the use of each row, its errors beside baselines and the verdict."""
         return summarise(self)
 
     def plot(self, **options: Any) -> "Figure":
-        """The one-step response to the fitted series, and its error."""
+        """Draw the one-step response to the fitted series, and its error."""
         from neurolab_ro.plots.forecasts import response
 
         return response(self, **options)
 
-    def _follow_the_spread(self, new_rows: int) -> None:
-        """Let the intervals follow the one-step errors of the last rows."""
-        rows = Rows.of(self.target_transform_, [recent_past(self, new_rows)])
-        is_new = rows.age >= len(rows.z) - new_rows
-        origins = np.flatnonzero(is_new & rows.can_start)
-        if len(origins):
-            z = paths(self.members_, rows, Runs.single_steps(origins))
-            levels = self.target_transform_.inverse_transform(z, rows.offset[origins])
-            self.spread_ = self.spread_.updated(rows.z[origins] - z, levels)
+    def _store_data_and_ensemble(self, data: Preprocessed, ensemble: FinalEnsemble) -> None:
+        """Set the learned attributes that describe the data and the networks. See `LearnedState`."""
+        split = data.split
+        self.record_ = data.record
+        self.rows_ = np.bincount(split.parts)
+        self.added_rows_ = 0
+        self.value_types_ = ValueTypes.from_outputs(split.raw_y)
+        self.input_range_ = InputRange.from_training_rows(data.record.inputs.labels("u"), split, ensemble)
 
-    def _mean(self, z: Array, offset: Array, ahead: Indices) -> Array:
-        """The mean of the series in the user's units, where the networks predict z so many steps ahead."""
-        with np.errstate(all="ignore"):
-            return finite(
-                self.correction_.apply(self.target_transform_.inverse_transform(z, offset), ahead).clip(
-                    self.floor_
-                )
-            )
+        self.screening_ = data.screening
+        self.outlier_flags_ = data.outlier_flags
+        self.hindsight_ = count_rows_before(TEST, data.record.lengths, split.parts)[-1]
+        self.stray_inputs_ = np.sum([segment.count_clipped_inputs() for segment in split.segments], axis=0)
+
+        self.target_transform_ = ensemble.target_transform
+        self.members_ = ensemble.members
+        self.is_refitted_ = ensemble.is_refitted
+        self.horizon_ = split.horizon
+        self.period_ = data.search.period
+        self.dead_times_ = data.search.delays
+
+    def _find_floor(self, record: Record) -> Array:
+        """Return the lowest value that each output may be given: zero, or minus infinity."""
+        if self.nonnegative is not None:
+            return np.full(record.outputs.count, 0.0 if self.nonnegative else -np.inf)
+        y = np.concatenate([experiment.cleaned_y() for experiment in record.experiments])
+        was_ever_negative = (y < 0).any(axis=0)
+        return np.where(was_ever_negative, -np.inf, 0)
+
+    def _update_intervals(self, new_rows: int) -> None:
+        """Let the width of the intervals follow the one-step errors of this many last rows."""
+        scaled = ScaledSeries.from_segments(self.target_transform_, [recent_past(self, new_rows)])
+        is_new = scaled.row_in_experiment >= len(scaled.z) - new_rows
+        rows = np.flatnonzero(is_new & scaled.can_start)
+        if len(rows) > 0:
+            z = paths(self.members_, scaled, Runs.single_steps(rows))
+            levels = self.target_transform_.inverse_transform(z, scaled.offset[rows])
+            self.interval_model_ = self.interval_model_.updated(scaled.z[rows] - z, levels)
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        current_names = {"treatment_": "target_transform_", "suspects_": "outlier_flags_"}
-        model = super().from_saved(saved | {"learned": with_current_names(saved["learned"], current_names)})
-        if "members_" in vars(model) and "screening_" not in vars(model):
-            from_version_1(model)
+        """Rebuild a forecaster from a file of this release or of an earlier one."""
+        learned = with_current_names(saved["learned"], RENAMED_ATTRIBUTES)
+        model = super().from_saved(saved | {"learned": learned})
+        is_version_1 = "members_" in learned and "screening_" not in learned
+        if is_version_1:
+            complete_version_1(model)
         return model
 
     def __getattr__(self, name: str) -> Any:
-        if name.endswith("_") and not name.startswith("_") and "members_" not in vars(self):
-            raise _NotFitted(f"This {type(self).__name__} has not been fitted. Call fit(y) first.")
+        """Explain a missing attribute. Python calls this only after it has failed to find the name."""
+        is_learned = name.endswith("_") and not name.startswith("_")
+        if is_learned and "members_" not in vars(self):
+            raise_not_fitted(self, "fit(y)")
         raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.")
 
     def __repr__(self) -> str:
-        changed = [
-            f for f in fields(self) if f.default is MISSING or repr(getattr(self, f.name)) != repr(f.default)
-        ]
-        return f"{type(self).__name__}({', '.join(f'{f.name}={getattr(self, f.name)!r}' for f in changed)})"
+        """Show the settings that differ from their defaults."""
+        arguments = []
+        for field in fields(self):
+            value = repr(getattr(self, field.name))
+            if field.default is MISSING or value != repr(field.default):
+                arguments.append(f"{field.name}={value}")
+        return f"{type(self).__name__}({', '.join(arguments)})"
 
 
-class _NotFitted(InputError, AttributeError):
-    pass
+def _simulation_length(u: Any, steps: int | None, known_rows: int) -> int:
+    """Return the number of rows to simulate: `steps`, or else the length of u, or else that of y_start."""
+    if steps is None and np.ndim(u) > 0:
+        steps = np.size(u, 0)
+    if not steps:
+        steps = known_rows
+    return _check_steps(steps)
 
 
-def _steps(steps: Any) -> int:
+def _check_steps(steps: Any) -> int:
+    """Return the number of steps as an int, or raise an error if it is invalid or too large."""
     if check_integer("steps", steps) > MAX_STEPS:
         raise InputError(f"{steps:,} steps are more than the limit of {MAX_STEPS:,}.")
     return int(steps)

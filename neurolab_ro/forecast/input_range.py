@@ -6,13 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.forecast.refit import Delivered
+from neurolab_ro.forecast.refit import FinalEnsemble
+from neurolab_ro.forecast.segment import stack_inputs
 from neurolab_ro.forecast.time_split import TimeSplit
 from neurolab_ro.utils.errors import ExtrapolationWarning
 from neurolab_ro.utils.types import Array
 
-FAR = 0.25
+FAR_OUTSIDE = 0.25
 """An input is far outside its range when it passes an end by this share of the range's width."""
+CALLER_OF_THE_CALLER = 3
+"""A warning points this many calls up the stack, at the line that called the method which ran the check."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,43 +27,52 @@ class InputRange:
     highest: Array
 
     @classmethod
-    def of(cls, names: list[str], u: Array) -> Self:
-        return cls(names, np.fmin.reduce(u), np.fmax.reduce(u))
+    def from_inputs(cls, names: list[str], u: Array) -> Self:
+        """Return the range of each column of u, with gaps ignored."""
+        return cls(names, lowest=np.fmin.reduce(u), highest=np.fmax.reduce(u))
 
     @classmethod
-    def learned(cls, names: list[str], study: TimeSplit, delivered: Delivered) -> Self:
-        """The range over the rows that the delivered networks could learn from."""
-        u = np.concatenate([stretch.u for stretch in study.stretches])
-        if not u.size:
-            return cls.of(names, u)
-        depth = max(member.design.depth for member in delivered.members)
-        was_trained_on = study.training | delivered.is_refitted
-        rows = was_trained_on & (study.rows.age >= depth)
-        # An input that began too late to be learned is known only as far as an effect was found for it.
-        effects = delivered.treatment.effects
-        is_unlearned = np.isinf(study.treatment.inputs.spread) & (effects is None or ~effects.any(axis=1))
-        return cls.of(names, np.where(is_unlearned, study.treatment.inputs.centre, u[rows]))
+    def from_training_rows(cls, names: list[str], split: TimeSplit, ensemble: FinalEnsemble) -> Self:
+        """Return the range over the rows that the final networks could learn from."""
+        u = stack_inputs(split.segments)
+        if u.size == 0:
+            return cls.from_inputs(names, u)
+        depth = max(member.design.depth for member in ensemble.members)
+        was_trained_on = split.scaled.row_in_experiment >= depth
+        if not ensemble.is_refitted:
+            was_trained_on &= split.is_training
+
+        # An input that moved too late for the networks, and for which no effect was found, is known only at
+        # the one value that it had in the training rows.
+        target_transform = ensemble.target_transform
+        is_unlearned = target_transform.is_constant_input & ~target_transform.has_effect
+        learned_u = np.where(is_unlearned, target_transform.inputs.centre, u[was_trained_on])
+        return cls.from_inputs(names, learned_u)
 
     def excess(self, u: Array) -> Array:
-        """How far each value lies outside its range, in widths of that range, or 0 if it is not far outside.
+        """Return how far each value lies outside its range, in widths of that range, or 0 if it is not far.
 
         An input that never moved has no width, and any other value of it counts as one width.
         """
-        outside = np.nan_to_num(np.maximum(self.lowest - u, u - self.highest)).clip(0)
+        signed_distance = np.maximum(self.lowest - u, u - self.highest)  # This is negative inside the range.
+        distance = np.nan_to_num(signed_distance).clip(0)
         width = self.highest - self.lowest
-        excess = np.where(width > 0, outside / np.where(width > 0, width, 1), outside > 0)
-        return np.where(excess > FAR, excess, 0)
+        has_width = width > 0
+        safe_width = np.where(has_width, width, 1)
+        excess = np.where(has_width, distance / safe_width, np.sign(distance))
+        return np.where(excess > FAR_OUTSIDE, excess, 0)
 
     def warn(self, u: Array) -> list[str]:
         """Give a warning for each input that goes far outside its range, and return their texts."""
         excess = self.excess(u)
         messages = []
         for k in np.flatnonzero(excess.any(axis=0)):
-            furthest = u[excess[:, k].argmax(), k]
-            messages.append(
-                f"The input {self.names[k]} reaches {furthest:.4g}, far outside the range from "
+            furthest_value = u[excess[:, k].argmax(), k]
+            message = (
+                f"The input {self.names[k]} reaches {furthest_value:.4g}, far outside the range from "
                 f"{self.lowest[k]:.4g} to {self.highest[k]:.4g} that the model was fitted on. What the "
                 "series does there is unknown. Check the input's units, or fit on data with such values."
             )
-            warnings.warn(messages[-1], ExtrapolationWarning, stacklevel=3)
+            warnings.warn(message, ExtrapolationWarning, stacklevel=CALLER_OF_THE_CALLER)
+            messages.append(message)
         return messages

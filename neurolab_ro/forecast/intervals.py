@@ -1,175 +1,258 @@
-"""How wide a forecast's interval is, from the errors made on held-out rows.
+"""Sizing a forecast's interval from the errors that were made on held-out rows.
 
-The error h steps ahead is taken to be the sum of two parts. The first is the innovation of that row itself,
-with the variance σ(1)². It may be skewed or have heavy tails. The second has built up on the way, with the
-variance σ(h)² − σ(1)². As a sum of many innovations, it is close to Gaussian. Both follow the `ErrorScale`.
+The error h steps ahead has the standard deviation σ(h), and is taken to be the sum of two parts. The first is
+the innovation, which is the unpredictable part of that row itself. It has the variance σ(1)², and it may be
+skewed or have heavy tails. The second has accumulated on the way, and has the variance σ(h)² − σ(1)². As a
+sum of many innovations, it is close to Gaussian. Both parts are multiplied by the `ErrorScale`.
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtrit as student_t_quantile
 
-from neurolab_ro.forecast.error_scale import MEMORIES, ErrorScale
+from neurolab_ro.forecast.error_distribution import empirical_quantiles
+from neurolab_ro.forecast.error_scale import LONG_MEMORY, ErrorScale
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, variance_growth
-from neurolab_ro.forecast.support import Support
+from neurolab_ro.forecast.saved_names import HasRenamedFields
 from neurolab_ro.forecast.target_transform import TargetTransform
+from neurolab_ro.forecast.value_types import ValueTypes
 from neurolab_ro.utils.types import Array, Flags, Indices
 
-NOT_GAUSSIAN = 13.8
-"""Jarque and Bera's statistic passes this for one in a thousand large Gaussian samples."""
-FEWEST_FOR_A_SHAPE = 20
-MOST_IN_A_SHAPE = 999
-MEAN_SIZE = 0.8
-"""The mean size of a Gaussian error, in standard deviations."""
+DEFAULT_LEVEL = 0.9
+"""An interval is meant to hold this share of the values, unless the user asks for another level."""
+GAUSSIAN_MEAN_SIZE = 0.8
+"""The mean size of a Gaussian error is √(2/π), or about this many standard deviations."""
 LATEST_ROWS = 10
-HEADROOM = 1.3
+"""The errors of this many last held-out rows show how large the errors are at present."""
+MAX_NEXT_ERROR_RATIO = 1.3
 """The next error is not expected to be over this many times those of the latest rows, or of all held out."""
-NEARLY_ZERO = 0.1
-"""If zeros are common, a lower bound under this share of the width or of a usual value becomes zero."""
+MIN_SHRINKAGE = 1e-3
+"""That limit never multiplies σ by less than this."""
+MIN_SIGMA = 1e-12
+"""σ is at least this, so that it can be divided by even if the fit is exact."""
+MIN_DEGREES_OF_FREEDOM = 2
+"""With fewer degrees of freedom than this, Student's t would give intervals too wide to be of use."""
+RANDOM_WALK_POWER = 0.5
+"""The error of a random walk grows as the square root of the number of steps."""
+WRONG_SLOPE_POWER = 1
+"""The error that comes from a wrong slope grows in proportion to the number of steps."""
+NEAR_ZERO_SHARE = 0.1
+"""If zeros are common, a lower bound under this share of the width or of a typical value becomes zero."""
 
 
 class Quantiles(NamedTuple):
+    """The two bounds of an interval, and the median between them."""
+
     lower: Array
     median: Array
     upper: Array
 
 
 @dataclass(frozen=True, eq=False)
-class IntervalModel:
-    """The distribution of the errors of each treated output, at each step ahead."""
+class IntervalModel(HasRenamedFields):
+    """The distribution of each output's error at each step ahead, in the networks' units."""
 
     sigma: Array
-    """The standard error σ(h) at a scale of 1, with a row for each step that was measured."""
-    power: Array
+    """This is σ(h) at a scale of 1, with a row for each step that was measured."""
+    growth_power: Array
     """Past the measured steps, σ goes on growing as h to this power."""
-    freedom: Array
-    """For each step, the number of errors that do not overlap: the degrees of freedom of Student's t."""
-    shapes: tuple[Array | None, ...] = ()
-    """For each output whose one-step errors are not Gaussian, their evenly spaced quantiles."""
-    scale: ErrorScale = None  # type: ignore[assignment]
+    degrees_of_freedom: Array
+    """For each step, this is the number of errors that do not overlap. Student's t needs it."""
+    innovation_quantiles: tuple[Array | None, ...]
+    """For each output, these are evenly spaced quantiles of its one-step errors, or None if Gaussian."""
+    scale: ErrorScale
 
-    def __post_init__(self) -> None:
-        if self.scale is None:  # in a file of format version 1
-            object.__setattr__(self, "scale", ErrorScale.constant(self.sigma.shape[1]))
+    RENAMED_FIELDS: ClassVar = {
+        "power": "growth_power",
+        "freedom": "degrees_of_freedom",
+        "shapes": "innovation_quantiles",
+    }
 
     @classmethod
-    def measured(cls, errors: HeldOutErrors, transform: str) -> Self:
-        single = errors.single_steps
-        scale = ErrorScale.fitted(single.errors, single.levels, transform)
-        recent, scale = scale.follow(single.errors, single.levels)
-        first_scale = recent * scale.by_level(single.levels)
-        held_out = errors.held_out[single.runs.rows] & ~np.isnan(single.errors).any(axis=1)
+    def fit(cls, errors: HeldOutErrors, transform: str) -> Self:
+        """Estimate the distribution from the errors of networks that worked under this transform."""
+        one_step = errors.single_steps
+        first_scale = ErrorScale.fit(one_step.errors, one_step.levels, transform)
+        tracked = first_scale.track(one_step.errors, one_step.levels)
+        scale = tracked.final_scale
+        level_factor = scale.level_factor(one_step.levels)
+        scale_of_each_row = tracked.size_before_each_row * level_factor
+        is_held_out = errors.is_held_out[one_step.runs.rows] & ~np.isnan(one_step.errors).any(axis=1)
 
-        # The variances are summed before they are divided by the scale. Dividing each error by its own scale
-        # would let one jump after a calm spell outweigh all the other rows.
-        runs = [each.runs for each in errors.runs]
-        growth = variance_growth(single, single.errors, runs, [each.errors for each in errors.runs])
-        variance = np.mean(single.errors[held_out] ** 2, axis=0) + growth
-        sigma = np.sqrt(variance / np.mean(first_scale[held_out] ** 2, axis=0)).clip(1e-12)
+        sigma = _standard_errors(errors, scale_of_each_row, is_held_out)
+        errors_at_unit_level = (one_step.errors / level_factor)[is_held_out]
+        sigma = sigma * _shrinkage(errors_at_unit_level, expected_error=sigma[0] * scale.recent_size)
 
-        # After a jump the scale lags behind the errors, which makes σ too large once it has caught up.
-        sizes = (single.errors / scale.by_level(single.levels))[held_out]
-        shown = np.sqrt(np.maximum(np.mean(sizes**2, axis=0), np.mean(sizes[-LATEST_ROWS:] ** 2, axis=0)))
-        sigma *= (HEADROOM * shown / (sigma[0] * scale.recent)).clip(1e-3, 1)
-
-        steps = np.arange(1, len(sigma) + 1)
-        overlap = (sigma / sigma[0]).mean(axis=1) ** 2
-        freedom = (np.count_nonzero(held_out) / np.minimum(overlap, steps)).clip(2)
-        first = single.errors / first_scale
-        as_given = single.errors_as_given / first_scale
-        shapes = tuple(_shape(own, given, held_out) for own, given in zip(first.T, as_given.T, strict=True))
-        # A random walk's error grows as the square root of h, and a wrong slope's as h itself.
-        power = _last_power(sigma).clip(0.5 * errors.wandering_share, 1)
-        return cls(sigma, power, freedom, shapes, scale)
+        scaled_errors = one_step.errors / scale_of_each_row
+        scaled_raw_errors = one_step.raw_errors / scale_of_each_row
+        innovation_quantiles = tuple(
+            empirical_quantiles(scaled_errors[:, output], scaled_raw_errors[:, output], is_held_out)
+            for output in range(scaled_errors.shape[1])
+        )
+        min_power = RANDOM_WALK_POWER * errors.nonstationary_share
+        return cls(
+            sigma=sigma,
+            growth_power=_late_growth_power(sigma).clip(min_power, WRONG_SLOPE_POWER),
+            degrees_of_freedom=_degrees_of_freedom(sigma, int(np.count_nonzero(is_held_out))),
+            innovation_quantiles=innovation_quantiles,
+            scale=scale,
+        )
 
     def updated(self, errors: Array, levels: Array) -> Self:
-        """With the recent spread carried on through the one-step errors of new rows.
+        """Return the model with its scale carried on through the one-step errors of new rows.
 
-        A spread that was constant so far need not stay so. From now on it may rise, but not fall.
+        A scale that was constant so far need not stay so. It is given a memory, and may rise but not fall.
         """
+        # A constant scale has s(t) = 1. A moving one averages the sizes of the errors, so s(t) is multiplied
+        # by their mean size. σ is divided by the same, which leaves the interval as it was.
         was_constant = self.scale.memory == 1
-        unit = np.where(was_constant, MEAN_SIZE * self.sigma[0], 1)  # s(t) averages the sizes of the errors
-        scale = replace(
+        unit = np.where(was_constant, GAUSSIAN_MEAN_SIZE * self.sigma[0], 1)
+        moving_scale = replace(
             self.scale,
-            memory=np.where(was_constant, MEMORIES[0], self.scale.memory),
-            recent=self.scale.recent * unit,
-            smallest=self.scale.smallest * unit,
+            memory=np.where(was_constant, LONG_MEMORY, self.scale.memory),
+            recent_size=self.scale.recent_size * unit,
+            min_size=self.scale.min_size * unit,
         )
-        shapes = tuple(None if shape is None else shape / unit[k] for k, shape in enumerate(self.shapes))
-        return replace(self, sigma=self.sigma / unit, shapes=shapes, scale=scale.follow(errors, levels).after)
+        innovation_quantiles = tuple(
+            None if quantiles is None else quantiles / unit[output]
+            for output, quantiles in enumerate(self.innovation_quantiles)
+        )
+        scale = moving_scale.track(errors, levels).final_scale
+        return replace(self, sigma=self.sigma / unit, innovation_quantiles=innovation_quantiles, scale=scale)
 
     def next_error(self) -> Array:
-        """The standard error of the next row, leaving aside how it depends on the level."""
-        return self.sigma[0] * self.scale.recent
+        """Return the standard error of the next row, leaving aside how it depends on the level."""
+        return self.sigma[0] * self.scale.recent_size
 
-    def quantiles(
-        self, ahead: Indices, levels: Array, level: float, recent: Array | None = None
+    def error_quantiles(
+        self, ahead: Indices, levels: Array, coverage: float, size_at_origin: Array | None = None
     ) -> Quantiles:
-        """The quantiles of the errors at these steps, counted from 0, where the predictions are `levels`."""
-        measured = ahead.clip(max=len(self.sigma) - 1)
-        beyond = ((ahead + 1) / (measured + 1))[:, None] ** self.power
-        sigma = self.sigma[measured] * beyond
-        tail = (1 - level) / 2
-        student = stdtrit(self.freedom, 1 - tail)[measured]
-        upper = student[:, None] * sigma
+        """Return the median of the errors, and the bounds that hold the share `coverage` of them.
+
+        The predictions lie `ahead` steps past their origin, counted from 0, and are `levels` in the user's
+        units. `size_at_origin` is as in `ErrorScale.predict`.
+        """
+        measured_step = ahead.clip(max=len(self.sigma) - 1)
+        extrapolation = (ahead + 1) / (measured_step + 1)  # This is 1 for a step that was measured.
+        sigma = self.sigma[measured_step] * extrapolation[:, None] ** self.growth_power
+
+        tail = (1 - coverage) / 2
+        t_value = student_t_quantile(self.degrees_of_freedom, 1 - tail)[measured_step]
+        upper = t_value[:, None] * sigma
         lower = -upper
         median = np.zeros(sigma.shape)
-        for k, shape in enumerate(self.shapes):
-            if shape is None:
-                continue
-            low, middle, high = np.quantile(shape, [tail, 0.5, 1 - tail], method="weibull")
-            if tail < 1 / (len(shape) + 1):  # the errors are too few to show so distant a tail
-                low = min(low, lower[0, k])
-                high = max(high, upper[0, k])
-            built_up = student * np.sqrt((sigma[:, k] ** 2 - self.sigma[0, k] ** 2).clip(0))
-            median[:, k] = middle * (self.sigma[0, k] / sigma[:, k]) ** 2
-            lower[:, k] = middle - np.hypot(middle - low, built_up)
-            upper[:, k] = middle + np.hypot(high - middle, built_up)
-        scale = self.scale.expected(ahead, levels, recent)
+        for output, innovations in enumerate(self.innovation_quantiles):
+            if innovations is not None:
+                skewed = _skewed_quantiles(
+                    innovations, self.sigma[0, output], sigma[:, output], t_value, tail
+                )
+                lower[:, output] = skewed.lower
+                median[:, output] = skewed.median
+                upper[:, output] = skewed.upper
+
+        scale = self.scale.predict(ahead, levels, size_at_origin)
         return Quantiles(lower * scale, median.clip(lower, upper) * scale, upper * scale)
 
+    @classmethod
+    def from_saved(cls, saved: dict[str, Any]) -> Self:
+        """Rebuild the model. A file of format version 1 has Gaussian errors and a constant scale."""
+        outputs = saved["sigma"].shape[1]
+        defaults = {"innovation_quantiles": (), "scale": ErrorScale.constant(outputs)}
+        return super().from_saved(defaults | saved)
 
-def in_units(
-    errors: Quantiles, z: Array, treatment: TargetTransform, offset: Array, floor: Array, support: Support
+
+def value_quantiles(
+    errors: Quantiles,
+    z: Array,
+    target_transform: TargetTransform,
+    offset: Array,
+    floor: Array,
+    value_types: ValueTypes,
 ) -> Quantiles:
-    """The quantiles of the values themselves, around the predictions z."""
-    lower, median, upper = (treatment.inverse_transform(z + error, offset).clip(floor) for error in errors)
-    is_nearly_zero = (lower > 0) & (lower < NEARLY_ZERO * np.maximum(upper - lower, support.usual_positive))
-    lower = np.where(support.is_often_zero & is_nearly_zero, 0, lower)
-    return Quantiles(*(np.where(support.is_count, each.round(), each) for each in (lower, median, upper)))
+    """Add the quantiles of the errors to the predictions z, and return the result in the user's units."""
+    lower = target_transform.inverse_transform(z + errors.lower, offset).clip(floor)
+    median = target_transform.inverse_transform(z + errors.median, offset).clip(floor)
+    upper = target_transform.inverse_transform(z + errors.upper, offset).clip(floor)
+
+    # A lower bound just above zero would miss every zero, and so cover far too little.
+    near_zero_limit = NEAR_ZERO_SHARE * np.maximum(upper - lower, value_types.positive_median)
+    is_near_zero = (lower > 0) & (lower < near_zero_limit)
+    lower = np.where(value_types.is_often_zero & is_near_zero, 0, lower)
+
+    def round_counts(values: Array) -> Array:
+        return np.where(value_types.is_count, values.round(), values)
+
+    return Quantiles(round_counts(lower), round_counts(median), round_counts(upper))
 
 
-def _last_power(sigma: Array) -> Array:
-    """The power of the step at which σ grew over the second half of the measured steps."""
-    steps = len(sigma)
-    if steps == 1:
-        return np.full(sigma.shape[1], 0.5)
-    half = (steps - 1) // 2
-    return np.log(sigma[-1] / sigma[half]) / np.log(steps / (half + 1))
+def _standard_errors(errors: HeldOutErrors, scale_of_each_row: Array, is_held_out: Flags) -> Array:
+    """Return σ(h) at a scale of 1, with a row for each step ahead.
 
-
-def _shape(errors: Array, errors_as_given: Array, held_out: Flags) -> Array | None:
-    """Evenly spaced quantiles of one output's one-step errors, or None if the errors may be Gaussian.
-
-    Every row helps to show the shape. Errors on training rows are too small, so the shape is then widened
-    to the size of the held-out ones.
+    The squared errors are averaged before they are divided by the scale. Dividing each error by its own scale
+    would let one jump after a quiet spell outweigh all the other rows.
     """
-    seen = ~np.isnan(errors_as_given)
-    sample = errors_as_given[seen] - np.nanmean(errors)
-    if len(sample) < FEWEST_FOR_A_SHAPE or not _jarque_bera(sample) > NOT_GAUSSIAN:
-        return None
-    sizes = np.abs(errors_as_given[seen])
-    sizes = sizes.clip(max=np.quantile(sizes, 0.95))
-    widening = max(sizes[held_out[seen]].mean() / sizes.mean(), 1) if sizes.any() else 1
-    count = min(len(sample), MOST_IN_A_SHAPE)
-    shape = np.quantile(sample, np.arange(1, count + 1) / (count + 1), method="weibull")
-    middle = np.median(shape)
-    return middle + widening * (shape - middle)
+    one_step = errors.single_steps
+    one_step_variance = np.mean(one_step.errors[is_held_out] ** 2, axis=0)
+    variance = one_step_variance + variance_growth(one_step, errors.multi_step)
+    mean_squared_scale = np.mean(scale_of_each_row[is_held_out] ** 2, axis=0)
+    return np.sqrt(variance / mean_squared_scale).clip(MIN_SIGMA)
 
 
-def _jarque_bera(sample: Array) -> float:
-    """A measure of how far a sample's skewness and kurtosis lie from a Gaussian's, which are 0 and 3."""
-    z = (sample - sample.mean()) / sample.std()
-    return float(len(z) / 6 * (np.mean(z**3) ** 2 + (np.mean(z**4) - 3) ** 2 / 4))
+def _shrinkage(held_out_errors: Array, expected_error: Array) -> Array:
+    """Return a factor of at most 1 that keeps the expected next error near the errors that were made.
+
+    After a jump the scale lags behind the errors, which makes σ too large once the scale has caught up.
+    """
+    overall_variance = np.mean(held_out_errors**2, axis=0)
+    latest_variance = np.mean(held_out_errors[-LATEST_ROWS:] ** 2, axis=0)
+    observed_error = np.sqrt(np.maximum(overall_variance, latest_variance))
+    return (MAX_NEXT_ERROR_RATIO * observed_error / expected_error).clip(MIN_SHRINKAGE, 1)
+
+
+def _degrees_of_freedom(sigma: Array, held_out_rows: int) -> Array:
+    """Return the number of independent errors at each step ahead.
+
+    An error h steps ahead is the sum of about (σ(h) / σ(1))² innovations, and of no more than h. That many
+    neighbouring errors overlap, and count as one.
+    """
+    steps = np.arange(1, len(sigma) + 1)
+    innovations_per_error = (sigma / sigma[0]).mean(axis=1) ** 2
+    overlap = np.minimum(innovations_per_error, steps)
+    return (held_out_rows / overlap).clip(MIN_DEGREES_OF_FREEDOM)
+
+
+def _late_growth_power(sigma: Array) -> Array:
+    """Return the power of h at which σ(h) grew over the second half of the measured steps."""
+    last_step = len(sigma)
+    if last_step == 1:
+        return np.full(sigma.shape[1], RANDOM_WALK_POWER)
+    middle_step = (last_step + 1) // 2
+    sigma_ratio = sigma[last_step - 1] / sigma[middle_step - 1]
+    return np.log(sigma_ratio) / np.log(last_step / middle_step)
+
+
+def _skewed_quantiles(
+    innovations: Array, one_step_sigma: float, sigma: Array, t_value: Array, tail: float
+) -> Quantiles:
+    """Return the quantiles of one output's errors at each step, when its innovations are not Gaussian.
+
+    Each side of the interval combines two independent widths, as the root of the sum of their squares. One is
+    read from the quantiles in `innovations`, and the other is that of the accumulated, Gaussian part.
+    """
+    low, middle, high = np.quantile(innovations, [tail, 0.5, 1 - tail], method="weibull")
+    smallest_tail_shown = 1 / (len(innovations) + 1)
+    if tail < smallest_tail_shown:  # There are too few errors, so Student's t sets the least width.
+        student_bound = t_value[0] * sigma[0]
+        low = min(low, -student_bound)
+        high = max(high, student_bound)
+
+    accumulated_variance = (sigma**2 - one_step_sigma**2).clip(0)
+    accumulated_width = t_value * np.sqrt(accumulated_variance)
+    innovation_share = (one_step_sigma / sigma) ** 2
+    return Quantiles(
+        lower=middle - np.hypot(middle - low, accumulated_width),
+        median=middle * innovation_share,
+        upper=middle + np.hypot(high - middle, accumulated_width),
+    )

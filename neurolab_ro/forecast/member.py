@@ -84,19 +84,19 @@ class Member:
 
 
 class Features:
-    """A design's features on a study's training rows, and the linear part that they give.
+    """A design's features on a split's training rows, and the linear part that they give.
 
     A `trial` saves the cost of making that part stable.
     """
 
-    def __init__(self, study: TimeSplit, design: Design, linear: bool = True, trial: bool = False) -> None:
-        self.study, self.design, self.outputs = study, design, study.y.shape[1]
-        self.rows = study.examples(design.depth)
+    def __init__(self, split: TimeSplit, design: Design, linear: bool = True, trial: bool = False) -> None:
+        self.split, self.design, self.outputs = split, design, split.y.shape[1]
+        self.rows = split.example_rows(design.depth)
         level = self._level()
         self.y_lags = tuple(sorted({*design.y_lags, *level})) or (1,)
         regressors = self.regressors(self.rows)
         anchor, self.basis = self._maps(level, regressors.shape[1])
-        features, rest = regressors @ self.basis.T, study.rows.z[self.rows] - regressors @ anchor.T
+        features, rest = regressors @ self.basis.T, split.scaled.z[self.rows] - regressors @ anchor.T
         self.centre = features.mean(axis=0) * (linear and design.trend != "change")
         self.spread = np.ones(len(self.basis))
         self.weights, self.bias = anchor, np.zeros(self.outputs)
@@ -105,35 +105,38 @@ class Features:
             self.spread[self.spread < 1e-7] = np.inf
             mean = rest.mean(axis=0) * (design.trend != "change")
             weights = anchor + self._unscaled(ridge((features - self.centre) / self.spread, rest - mean))
-            start = len(design.all_u_lags) * study.rows.u.shape[1]
+            start = len(design.all_u_lags) * split.scaled.u.shape[1]
             if not trial:
                 weights[:, start:] = stabilised(weights[:, start:], self.y_lags, design.trend != "level")
             self.weights = weights
             if design.trend != "change":
-                self.bias = (study.rows.z[self.rows] - regressors @ weights.T).mean(axis=0)
+                self.bias = (split.scaled.z[self.rows] - regressors @ weights.T).mean(axis=0)
 
     def regressors(self, rows: Indices) -> Array:
         """r(t) for each row, as the closed network's delay lines give it."""
-        data = self.study.rows
+        data = self.split.scaled
         return np.hstack(
-            [data.past(data.u, self.design.all_u_lags, rows), data.past(data.lagged, self.y_lags, rows)]
+            [
+                data.lag_matrix(data.u, self.design.all_u_lags, rows),
+                data.lag_matrix(data.interpolated_z, self.y_lags, rows),
+            ]
         )
 
     def examples(self, rows: Indices) -> tuple[Array, Array]:
         """The scaled features at the rows, and what the linear part leaves of their targets."""
         regressors = self.regressors(rows)
-        rest = self.study.rows.z[rows] - regressors @ self.weights.T - self.bias
+        rest = self.split.scaled.z[rows] - regressors @ self.weights.T - self.bias
         return (regressors @ self.basis.T - self.centre) / self.spread, rest
 
     def _level(self) -> dict[int, float]:
         """Each lag's weight in the level: exponential smoothing, at the rate that best predicts a step."""
-        reach, data, rows = self.design.reach, self.study.rows, self.rows[-2000:]
+        reach, data, rows = self.design.reach, self.split.scaled, self.rows[-2000:]
         if self.design.trend == "level":
             return {}
         kernels = (1 - SMOOTHINGS[:, None]) ** np.arange(len(reach))
         kernels[kernels < 0.01] = 0
         kernels /= kernels.sum(axis=1, keepdims=True)
-        past = data.past(data.lagged, reach, rows).reshape(len(rows), len(reach), -1)
+        past = data.lag_matrix(data.interpolated_z, reach, rows).reshape(len(rows), len(reach), -1)
         errors = data.z[rows, None] - kernels @ past
         errors -= errors.mean(axis=0) * (self.design.trend == "drift")
         best = kernels[np.einsum("tko,tko->k", errors, errors).argmin()]
@@ -141,7 +144,7 @@ class Features:
 
     def _maps(self, level: dict[int, float], size: int) -> tuple[Array, Array]:
         """The matrices that turn the regressors into each output's level, and into the features."""
-        design, unit, inputs = self.design, np.eye(size), self.study.rows.u.shape[1]
+        design, unit, inputs = self.design, np.eye(size), self.split.scaled.u.shape[1]
         taps = unit[len(design.all_u_lags) * inputs :].reshape(len(self.y_lags), self.outputs, size)
         anchor = np.tensordot([level.get(lag, 0.0) for lag in self.y_lags], taps, 1)
         chosen = [
@@ -158,7 +161,7 @@ class Features:
         """The closed-loop network: the linear part, plus `gain` times the answer of `learner`."""
         design, used = self.design, (self.basis != 0).any(axis=0) | (self.weights != 0).any(axis=0)
         delays = [DelayLine(design.all_u_lags), Feedback(self.y_lags, self.outputs)]
-        inputs = self.study.rows.u.shape[1]
+        inputs = self.split.scaled.u.shape[1]
         if learner is None:
             network = Network(inputs, [*delays, _dense(self.outputs, used)], random_state=0)
             network.parameters = np.r_[self.weights.ravel(), self.bias]
@@ -182,7 +185,7 @@ class Features:
         *inner, last = (view.description for view in learner.layers)
         delays = [DelayLine(self.design.all_u_lags), Feedback(self.y_lags, self.outputs)]
         stack = [*delays, Dense(len(self.basis), frozen=True), *inner, last]
-        network = Network(self.study.rows.u.shape[1], stack, bypass=True, random_state=0)
+        network = Network(self.split.scaled.u.shape[1], stack, bypass=True, random_state=0)
         seen, output = (
             [self._unscaled(np.eye(len(self.basis))), -self.centre / self.spread],
             learner.layers[-1],

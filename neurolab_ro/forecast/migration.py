@@ -6,27 +6,34 @@ import numpy as np
 
 from neurolab_ro.forecast.input_range import InputRange
 from neurolab_ro.forecast.mean_correction import MeanCorrection
-from neurolab_ro.forecast.screening import Screening
-from neurolab_ro.forecast.support import Support
+from neurolab_ro.forecast.outlier_screening import OutlierScreening
+from neurolab_ro.forecast.value_types import ValueTypes
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast.forecaster import Forecaster
 
 
-def from_version_1(model: "Forecaster") -> None:
-    """Such a model bounds no outliers and does not correct its mean. Its dropped values stay dropped."""
+def complete_version_1(model: "Forecaster") -> None:
+    """Give the model the learned attributes that a file of format version 1 lacks.
+
+    Such a model clips no outliers and does not correct its mean. The values that it dropped stay dropped.
+    """
     record = model.record_
-    last = record.experiments[-1]
-    inputs = np.concatenate([each.u for each in record.experiments])
+    last_experiment = record.experiments[-1]
     with np.errstate(all="ignore"):
-        model.screening_ = Screening.fitted(last, len(last.y), model.dead_times_, [model.period_])
-    model.outlier_flags_ = [each.wrong for each in record.experiments]
+        model.screening_ = OutlierScreening.fit(
+            last_experiment, len(last_experiment.y), model.dead_times_, [model.period_]
+        )
+    model.outlier_flags_ = [experiment.dropped for experiment in record.experiments]
     model.hindsight_ = 0
+
     model.level_has_moved_ = False
-    model.added_rows_ = 0
-    model.fitted_error_ = model.spread_.next_error()
-    model.stray_inputs_ = np.zeros(record.inputs.count, dtype=int)
     model.is_refitted_ = model.refit
-    model.support_ = Support.continuous(record.outputs.count)
-    model.correction_ = MeanCorrection.none(record.outputs.count)
-    model.input_range_ = InputRange.of(record.inputs.labels("u"), inputs)
+    model.added_rows_ = 0
+    model.fitted_error_ = model.interval_model_.next_error()
+    model.value_types_ = ValueTypes.continuous(record.outputs.count)
+    model.correction_ = MeanCorrection.identity(record.outputs.count)
+
+    u = np.concatenate([experiment.u for experiment in record.experiments])
+    model.input_range_ = InputRange.from_inputs(record.inputs.labels("u"), u)
+    model.stray_inputs_ = np.zeros(record.inputs.count, dtype=int)

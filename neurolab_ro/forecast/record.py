@@ -1,14 +1,14 @@
-"""What a user measured, checked and laid out row by row; and results given back in the same form."""
+"""Checking the data that a user gives to a forecaster, and keeping it as a record of experiments."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.forecast.experiment import Experiment
+from neurolab_ro.forecast.columns import Columns
+from neurolab_ro.forecast.experiment import Experiment, explicit_times
 from neurolab_ro.series.time_axis.dates import (
-    as_times,
     in_time_order,
     in_time_order_together,
     index_of,
@@ -21,55 +21,23 @@ from neurolab_ro.series.time_axis.timeline import Timeline
 from neurolab_ro.utils.data import is_several
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices
-from neurolab_ro.utils.validation import check_table
+
+MIN_MATCHING_ROWS = 8
+"""Rows without times are recognised only if this many equal the fitted ones. Fewer could match by chance."""
+MAX_STARTS_TO_TRY = 1000
+"""At most this many places are tried for such a match, which keeps the search short if values repeat."""
 
 
-@dataclass(frozen=True)
-class Columns:
-    """The columns of y or of u: how many, their names if they had any, and whether they came as 1-D."""
+class OutputsAndInputs(NamedTuple):
+    """The outputs and the inputs of one experiment."""
 
-    count: int
-    names: list[Any] | None
-    flat: bool
-
-    @classmethod
-    def of(cls, name: str, values: Any) -> Self:
-        if values is None:
-            return cls(0, None, False)
-        given = values.columns if isinstance(values, pd.DataFrame) else [getattr(values, "name", None)]
-        names = [label if isinstance(label, int | None) else str(label) for label in given]
-        count = check_table(name, values, gaps=True).shape[1]
-        return cls(count, None if index_of(values) is None else names, np.ndim(values) < 2)
-
-    def labels(self, symbol: str) -> list[str]:
-        """A name for each column: its own, or the symbol with a number."""
-        plain = [symbol] if self.count == 1 else [f"{symbol}{k + 1}" for k in range(self.count)]
-        return [
-            own if isinstance(own, str) else other
-            for own, other in zip(self.names or plain, plain, strict=True)
-        ]
-
-    def read(self, name: str, values: Any, gaps: bool = True) -> Array:
-        """A table of these columns. Named ones are matched by name, in whatever order they come."""
-        if isinstance(values, pd.DataFrame) and self.names and all(isinstance(n, str) for n in self.names):
-            given = values.rename(columns=str)
-            if absent := [label for label in self.names if label not in given]:
-                raise InputError(f"{name} has no column {absent[0]!r}. The model was fitted on {self.names}.")
-            values = values if list(given.columns) == self.names else given[self.names]
-        return check_table(name, values, self.count, gaps)
-
-    def wrap_output(self, values: Array, index: pd.Index | None) -> Any:
-        """Values in the form in which these columns came: pandas given an index, and 1-D if they were."""
-        if index is None:
-            return values[:, 0] if self.flat else values
-        if self.flat:
-            return pd.Series(values[:, 0], index, name=self.names[0] if self.names else None)
-        return pd.DataFrame(values, index, self.names)
+    y: Any
+    u: Any
 
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """The experiments that a forecaster learns from. It forecasts from the end of the last."""
+    """The experiments that a forecaster learns from. It forecasts from the end of the last one."""
 
     outputs: Columns
     inputs: Columns
@@ -77,171 +45,179 @@ class Record:
 
     @classmethod
     def from_data(cls, y: Any, u: Any) -> Self:
+        """Check the user's outputs y and inputs u, which may be lists of experiments, and record them."""
         if y is None:
             raise InputError("y is None. Pass the series to forecast first, and then any inputs.")
-        pairs = [in_time_order_together(*pair) for pair in paired(y, u)]
-        record = cls(Columns.of("y", pairs[0][0]), Columns.of("u", pairs[0][1]), [])
-        tables = [record.read(*pair) for pair in pairs]
-        indexes = [index_of(outputs) for outputs, _ in pairs]
+        pairs = [OutputsAndInputs(*in_time_order_together(pair.y, pair.u)) for pair in pair_experiments(y, u)]
+        outputs = Columns.from_values("y", pairs[0].y)
+        inputs = Columns.from_values("u", pairs[0].u)
+        empty_record = cls(outputs, inputs, experiments=[])
+        tables = [empty_record.read(pair.y, pair.u) for pair in pairs]
+        indexes = [index_of(pair.y) for pair in pairs]
+        return replace(empty_record, experiments=_lay_out_experiments(tables, indexes))
 
-        # The longest experiment shows the calendar best, and shorter ones on the same clock borrow it.
-        longest = max(range(len(pairs)), key=lambda k: len(tables[k][0]))
-        model = Experiment.of(*tables[longest], indexes[longest])
-        experiments = []
-        for k, index in enumerate(indexes):
-            same_clock = index is not None and index.dtype == model.index.dtype
-            like = model.timeline if same_clock and getattr(index, "freq", None) is None else None
-            experiments.append(model if k == longest else Experiment.of(*tables[k], index, like))
-        return replace(record, experiments=experiments)
+    @property
+    def lengths(self) -> list[int]:
+        """Return the number of rows in each experiment."""
+        return [len(experiment.y) for experiment in self.experiments]
+
+    @property
+    def timeline(self) -> Timeline | None:
+        """Return the timeline of the last experiment, which a forecast continues."""
+        return self.experiments[-1].timeline
+
+    @property
+    def shares_calendar(self) -> bool:
+        """Return whether every experiment has dates on the same kind of grid."""
+        for experiment in self.experiments:
+            if self.timeline is None or experiment.timeline is None:
+                return False
+            if not experiment.timeline.shares_calendar(self.timeline):
+                return False
+        return True
 
     def read_experiment(self, y: Any, u: Any) -> Experiment:
-        """Other rows of the same outputs and inputs. Dates must have the step that the fitted ones have."""
+        """Check other rows of the same outputs and inputs, and return them as an experiment."""
         y, u = in_time_order_together(y, u)
-        fitted = self.experiments[-1].timeline
-        given = Experiment.of(*self.read(y, u), index_of(y), fitted)
-        if fitted and given.timeline and is_dated(fitted.index) and is_dated(given.index):
-            check_zones("y", given.index, fitted.index)
-            if not any(
-                each.timeline and given.timeline.has_step_of(each.timeline) for each in self.experiments
-            ):
-                raise InputError(
-                    f"The rows of y are {given.timeline.shortest_step} apart, and the model was fitted on "
-                    f"rows {fitted.shortest_step} apart. Resample y to that step."
-                )
-        return given
+        tables = self.read(y, u)
+        experiment = Experiment.from_tables(tables.y, tables.u, index_of(y), self.timeline)
+        self._check_time_step(experiment.timeline)
+        return experiment
 
-    def read(self, y: Any, u: Any) -> tuple[Array, Array]:
-        """Simultaneous outputs and inputs in time order. Inputs with their own times are matched by them."""
+    def read(self, y: Any, u: Any) -> OutputsAndInputs:
+        """Check simultaneous outputs and inputs, and return them as two tables in time order."""
         y, u = in_time_order_together(y, u)
-        outputs = self.outputs.read("y", y)
-        if not outputs.size:
+        y_table = self.outputs.read("y", y)
+        if y_table.size == 0:
             raise InputError("y is empty. Give at least one row.")
-        own = index_of(y)
-        other = index_of(u)
-        if own is not None and other is not None and not own.equals(other) and is_explicit_time_index(other):
-            rows = rows_at("u", other, own, "y has")
-            if rows is None:
-                raise InputError("y and u have different indexes. Align them, so that each row is one time.")
-            u = u.iloc[rows]
-        return outputs, self.read_inputs("u", u, len(outputs), f"y has {len(outputs)}")
+        u = _inputs_at_times_of(y, u)
+        u_table = self.read_inputs("u", u, len(y_table), reason=f"y has {len(y_table)}")
+        return OutputsAndInputs(y_table, u_table)
 
-    def read_inputs(self, name: str, u: Any, rows: int, because: str, gaps: bool = True) -> Array:
-        if not self.inputs.count:
-            if u is not None and np.size(u):
+    def read_inputs(self, name: str, u: Any, rows: int, reason: str, gaps: bool = True) -> Array:
+        """Check inputs that must have this many rows, and return them as a table.
+
+        Error messages call the inputs by `name`, and give the `reason` why so many rows are needed.
+        """
+        if self.inputs.count == 0:
+            if u is not None and np.size(u) > 0:
                 raise InputError(f"This model was fitted without inputs, so leave {name} out.")
             return np.empty((rows, 0))
         if u is None:
             raise InputError(f"This model has inputs, and {name} is missing. Give {rows} rows of them.")
-        inputs = self.inputs.read(name, u, gaps)
-        if len(inputs) != rows:
-            raise InputError(f"{name} has {len(inputs)} rows, but {because}. Give {rows} rows.")
-        return inputs
+        table = self.inputs.read(name, u, gaps)
+        if len(table) != rows:
+            raise InputError(f"{name} has {len(table)} rows, but {reason}. Give {rows} rows.")
+        return table
 
-    def future_inputs(self, u_future: Any, steps: int) -> Array:
-        """The checked inputs of the next `steps` rows. If they have times, those rows are picked by them."""
-        line = self.experiments[-1].timeline
+    def read_future_inputs(self, u_future: Any, steps: int) -> Array:
+        """Check the inputs of the next `steps` rows. If they have times, the rows are picked by those."""
         u_future = in_time_order(u_future)
-        given = index_of(u_future)
-        if self.inputs.count and line and given is not None and len(given) and is_explicit_time_index(given):
-            rows = rows_at("u_future", given, line.future(steps), "the forecast needs", line.grid.tolerance)
-            u_future = u_future if rows is None else u_future.iloc[rows]
+        index = index_of(u_future)
+        has_times = index is not None and len(index) > 0 and is_explicit_time_index(index)
+        if has_times and self.inputs.count > 0 and self.timeline is not None:
+            future_times = self.timeline.future(steps)
+            tolerance = self.timeline.grid.tolerance
+            rows = rows_at("u_future", index, future_times, "the forecast needs", tolerance)
+            if rows is not None:
+                u_future = u_future.iloc[rows]
         return self.read_inputs("u_future", u_future, steps, f"{steps} steps were asked for", gaps=False)
 
-    @property
-    def lengths(self) -> list[int]:
-        """How many rows each experiment has."""
-        return [len(each.y) for each in self.experiments]
-
-    @property
-    def shares_calendar(self) -> bool:
-        """Whether every experiment has dates on the same kind of grid."""
-        last = self.experiments[-1].timeline
-        return all(
-            last and each.timeline and each.timeline.shares_calendar(last) for each in self.experiments
-        )
-
     def season_clock(self, experiment: Experiment, rows: Indices, period: float) -> Array:
-        """The time t of these rows, such that `slot(t, period)` is their place in the season.
+        """Return the time t of these rows, such that `season_slot(t, period)` is their place in the season.
 
         The rows may lie outside the experiment. t is 0 at the first row of the last experiment, and is
         never negative. An experiment without dates counts rows from its own start.
         """
         if experiment.timeline is None:
             return wrap_negative_times(np.asarray(rows, dtype=float), period)
-        return experiment.timeline.season_clock(rows, period, self.experiments[-1].timeline)
-
-    def aligned_run(self, u: Any, y_start: Any) -> tuple[Any, Any]:
-        """A simulation's inputs and first outputs in time order, with the inputs beginning where those do."""
-        u = in_time_order(u)
-        y_start = in_time_order(y_start)
-        skipped = self._rows_before_the_run(index_of(u), index_of(y_start))
-        return (u.iloc[skipped:] if skipped else u), y_start
-
-    def run_index(self, of_u: pd.Index | None, of_start: pd.Index | None, rows: int) -> pd.Index | None:
-        """The times of a simulation: those of its inputs, or else those of its first outputs, continued."""
-        if self._rows_before_the_run(of_u, of_start):
-            raise InputError("u begins before y_start. Cut u, so that both begin at the same time.")
-        if of_u is not None or of_start is None:
-            return of_u
-        times = as_times(of_start)
-        if not is_explicit_time_index(times):
-            return pd.RangeIndex(rows)
-        line = self._unbroken("y_start", times)
-        return line.extended(rows - len(times)).index
-
-    def _rows_before_the_run(self, of_u: pd.Index | None, of_start: pd.Index | None) -> int:
-        """How many inputs come before the first output. Times that either skips or lacks are refused."""
-        inputs = None if of_u is None else as_times(of_u)
-        outputs = None if of_start is None else as_times(of_start)
-        if outputs is not None and is_explicit_time_index(outputs) and len(outputs) > 1:
-            self._unbroken("y_start", outputs)
-        if inputs is None or len(inputs) < 2 or not is_explicit_time_index(inputs):
-            return 0
-        first = 0
-        if outputs is not None and len(outputs) and is_explicit_time_index(outputs):
-            rows = rows_at("u", inputs, outputs, "y_start has")
-            first = 0 if rows is None else int(rows[0])
-            if rows is not None and (np.diff(rows) > 1).any():
-                raise InputError("u has rows between those of y_start. Give both the same step.")
-        self._unbroken("u", inputs[first:])
-        return first
-
-    def _unbroken(self, name: str, times: pd.Index) -> Timeline:
-        """The timeline of a simulation's rows, which may skip no time."""
-        fitted = self.experiments[-1].timeline
-        placed = fitted.place(times) if fitted else None
-        line, rows = placed or Timeline.of(times)
-        if rows[-1] >= len(times):
-            skipped = line.index[np.argmax(rows != np.arange(len(rows)))]
-            raise InputError(f"{name} has no row for {skipped}. A simulation needs one for every time.")
-        return line
+        return experiment.timeline.season_clock(rows, period, self.timeline)
 
     def find_start_row(self, y: Array, index: pd.Index | None) -> int | None:
-        """The row of the last experiment at which y begins, if its index or its values tell.
+        """Return the row of the last experiment at which y begins, or None if that cannot be told.
 
-        The row is negative if y begins before that experiment does.
+        The times in the index are tried first, and then the values. The row is negative if y begins before
+        that experiment does.
         """
-        last = self.experiments[-1]
-        if last.timeline and index is not None and is_explicit_time_index(times := as_times(index)):
-            rows = last.timeline.rows(times[:2])
+        if self.timeline is not None:
+            times = explicit_times(index)
+            rows = None if times is None else self.timeline.rows(times[:2])
             if rows is not None:
                 return int(rows[0])
-        first = int(np.isnan(y[:, 0]).argmin())
-        for start in np.flatnonzero(last.y[first:, 0] == y[first, 0])[:1000]:
-            shared = last.y[start : start + len(y)]
-            if len(shared) >= min(len(y), 8) and np.array_equal(shared, y[: len(shared)], equal_nan=True):
-                return int(start)
-        return None
+        return _find_matching_values(y, self.experiments[-1].y)
+
+    def _check_time_step(self, timeline: Timeline | None) -> None:
+        """Raise an error if these dates have a step that none of the fitted experiments has."""
+        if timeline is None or self.timeline is None:
+            return
+        if not (is_dated(self.timeline.index) and is_dated(timeline.index)):
+            return
+        check_zones("y", timeline.index, self.timeline.index)
+        for experiment in self.experiments:
+            if experiment.timeline is not None and timeline.has_step_of(experiment.timeline):
+                return
+        raise InputError(
+            f"The rows of y are {timeline.shortest_step} apart, and the model was fitted on "
+            f"rows {self.timeline.shortest_step} apart. Resample y to that step."
+        )
 
 
-def paired(y: Any, u: Any) -> list[tuple[Any, Any]]:
-    """The outputs and inputs of each experiment."""
+def pair_experiments(y: Any, u: Any) -> list[OutputsAndInputs]:
+    """Return the outputs and the inputs of each experiment, whether the user gave one or a list of them."""
     if not is_several(y):
         if is_several(u):
             raise InputError(
                 "u is a list of arrays, which means several experiments. Stack inputs as columns."
             )
-        return [(y, u)]
-    if u is not None and not (is_several(u) and len(u) == len(y)):
+        return [OutputsAndInputs(y, u)]
+    if u is None:
+        return [OutputsAndInputs(outputs, None) for outputs in y]
+    if not is_several(u) or len(u) != len(y):
         raise InputError(f"y is a list of {len(y)} experiments, so u must be a list of {len(y)} too.")
-    return list(zip(y, u or [None] * len(y), strict=True))
+    return [OutputsAndInputs(outputs, inputs) for outputs, inputs in zip(y, u, strict=True)]
+
+
+def _lay_out_experiments(tables: list[OutputsAndInputs], indexes: list[pd.Index | None]) -> list[Experiment]:
+    """Return an experiment for each pair of tables, at the times of its index.
+
+    The longest experiment shows the calendar best. A shorter one borrows that calendar if its times are of
+    the same type, and its index states no frequency of its own.
+    """
+    longest = int(np.argmax([len(table.y) for table in tables]))
+    reference = Experiment.from_tables(tables[longest].y, tables[longest].u, indexes[longest])
+    experiments = []
+    for k, (table, index) in enumerate(zip(tables, indexes, strict=True)):
+        if k == longest:
+            experiments.append(reference)
+            continue
+        has_same_type = index is not None and index.dtype == reference.index.dtype
+        has_own_frequency = getattr(index, "freq", None) is not None
+        preferred_grid = reference.timeline if has_same_type and not has_own_frequency else None
+        experiments.append(Experiment.from_tables(table.y, table.u, index, preferred_grid))
+    return experiments
+
+
+def _inputs_at_times_of(y: Any, u: Any) -> Any:
+    """Return the rows of u at the times of y. Inputs with no times of their own are returned as they are."""
+    y_index = index_of(y)
+    u_index = index_of(u)
+    if y_index is None or u_index is None:
+        return u
+    if y_index.equals(u_index) or not is_explicit_time_index(u_index):
+        return u
+    rows = rows_at("u", u_index, y_index, "y has")
+    if rows is None:
+        raise InputError("y and u have different indexes. Align them, so that each row is one time.")
+    return u.iloc[rows]
+
+
+def _find_matching_values(y: Array, fitted_y: Array) -> int | None:
+    """Return the first row from which `fitted_y` holds the same values as y, or None if there is none."""
+    first_measured = int(np.isnan(y[:, 0]).argmin())
+    possible_starts = np.flatnonzero(fitted_y[first_measured:, 0] == y[first_measured, 0])
+    rows_needed = min(len(y), MIN_MATCHING_ROWS)
+    for start in possible_starts[:MAX_STARTS_TO_TRY]:
+        overlap = fitted_y[start : start + len(y)]
+        if len(overlap) >= rows_needed and np.array_equal(overlap, y[: len(overlap)], equal_nan=True):
+            return int(start)
+    return None

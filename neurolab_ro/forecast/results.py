@@ -1,4 +1,4 @@
-"""A forecast, with its interval and its times."""
+"""The result of a forecast: its values, its interval and its times."""
 
 import html
 import textwrap
@@ -11,14 +11,17 @@ import pandas as pd
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+NOTE_WIDTH = 100
+"""A printed note is wrapped at this many characters."""
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Forecast:
     """The expected values, and the bounds between which a share `level` of the real ones should fall.
 
     `mean` is the value to add up: the total of several steps is the sum of their means. `median` is as likely
-    to be exceeded as not, and lies below the mean if the series is skewed. Each has the form that y had.
-    `time` continues y's index, or its row numbers.
+    to be exceeded as not, and lies below the mean if the series is skewed. These two, and the bounds `lower`
+    and `upper`, have the form that y had. `time` continues the index of y, or its row numbers.
     """
 
     mean: Any
@@ -27,37 +30,46 @@ class Forecast:
     level: float
     time: pd.Index
     past: pd.DataFrame
-    """The series up to the forecast, with a named column for each output."""
+    """This is the series up to the forecast, with a named column for each output."""
     median: Any = None
     notes: tuple[str, ...] = ()
-    """What a user should know before relying on this forecast."""
+    """These say what a user should know before relying on this forecast."""
 
     def __post_init__(self) -> None:
-        if self.median is None:  # a method that knows of no skew
-            object.__setattr__(self, "median", self.mean)
+        if self.median is None:  # The method knows of no skew, so its median is its mean.
+            object.__setattr__(self, "median", self.mean)  # A frozen dataclass refuses a plain assignment.
 
     def to_frame(self) -> pd.DataFrame:
-        """The columns forecast, lower and upper; for several outputs, under each one's name."""
-        parts = {"forecast": self.mean, "lower": self.lower, "upper": self.upper}
-        tables = {part: np.asarray(values).reshape(len(self.time), -1) for part, values in parts.items()}
-        frames = [
-            pd.DataFrame({part: table[:, k] for part, table in tables.items()}, self.time)
-            for k in range(self.past.shape[1])
-        ]
-        return frames[0] if len(frames) == 1 else pd.concat(frames, axis=1, keys=self.past.columns)
+        """Return the columns forecast, lower and upper. Several outputs each get them under their name."""
+        mean = self._as_table(self.mean)
+        lower = self._as_table(self.lower)
+        upper = self._as_table(self.upper)
+        frames = []
+        for output in range(self.past.shape[1]):
+            columns = {"forecast": mean[:, output], "lower": lower[:, output], "upper": upper[:, output]}
+            frames.append(pd.DataFrame(columns, self.time))
+        if len(frames) == 1:
+            return frames[0]
+        return pd.concat(frames, axis=1, keys=self.past.columns)
 
     def plot(self, truth: Any = None, **options: Any) -> "Figure":
-        """The recent past, the forecast and its interval; and `truth`, the values that came, if given."""
+        """Draw the recent past, the forecast and its interval. `truth` adds the values that really came."""
         from neurolab_ro.plots.forecasts import forecast_fan
 
         return forecast_fan(self, truth, **options)
+
+    def _as_table(self, values: Any) -> np.ndarray:
+        """Return the values as an array with a row for each step and a column for each output."""
+        return np.asarray(values).reshape(len(self.time), -1)
 
     def __len__(self) -> int:
         return len(self.time)
 
     def __repr__(self) -> str:
-        notes = [textwrap.fill(note, 100) for note in self.notes]
-        return "\n".join([f"Forecast with {100 * self.level:g}% intervals", str(self.to_frame()), *notes])
+        title = f"Forecast with {100 * self.level:g}% intervals"
+        notes = [textwrap.fill(note, NOTE_WIDTH) for note in self.notes]
+        return "\n".join([title, str(self.to_frame()), *notes])
 
     def _repr_html_(self) -> str:
-        return self.to_frame()._repr_html_() + "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
+        notes = [f"<p>{html.escape(note)}</p>" for note in self.notes]
+        return self.to_frame()._repr_html_() + "".join(notes)

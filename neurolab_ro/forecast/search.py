@@ -46,30 +46,30 @@ def is_noise_around_a_level(z: Array) -> bool:
     return not (is_correlated | level_moves).any()
 
 
-def dead_times(study: TimeSplit) -> tuple[int, ...]:
+def dead_times(split: TimeSplit) -> tuple[int, ...]:
     """For each input, the lag at which its effect on the outputs begins.
 
-    Each input's surprises, those that its own past does not explain, are correlated with the outputs'. The
+    Inputs and outputs are prewhitened, which leaves what their own past does not explain, and correlated. The
     effect begins where the run of significant lags that leads up to the strongest one does.
     """
-    data, longest = study.rows, min(study.size // 4, LONGEST_DEAD_TIME)
-    own = range(1, min(study.size // 15, 6) + 2)
-    rows = data.examples(study.training, 1)[-20_000:]
+    data, longest = split.scaled, min(split.training_size // 4, LONGEST_DEAD_TIME)
+    own = range(1, min(split.training_size // 15, 6) + 2)
+    rows = data.example_rows(split.is_training, 1)[-20_000:]
 
-    def surprises(values: Array) -> Array:
-        past = np.column_stack([data.past(values, own, rows), np.ones(len(rows))])
+    def prewhiten(values: Array) -> Array:
+        past = np.column_stack([data.lag_matrix(values, own, rows), np.ones(len(rows))])
         rest = values[rows] - past @ np.linalg.lstsq(past, values[rows], 1e-9)[0]
         return rest / (np.linalg.norm(rest, axis=0) + 1e-6)
 
     if not data.u.size:
         return ()
     # One typing error would outweigh all the other rows and show a dead time of its own, so it is cut down.
-    low, high = np.quantile(data.lagged[rows], [EXTREME_SHARE, 1 - EXTREME_SHARE], axis=0)
+    low, high = np.quantile(data.interpolated_z[rows], [EXTREME_SHARE, 1 - EXTREME_SHARE], axis=0)
     margin = np.where(high > low, (high - low) / 2, np.inf)
-    effects = surprises(data.lagged.clip(low - margin, high + margin))
+    effects = prewhiten(data.interpolated_z.clip(low - margin, high + margin))
     found = []
     for k in range(data.u.shape[1]):
-        cause = surprises(data.u[:, [k]])[:, 0]
+        cause = prewhiten(data.u[:, [k]])[:, 0]
         strength = [np.abs(cause[: len(rows) - lag] @ effects[lag:]).max() for lag in range(longest + 1)]
         lag = int(np.argmax(strength))
         bar = max(2 / np.sqrt(len(rows)), 0.05 * strength[lag])
@@ -105,19 +105,19 @@ class Search:
         trends = (trend,) if trend else ("level",) if y_lags == () else TRENDS
         return cls(y_lags, u_lags, trends)
 
-    def suited_to(self, study: TimeSplit, rows: Flags) -> Self:
+    def suited_to(self, split: TimeSplit, rows: Flags) -> Self:
         """The same search, with only the trend "level" if these rows are just noise around a level.
 
         A few validation runs cannot tell the trends apart on such a series, and a network that follows the
         noise would carry a chance slope far into the future.
         """
-        is_open = len(self.trends) > 1 and not study.is_driven
-        if is_open and is_noise_around_a_level(study.rows.z[rows]):
+        is_open = len(self.trends) > 1 and not split.has_inputs
+        if is_open and is_noise_around_a_level(split.scaled.z[rows]):
             return replace(self, trends=("level",))
         return self
 
     def design(
-        self, study: TimeSplit, trend: str, order: int, seasonal: bool = False, early: bool = False
+        self, split: TimeSplit, trend: str, order: int, seasonal: bool = False, early: bool = False
     ) -> Design:
         """`order` recent lags of everything; if `early`, the inputs' begin before their dead times."""
         y_lags, u_lags = tuple(range(1, order + 1)), []
@@ -126,66 +126,70 @@ class Search:
         for delay in self.delays:
             chosen = tuple(range(0 if early else delay, (0 if early else delay) + order + 1))
             u_lags.append(chosen if self.u_lags is None else self.u_lags)
-        reach = tuple(range(1, min(REACH if not self.delays else 10, max(study.size, 2) - 1) + 1))
+        reach = tuple(range(1, min(REACH if not self.delays else 10, max(split.training_size, 2) - 1) + 1))
         if self.y_lags is not None:
             y_lags = reach = self.y_lags
         return Design(trend, y_lags, tuple(u_lags), () if trend == "level" else reach)
 
-    def orders(self, study: TimeSplit) -> list[int]:
+    def orders(self, split: TimeSplit) -> list[int]:
         """Those that leave at least four training rows for each lag."""
-        width = study.y.shape[1] + len(self.delays)
+        width = split.y.shape[1] + len(self.delays)
         orders = PLANT_ORDERS if self.delays else ORDERS
-        return [p for p in orders if p == 1 or 4 * p * width <= study.size / len(study.stretches) ** 0.5]
+        return [
+            p for p in orders if p == 1 or 4 * p * width <= split.training_size / len(split.segments) ** 0.5
+        ]
 
-    def seasonal(self, study: TimeSplit) -> bool:
+    def seasonal(self, split: TimeSplit) -> bool:
         """Whether there are rows enough for the lags of a whole season ago."""
         return (
             1 < self.period <= LONGEST_SEASONAL_LAG
-            and study.size / len(study.stretches) > 2 * self.period + 8
+            and split.training_size / len(split.segments) > 2 * self.period + 8
         )
 
     def probe(
-        self, study: TimeSplit, measure: Callable[[TimeSplit, Array], float] = TimeSplit.error
+        self, split: TimeSplit, measure: Callable[[TimeSplit, Array], float] = TimeSplit.rms_error
     ) -> float:
-        """The validation error that the study's treatment allows, judged on one middling order."""
-        order = max(p for p in self.orders(study) if p <= 6)
-        seasonal = study.treatment.period == 1 and self.seasonal(study)
-        designs = [self.design(study, trend, order, seasonal) for trend in self.trends]
-        paths = [_trial(study, design) for design in designs if len(study.examples(design.depth)) >= 3]
+        """The validation error that the split's target transform allows, judged on one middling order."""
+        order = max(p for p in self.orders(split) if p <= 6)
+        seasonal = split.target_transform.period == 1 and self.seasonal(split)
+        designs = [self.design(split, trend, order, seasonal) for trend in self.trends]
+        paths = [_trial(split, design) for design in designs if len(split.example_rows(design.depth)) >= 3]
         if not paths:
             return np.inf
-        return min(measure(study, z) for z in [*paths, np.mean(paths, axis=0)])
+        return min(measure(split, z) for z in [*paths, np.mean(paths, axis=0)])
 
-    def best(self, study: TimeSplit) -> list[Design]:
+    def best(self, split: TimeSplit) -> list[Design]:
         """For each trend, the design whose linear part does best on validation and, with no inputs, in fit.
 
         A plant's output rarely wanders, so with inputs another trend must beat "level" to be kept.
         """
-        found = [self._best(study, trend) for trend in self.trends]
+        found = [self._best(split, trend) for trend in self.trends]
         return [design for error, design in found if not self.delays or error <= found[0][0]]
 
-    def _best(self, study: TimeSplit, trend: str) -> tuple[float, Design]:
+    def _best(self, split: TimeSplit, trend: str) -> tuple[float, Design]:
         """Each lag adds a little to the error, as in Akaike's criterion, so the smaller wins a tie."""
-        seasons = [False, True] if self.seasonal(study) else [False]
+        seasons = [False, True] if self.seasonal(split) else [False]
         starts = [False, True] if any(self.delays) else [False]
         every = [
-            self.design(study, trend, p, s, e) for p in self.orders(study) for s in seasons for e in starts
+            self.design(split, trend, p, s, e) for p in self.orders(split) for s in seasons for e in starts
         ]
-        designs = [design for design in dict.fromkeys(every) if len(study.examples(design.depth)) >= 3]
+        designs = [design for design in dict.fromkeys(every) if len(split.example_rows(design.depth)) >= 3]
         if not designs:
             raise InputError(
                 f"Too few training rows follow {every[0].depth} measured ones, which these lags need. "
                 "Give more rows, fill some gaps, or use shorter lags."
             )
-        shared = study.examples(max(design.depth for design in designs))
+        shared = split.example_rows(max(design.depth for design in designs))
         errors, fits = np.empty((2, len(designs)))
         for k, design in enumerate(designs):
-            features, price = Features(study, design, trial=True), 1 + design.size / study.size
-            errors[k] = price * study.error(study.rows.run(features.closed().network, study.validation))
+            features, price = Features(split, design, trial=True), 1 + design.size / split.training_size
+            errors[k] = price * split.rms_error(
+                split.scaled.run(features.closed().network, split.validation_runs)
+            )
             fits[k] = price * np.sqrt(np.mean(features.examples(shared)[1] ** 2) + 1e-14)
         best = int(np.argmin(np.log(errors) + (0 if self.delays else FIT_WEIGHT) * np.log(fits)))
         return errors[best], designs[best]
 
 
-def _trial(study: TimeSplit, design: Design) -> Array:
-    return study.rows.run(Features(study, design).closed().network, study.validation)
+def _trial(split: TimeSplit, design: Design) -> Array:
+    return split.scaled.run(Features(split, design).closed().network, split.validation_runs)

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from neurolab_ro.core.stepwise import Stepwise
-from neurolab_ro.forecast.rows import Rows
 from neurolab_ro.forecast.runs import Runs
-from neurolab_ro.forecast.stretch import Stretch
+from neurolab_ro.forecast.scaled_series import ScaledSeries
+from neurolab_ro.forecast.segment import Segment
+from neurolab_ro.forecast.simulation import mean_in_user_units
 from neurolab_ro.utils.types import Array
 
 if TYPE_CHECKING:
@@ -19,18 +20,18 @@ if TYPE_CHECKING:
 class Simulator:
     """What `model.start` returns. Calling `step` for each row of u gives what `simulate` gives at once."""
 
-    def __init__(self, model: "Forecaster", past: Stretch) -> None:
+    def __init__(self, model: "Forecaster", past: Segment) -> None:
         self.model = copy(model)  # so that fitting the model again does not disturb this loop
-        stretch = past.continued(np.full((1, past.u.shape[1]), np.nan))
-        rows = Rows.of(model.target_transform_, [stretch])
-        runs = Runs.one(past.measured_rows(), len(stretch.y))
-        self.next_row = stretch.cut(len(past.y))
+        segment = past.with_future_inputs(np.full((1, past.u.shape[1]), np.nan))
+        rows = ScaledSeries.from_segments(model.target_transform_, [segment])
+        runs = Runs.single_run(past.forecast_origin(), len(segment.y))
+        self.next_row = segment.slice_rows(len(past.y))
         self.ahead = runs.lengths - 1
         self.row = runs.lengths - 1
         self.loops = []
         for member in model.members_:
             network = member.network
-            loop = Stepwise(network.wiring, network.parameters.copy(), rows.data(network, runs))
+            loop = Stepwise(network.wiring, network.parameters.copy(), rows.run_data(network, runs))
             if self.row[0]:  # the past ends in a gap
                 loop.outputs(np.arange(self.row[0]))
             self.loops.append((member.weight, loop))
@@ -47,7 +48,7 @@ class Simulator:
             z += weight * loop.outputs(self.row)
             loop.feed[2][:] = -1  # from now on the state carries on
         offset = model.target_transform_.offset(replace(self.next_row, u=given))
-        y = model._mean(z, offset, self.ahead)[0]
+        y = mean_in_user_units(model, z, offset, self.ahead)[0]
         self.next_row = replace(self.next_row, first_row=self.next_row.first_row + 1)
         self.ahead = self.ahead + 1
         return float(y[0]) if model.record_.outputs.flat else y

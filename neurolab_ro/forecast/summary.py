@@ -1,4 +1,4 @@
-"""A fitted forecaster, described in words and numbers."""
+"""Describing a fitted forecaster in words and tables."""
 
 import textwrap
 from typing import TYPE_CHECKING
@@ -6,101 +6,191 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.forecast.prediction import forecast_after
-from neurolab_ro.forecast.time_split import PARTS
+from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
+from neurolab_ro.forecast.lag_notation import format_lagged_terms, format_lags
+from neurolab_ro.forecast.prediction import make_forecast
+from neurolab_ro.forecast.time_split import PART_NAMES, TRAINING
 from neurolab_ro.utils.types import Array
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast.forecaster import Forecaster
 
-MOST_OUTLIERS = 30
-MOST_STEPS = 1000
+Block = str | pd.DataFrame
+"""A section of the summary is a list of blocks, each of which is a paragraph or a table."""
+
+MAX_LISTED_OUTLIERS = 30
+"""The summary lists at most this many outliers, and says where the others are."""
+MAX_STEPS_FOR_NOTES = 1000
+"""The forecast whose notes the summary repeats has at most this many steps, so that it is quick."""
+TEXT_WIDTH = 98
+"""Paragraphs are wrapped at this many characters, which makes 100 with their indent."""
+CHANCE_STANDARD_ERRORS = 3
+"""A correlation is more than chance if it lies this many standard errors from zero.
+
+The usual limit is 2, but here the largest of many correlations is tested.
+"""
 
 
 class Summary(str):
-    """Text that shows as itself at a prompt. `sections` holds each heading's sentences and tables."""
+    """Text that shows as itself at a prompt. `sections` holds each heading's paragraphs and tables."""
 
-    sections: dict[str, list[str | pd.DataFrame]]
+    sections: dict[str, list[Block]]
 
     def __repr__(self) -> str:
         return str(self)
 
 
 def summarise(model: "Forecaster") -> Summary:
-    verdict, names = model.verdict_, model.record_.outputs.labels("y")
-    errors = [verdict.errors(k).rename_axis(columns=name) for k, name in enumerate(names)]
-    sections: dict[str, list[str | pd.DataFrame]] = {
+    """Return the whole summary of a fitted forecaster."""
+    outlier_blocks = outliers(model)
+    if not outlier_blocks:
+        outlier_blocks = ["No value stands alone, far from the rest."]
+    sections: dict[str, list[Block]] = {
         "Conclusion": [*conclusion(model), *_forecast_notes(model)],
-        "Outliers": outliers(model) or ["No value stands alone, far from the rest."],
-        "Model": [equation(model), *_treatment(model), _members(model)],
-        "Rows": _rows(model),
-        "RMS error on the test rows": [*errors, _coverage(model)],
-        "What is left in the one-step errors": _correlations(model),
+        "Outliers": outlier_blocks,
+        "Model": [equation(model), _describe_model(model), _members_table(model)],
+        "Rows": [_parts_table(model), _describe_rows(model)],
+        "RMS error on the test rows": [*_error_tables(model), _describe_coverage(model)],
+        "What is left in the one-step errors": _describe_correlations(model),
     }
-    blocks = [
-        "\n".join([title, *(textwrap.indent(as_text(part), "  ") for part in parts)])
-        for title, parts in sections.items()
-    ]
-    text = Summary("\n\n".join(blocks))
-    text.sections = sections
-    return text
+    texts = []
+    for title, blocks in sections.items():
+        indented_blocks = [textwrap.indent(as_text(block), "  ") for block in blocks]
+        texts.append("\n".join([title, *indented_blocks]))
+    summary = Summary("\n\n".join(texts))
+    summary.sections = sections
+    return summary
 
 
-def as_text(part: str | pd.DataFrame) -> str:
-    """A paragraph or a table, laid out for a terminal."""
-    return textwrap.fill(part, 98) if isinstance(part, str) else part.to_string(float_format="{:.4g}".format)
+def as_text(block: Block) -> str:
+    """Lay out a paragraph or a table for a terminal."""
+    if isinstance(block, str):
+        return textwrap.fill(block, TEXT_WIDTH)
+    return block.to_string(float_format="{:.4g}".format)
 
 
-def spans(lags: list[int] | tuple[int, ...]) -> list[tuple[int, int]]:
-    """Rising lags as the first and last of each unbroken run."""
-    breaks = [k for k in range(1, len(lags)) if lags[k] > lags[k - 1] + 1]
-    return [(lags[a], lags[b - 1]) for a, b in zip([0, *breaks], [*breaks, len(lags)], strict=True) if lags]
+# The conclusion
 
 
-def format_lags(lags: list[int] | tuple[int, ...]) -> str:
-    """
-    >>> format_lags([1, 2, 3, 12])
-    '1–3, 12'
-    """
-    return ", ".join(f"{a}–{b}" if a < b else str(a) for a, b in spans(lags)) or "none"
+def conclusion(model: "Forecaster") -> list[str]:
+    """Return the verdict, and a paragraph on each thing that it does not cover."""
+    paragraphs = [model.verdict_.conclusion]
+    if model.level_has_moved_:
+        paragraphs.append(
+            "The level of the series moved in the test rows. The forecast therefore comes from networks that "
+            "can follow such a move, and the verdict is on those that were chosen before it."
+        )
+    return paragraphs + _describe_late_inputs(model)
+
+
+def _describe_late_inputs(model: "Forecaster") -> list[str]:
+    """Return a paragraph for each input that never moved in the training rows."""
+    target_transform = model.target_transform_
+    names = model.record_.inputs.labels("u")
+    paragraphs = []
+    for k in np.flatnonzero(target_transform.is_constant_input):
+        if target_transform.effects is not None and target_transform.has_effect[k]:
+            effects = _effect_in_user_units(model, target_transform.effects[k])
+            amounts = ", ".join(f"{effect:+.4g}" for effect in effects)
+            use = f"The last rows show that one unit of it adds about {amounts}, and the forecast uses that."
+        else:
+            use = "The forecast ignores it, and its interval is wide wherever the input moves."
+        paragraphs.append(f"{names[k]} never moves in the training rows, so the verdict leaves it out. {use}")
+    return paragraphs
+
+
+def _effect_in_user_units(model: "Forecaster", effect: Array) -> Array:
+    """Return what an effect on the transformed outputs comes to, at the usual level of the training rows."""
+    usual_z = np.zeros(len(effect))
+    with_effect = model.target_transform_.inverse_transform(usual_z, offset=effect)
+    without_effect = model.target_transform_.inverse_transform(usual_z, offset=0.0)
+    return with_effect - without_effect
+
+
+def _forecast_notes(model: "Forecaster") -> tuple[str, ...]:
+    """Return the notes on a forecast over the horizon. With inputs there are none, as they need a future."""
+    if model.record_.inputs.count > 0:
+        return ()
+    steps = min(model.horizon_, MAX_STEPS_FOR_NOTES)
+    no_inputs = np.empty((steps, 0))
+    return make_forecast(model, no_inputs, DEFAULT_LEVEL).notes
+
+
+# The outliers
+
+
+def outliers(model: "Forecaster") -> list[Block]:
+    """Return the outliers and what was done about them, or an empty list if there are none."""
+    table = model.outliers_
+    count = len(table)
+    blocks: list[Block] = []
+    if count > 0:
+        if len(model.record_.experiments) == 1:
+            table = table.drop(columns="experiment")
+        if model.record_.outputs.count == 1:
+            table = table.drop(columns="output")
+        blocks.append(f"Outliers, which stand alone far from the rest: {count}. {_describe_handling(model)}")
+        blocks.append(table.head(MAX_LISTED_OUTLIERS).set_index("time"))
+    if count > MAX_LISTED_OUTLIERS:
+        blocks.append(f"There are {count - MAX_LISTED_OUTLIERS} more. All are listed in outliers_.")
+
+    for name, stray_count in zip(model.record_.inputs.labels("u"), model.stray_inputs_, strict=True):
+        if stray_count > 0:
+            blocks.append(
+                f"The input {name} has stray values, far outside its range and with no effect on the series: "
+                f"{stray_count}. The networks learned from them as if they lay at the edge of that range."
+            )
+    return blocks
+
+
+def _describe_handling(model: "Forecaster") -> str:
+    """Say whether the outliers were dropped, clipped or left as they are."""
+    if model.clean:
+        return "They were dropped, as asked, and treated as gaps."
+    sentences = ["All were kept."]
+    if model.screening_.clips_outliers:
+        sentences.append(
+            "The networks see them pulled in toward the ordinary values, which bounds their influence."
+        )
+    sentences.append("If you know that they are wrong, drop them with clean=True, or --clean.")
+    return " ".join(sentences)
+
+
+# The model
 
 
 def equation(model: "Forecaster") -> str:
-    """What the outputs depend on, over all members."""
+    """Return an equation that shows which lags of which signals any of the members reads."""
+    output_names = model.record_.outputs.labels("y")
+    y_lags: set[int] = set()
+    for member in model.members_:
+        if member.design.y_lags:
+            y_lags.update(member.y_lags)
 
-    def terms(name: str, lags: set[int]) -> list[str]:
-        def at(lag: int) -> str:
-            return f"{name}(t−{lag})" if lag else f"{name}(t)"
-
-        return [
-            at(a) if a == b else f"{at(a)}{', ' if b == a + 1 else ' … '}{at(b)}"
-            for a, b in spans(sorted(lags))
-        ]
-
-    outputs, inputs, members = (
-        model.record_.outputs.labels("y"),
-        model.record_.inputs.labels("u"),
-        model.members_,
-    )
-    own = {lag for member in members for lag in (member.y_lags if member.design.y_lags else ())}
-    arguments = [term for name in outputs for term in terms(name, own)]
-    for k, name in enumerate(inputs):
-        if np.isfinite(model.target_transform_.inputs.spread[k]):
-            arguments += terms(name, {lag for member in members for lag in member.design.u_lags[k]})
-        elif model.target_transform_.effects is not None and model.target_transform_.effects[k].any():
-            arguments += terms(name, {0})
-    return f"{', '.join(f'{name}(t)' for name in outputs)} = f({', '.join(arguments)})"
+    arguments = []
+    for name in output_names:
+        arguments += format_lagged_terms(name, y_lags)
+    for k, name in enumerate(model.record_.inputs.labels("u")):
+        arguments += format_lagged_terms(name, _lags_of_input(model, k))
+    left_side = ", ".join(f"{name}(t)" for name in output_names)
+    return f"{left_side} = f({', '.join(arguments)})"
 
 
-def _treatment(model: "Forecaster") -> list[str]:
-    treatment, steps = model.target_transform_, []
-    if treatment.kind != "none":
-        steps.append(f"the {'square root' if treatment.kind == 'sqrt' else 'logarithm'} is taken")
-    if treatment.season.any():
-        steps.append(f"a season of {treatment.period:.4g} rows is removed")
-    steps.append("the values are " + ("standardised" if model.scaling == "standard" else "mapped to [−1, 1]"))
-    sentences = [f"First {', then '.join(steps)}."]
-    if model.period_ > 1 and treatment.period == 1:
+def _lags_of_input(model: "Forecaster", k: int) -> set[int]:
+    """Return the lags at which input k acts on the forecast."""
+    lags: set[int] = set()
+    if not model.target_transform_.is_constant_input[k]:
+        for member in model.members_:
+            lags.update(member.design.u_lags[k])
+    elif model.target_transform_.has_effect[k]:  # The effect of a late input is immediate.
+        lags.add(0)
+    return lags
+
+
+def _describe_model(model: "Forecaster") -> str:
+    """Return a paragraph on the target transform, the floor and the ensemble."""
+    sentences = [_describe_target_transform(model)]
+    if model.period_ > 1 and model.target_transform_.period == 1:
         sentences.append(f"The season of {model.period_:.4g} rows is left to the lags.")
     if np.isfinite(model.floor_).any():
         reason = "as nonnegative=True asks" if model.nonnegative else "since the series never went below it"
@@ -109,149 +199,121 @@ def _treatment(model: "Forecaster") -> list[str]:
         sentences.append("The forecast is the weighted mean of these networks, each fed its own outputs.")
     if not all(member.hidden for member in model.members_):
         sentences.append("A network with 0 hidden neurons is a single linear neuron.")
-    return [" ".join(sentences)]
+    return " ".join(sentences)
 
 
-def _members(model: "Forecaster") -> pd.DataFrame:
-    rows = [
-        {
+def _describe_target_transform(model: "Forecaster") -> str:
+    """Return a sentence that lists the steps from the user's units to those of the networks."""
+    target_transform = model.target_transform_
+    steps = []
+    if target_transform.kind == "sqrt":
+        steps.append("the square root is taken")
+    elif target_transform.kind == "log":
+        steps.append("the logarithm is taken")
+    if target_transform.season.any():
+        steps.append(f"a season of {target_transform.period:.4g} rows is removed")
+    if model.scaling == "standard":
+        steps.append("the values are standardised")
+    else:
+        steps.append("the values are mapped to [−1, 1]")
+    return f"First {', then '.join(steps)}."
+
+
+def _members_table(model: "Forecaster") -> pd.DataFrame:
+    """Return a table with a row for each member of the ensemble."""
+    rows = []
+    for member in model.members_:
+        row = {
             "weight": round(member.weight, 2),
             "trend": member.design.trend,
             "y lags": format_lags(member.design.y_lags),
-            "u lags": "; ".join(map(format_lags, member.design.u_lags)),
+            "u lags": "; ".join(format_lags(lags) for lags in member.design.u_lags),
             "hidden": member.hidden,
             "trained on": f"{member.closed_loop}-step runs" if member.closed_loop else "single steps",
         }
-        for member in model.members_
-    ]
+        rows.append(row)
     table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1))
-    return table if model.record_.inputs.count else table.drop(columns="u lags")
+    if model.record_.inputs.count == 0:
+        return table.drop(columns="u lags")
+    return table
 
 
-def conclusion(model: "Forecaster") -> list[str]:
-    """The verdict, and what it does not cover."""
-    sentences = [model.verdict_.conclusion]
-    if model.level_has_moved_:
-        sentences.append(
-            "The level of the series moved in the test rows. The forecast therefore comes from networks that "
-            "can follow such a move, and the verdict is on those that were chosen before it."
-        )
-    return sentences + _late_inputs(model)
+# The rows
 
 
-def outliers(model: "Forecaster") -> list[str | pd.DataFrame]:
-    """The outliers and what was done about them, or nothing if there are none."""
-    found = model.outliers_
-    strays: list[str | pd.DataFrame] = [
-        f"The input {name} has stray values, far outside its range and with no effect on the series: "
-        f"{count}. The networks learned from them as if they lay at the edge of that range."
-        for name, count in zip(model.record_.inputs.labels("u"), model.stray_inputs_, strict=True)
-        if count
-    ]
-    if found.empty:
-        return strays
-    if model.clean:
-        fate = "They were dropped, as asked, and treated as gaps."
-    else:
-        fate = "All were kept. "
-        if model.screening_.bounds:
-            fate += (
-                "The networks see them pulled in toward the ordinary values, which bounds their influence. "
-            )
-        fate += "If you know that they are wrong, drop them with clean=True, or --clean."
-    parts: list[str | pd.DataFrame] = [f"Outliers, which stand alone far from the rest: {len(found)}. {fate}"]
-    same_throughout = [name for name in ("experiment", "output") if _is_single(model, name)]
-    parts.append(found.drop(columns=same_throughout).head(MOST_OUTLIERS).set_index("time"))
-    if len(found) > MOST_OUTLIERS:
-        parts.append(f"There are {len(found) - MOST_OUTLIERS} more. All are listed in outliers_.")
-    return parts + strays
-
-
-def _is_single(model: "Forecaster", what: str) -> bool:
-    record = model.record_
-    return (len(record.experiments) if what == "experiment" else record.outputs.count) == 1
-
-
-def _forecast_notes(model: "Forecaster") -> tuple[str, ...]:
-    """The notes on a forecast over the horizon. With inputs they depend on the future, and so are unknown."""
-    if model.record_.inputs.count:
-        return ()
-    return forecast_after(model, np.empty((min(model.horizon_, MOST_STEPS), 0)), 0.9).notes
-
-
-def _late_inputs(model: "Forecaster") -> list[str]:
-    """A sentence for each input that never moved in the training rows."""
-    treatment = model.target_transform_
-    names = model.record_.inputs.labels("u")
-    sentences = []
-    for k in np.flatnonzero(np.isinf(treatment.inputs.spread)):
-        if treatment.effects is not None and treatment.effects[k].any():
-            effect = ", ".join(f"{value:+.4g}" for value in _effect_in_units(model, treatment.effects[k]))
-            use = f"The last rows show that one unit of it adds about {effect}, and the forecast uses that."
-        else:
-            use = "The forecast ignores it, and its interval is wide wherever the input moves."
-        sentences.append(f"{names[k]} never moves in the training rows, so the verdict leaves it out. {use}")
-    return sentences
-
-
-def _effect_in_units(model: "Forecaster", effect: Array) -> Array:
-    """What an effect on the transformed outputs comes to, at the usual level of the training rows."""
-    usual = np.zeros(len(effect))
-    return model.target_transform_.inverse_transform(
-        usual, effect
-    ) - model.target_transform_.inverse_transform(usual, 0.0)
-
-
-def _rows(model: "Forecaster") -> list[str | pd.DataFrame]:
-    experiments = model.record_.experiments
+def _parts_table(model: "Forecaster") -> pd.DataFrame:
+    """Return the size and the use of each part. With one experiment, its first and last times are added."""
     counts = model.rows_
     uses = ["fitting the weights and the scaling", "choosing and stopping", "the verdict"]
-    table = pd.DataFrame({"rows": counts, "used for": uses}, PARTS)
-    sentences = []
-    if len(experiments) == 1:
-        times = experiments[0].index
+    table = pd.DataFrame({"rows": counts, "used for": uses}, PART_NAMES)
+    if len(model.record_.experiments) == 1:
+        times = model.record_.experiments[0].index
         ends = counts.cumsum()
         table["from"] = times[ends - counts].astype(str)
         table["to"] = times[ends - 1].astype(str)
-        if counts[0] > model.split[0] * counts.sum() + 1:
-            sentences.append(
-                "The training part is longer than usual, so as to hold an input that begins late."
-            )
-    else:
+    return table
+
+
+def _describe_rows(model: "Forecaster") -> str:
+    """Return a paragraph on the split, the refit and the missing values."""
+    experiments = model.record_.experiments
+    sentences = []
+    usual_training_rows = model.split[TRAINING] * model.rows_.sum()
+    if len(experiments) > 1:
         sentences.append(f"Each of the {len(experiments)} experiments is split alike.")
+    elif model.rows_[TRAINING] > usual_training_rows + 1:
+        sentences.append("The training part is longer than usual, so as to hold an input that begins late.")
+
     if model.is_refitted_:
         sentences.append("After the verdict, the networks trained on with all rows.")
     elif model.refit:
         sentences.append(
             "Training on with all rows made the networks worse, so they stay as they were judged."
         )
-    gaps = sum(np.isnan(each.y).sum() + np.isnan(each.u).sum() for each in experiments)
+
+    gaps = 0
+    for experiment in experiments:
+        gaps += np.isnan(experiment.y).sum() + np.isnan(experiment.u).sum()
     sentences.append(f"Missing values: {gaps}.")
-    return [table, " ".join(sentences)]
+    return " ".join(sentences)
 
 
-def _coverage(model: "Forecaster") -> str:
+# The errors
+
+
+def _error_tables(model: "Forecaster") -> list[pd.DataFrame]:
+    """Return the table of test errors for each output, headed by its name."""
+    names = model.record_.outputs.labels("y")
+    return [model.verdict_.errors(output).rename_axis(columns=name) for output, name in enumerate(names)]
+
+
+def _describe_coverage(model: "Forecaster") -> str:
     return (
-        f"90% intervals that were sized on the validation rows held {model.verdict_.coverage:.0%} of the "
-        "test values. A forecast's intervals are sized on both parts."
+        f"{DEFAULT_LEVEL:.0%} intervals that were sized on the validation rows held "
+        f"{model.verdict_.coverage:.0%} of the test values. A forecast's intervals are sized on both parts."
     )
 
 
-def _correlations(model: "Forecaster") -> list[str | pd.DataFrame]:
-    verdict, record = model.verdict_, model.record_
+def _describe_correlations(model: "Forecaster") -> list[Block]:
+    """Return a sentence on each correlation of the one-step errors, with their past or with an input."""
+    verdict = model.verdict_
     if len(verdict.autocorrelation) < 2:
         return ["There are too few test rows to tell."]
-    bar, sentences = 3 / np.sqrt(verdict.residuals), []
-    for k, output in enumerate(record.outputs.labels("y")):
-        pairs = [(f"Autocorrelation of the errors of {output}", verdict.autocorrelation[1:, k], 1)]
-        for j, name in enumerate(record.inputs.labels("u")):
-            pairs.append((f"Their cross-correlation with {name}", verdict.cross_correlation[:, k, j], 0))
-        for title, values, first in pairs:
-            lag = int(np.abs(values).argmax())
-            meaning = (
-                "more than chance, so something is left to learn"
-                if abs(values[lag]) > bar
-                else "within chance"
-            )
-            sentences.append(f"{title}: at most {values[lag]:+.2f}, at lag {lag + first}; {meaning}.")
-    return [*sentences]
+    chance_limit = CHANCE_STANDARD_ERRORS / np.sqrt(verdict.residuals)
+    sentences: list[Block] = []
+    for k, output_name in enumerate(model.record_.outputs.labels("y")):
+        finding = _describe_largest(verdict.autocorrelation[1:, k], chance_limit, first_lag=1)
+        sentences.append(f"Autocorrelation of the errors of {output_name}: {finding}.")
+        for j, input_name in enumerate(model.record_.inputs.labels("u")):
+            finding = _describe_largest(verdict.cross_correlation[:, k, j], chance_limit, first_lag=0)
+            sentences.append(f"Their cross-correlation with {input_name}: {finding}.")
+    return sentences
+
+
+def _describe_largest(correlations: Array, chance_limit: float, first_lag: int) -> str:
+    """Say which of the correlations at consecutive lags is the largest, and whether chance explains it."""
+    position = int(np.abs(correlations).argmax())
+    largest = correlations[position]
+    is_significant = abs(largest) > chance_limit
+    meaning = "more than chance, so something is left to learn" if is_significant else "within chance"
+    return f"at most {largest:+.2f}, at lag {first_lag + position}; {meaning}"

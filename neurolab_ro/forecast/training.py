@@ -38,16 +38,16 @@ def is_stable(member: Member) -> bool:
     return not linear or growth(member.feedback(), member.y_lags) == 1
 
 
-def excursion(study: TimeSplit, member: Member) -> float:
+def excursion(split: TimeSplit, member: Member) -> float:
     """How far a long run goes on inputs that it has never seen, as a multiple of the data or a linear model.
 
     The inputs are the recorded ones amplified, reversed, negated and shuffled.
     """
     if not member.hidden:
         return 1.0
-    runs, peaks = study.segments(2000, member.design.depth), [np.nanmax(np.abs(study.rows.z))]
-    for network in Features(study, member.design).closed().network, member.network:
-        data = study.rows.data(network, runs)
+    runs, peaks = split.training_runs(2000, member.design.depth), [np.nanmax(np.abs(split.scaled.z))]
+    for network in Features(split, member.design).closed().network, member.network:
+        data = split.scaled.run_data(network, runs)
         u = data.x[:2000]
         u = np.vstack([1.5 * u, 1.5 * u[::-1], -u, 1.5 * np.random.default_rng(0).permutation(u)])
         strange = Data(u, np.empty((len(u), 0)), np.array([len(u)]), data.states[:1])
@@ -55,9 +55,9 @@ def excursion(study: TimeSplit, member: Member) -> float:
     return float(np.nan_to_num(peaks[2] / (max(peaks[:2]) or 1), nan=np.inf))
 
 
-def drop_unstable(study: TimeSplit, pool: list[Member]) -> list[Member]:
+def drop_unstable(split: TimeSplit, pool: list[Member]) -> list[Member]:
     """The members that do not run wild. A steep plant may really go far, so a clear winner has more room."""
-    reach = [excursion(study, member) for member in pool]
+    reach = [excursion(split, member) for member in pool]
     modest = min(
         (member.error for member, far in zip(pool, reach, strict=True) if far <= CALM), default=np.inf
     )
@@ -65,7 +65,7 @@ def drop_unstable(study: TimeSplit, pool: list[Member]) -> list[Member]:
     return [member for member, far, most in zip(pool, reach, room, strict=True) if far <= most] or pool
 
 
-def accept_refit(study: TimeSplit, member: Member, new: Member) -> Member:
+def accept_refit(split: TimeSplit, member: Member, new: Member) -> Member:
     """The refitted member, unless it is clearly worse than the old one on the training rows, or wilder.
 
     Single steps are compared as well as whole runs. Over a long run a member whose hidden neurons have
@@ -75,32 +75,32 @@ def accept_refit(study: TimeSplit, member: Member, new: Member) -> Member:
         return new
     depth = member.design.depth
     for runs in (
-        Runs.single_steps(study.examples(depth)[-CHECKED_ROWS:]),
-        study.segments(study.horizon, depth),
+        Runs.single_steps(split.example_rows(depth)[-CHECKED_ROWS:]),
+        split.training_runs(split.horizon, depth),
     ):
-        truth = study.rows.z[runs.rows]
-        before = np.nanmean((study.rows.run(member.network, runs) - truth) ** 2)
-        after = np.nanmean((study.rows.run(new.network, runs) - truth) ** 2)
+        truth = split.scaled.z[runs.rows]
+        before = np.nanmean((split.scaled.run(member.network, runs) - truth) ** 2)
+        after = np.nanmean((split.scaled.run(new.network, runs) - truth) ** 2)
         if not after <= REFIT_TOLERANCE * before + ROUNDING:
             return member
-    is_wild = excursion(study, new) > max(CALM, 1.5 * excursion(study, member))
+    is_wild = excursion(split, new) > max(CALM, 1.5 * excursion(split, member))
     return member if is_wild else new
 
 
-def closed_loop(study: TimeSplit, member: Member, epochs: int = CLOSED_EPOCHS) -> Member:
+def closed_loop(split: TimeSplit, member: Member, epochs: int = CLOSED_EPOCHS) -> Member:
     """A copy trained on the error of whole runs, as it was at its best stable epoch; or the member itself.
 
-    The best is judged on validation, if the study has any. The weight decay is a prior of about unit size.
+    The best is judged on validation, if the split has any. The weight decay is a prior of about unit size.
     """
-    length, epochs = min(study.horizon, LONGEST_RUN), epochs * (4 if study.size >= MANY_ROWS else 1)
+    length, epochs = min(split.horizon, LONGEST_RUN), epochs * (4 if split.training_size >= MANY_ROWS else 1)
     trial = replace(member, network=deepcopy(member.network), closed_loop=length)
-    data = study.rows.data(trial.network, study.segments(length, member.design.depth))
-    task, judged = Task(trial.network, data), (study.parts == VALIDATION).any()
+    data = split.scaled.run_data(trial.network, split.training_runs(length, member.design.depth))
+    task, judged = Task(trial.network, data), (split.parts == VALIDATION).any()
     best, weights, best_epoch = member, member.network.parameters, 0
 
     def keep_the_best(network: Network, history: History) -> bool:
         nonlocal best, weights, best_epoch
-        error = study.score(network) if judged else member.error
+        error = split.score(network) if judged else member.error
         if error <= best.error and is_stable(trial):
             best, weights, best_epoch = replace(trial, error=error), network.parameters.copy(), history.epochs
         return history.epochs - best_epoch >= PATIENCE or has_settled(network, history)
@@ -127,25 +127,25 @@ class OpenLoopTrainer:
     learners: dict[Network, tuple[Network, int]] = field(default_factory=dict)
     """For each closed network, the open one that it was folded from, and the epochs that one needed."""
 
-    def open_loop(self, study: TimeSplit, design: Design, hidden: int, like: Member | None = None) -> Member:
+    def open_loop(self, split: TimeSplit, design: Design, hidden: int, like: Member | None = None) -> Member:
         """A member trained one step ahead on measured lags; from the weights of `like`, if given."""
-        features = Features(study, design, linear=self.bypass or not hidden)
+        features = Features(split, design, linear=self.bypass or not hidden)
         if not hidden:
             return features.closed()
         member = self._with_hidden(features, hidden, self.bypass and self.rule is None, like)
         return member if is_stable(member) else self._with_hidden(features, hidden, False, None)
 
-    def again(self, study: TimeSplit, member: Member) -> Member:
+    def again(self, split: TimeSplit, member: Member) -> Member:
         """The member trained on, with all rows."""
         if member.closed_loop:
-            new = closed_loop(study, member, FINAL_EPOCHS)
+            new = closed_loop(split, member, FINAL_EPOCHS)
         else:
-            new = replace(member, network=self.open_loop(study, member.design, member.hidden, member).network)
-        return accept_refit(study, member, new)
+            new = replace(member, network=self.open_loop(split, member.design, member.hidden, member).network)
+        return accept_refit(split, member, new)
 
     def _with_hidden(self, features: Features, hidden: int, direct: bool, like: Member | None) -> Member:
         """Hidden neurons learn what the linear part leaves. With `direct` they may correct that part too."""
-        study, rule = features.study, self.rule or DEFAULT_RULE
+        split, rule = features.split, self.rule or DEFAULT_RULE
         x, d = features.examples(features.rows)
         gain = np.sqrt(np.mean(d**2, axis=0)).clip(1e-12) if self.bypass else 1.0
         if like:
@@ -160,7 +160,7 @@ class OpenLoopTrainer:
             options |= {"callbacks": [has_settled], "progress": False}
         elif not isinstance(rule, BayesianRegularisation):
             held_x, held_d = features.examples(
-                study.rows.examples(study.parts == VALIDATION, features.design.depth)
+                split.scaled.example_rows(split.parts == VALIDATION, features.design.depth)
             )
             options["validation"] = Data.plain(held_x, held_d / gain) if len(held_x) else None
         layer = 1 if isinstance(rule, LocalRule) else None  # only the output layer has targets

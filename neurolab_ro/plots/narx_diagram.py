@@ -17,7 +17,7 @@ Point = tuple[float, float]
 
 def architecture(model: "Forecaster", closed: bool = False, ax: Axes | None = None) -> Figure:
     """A model's leading network. In open loop its delay line holds measured outputs; if `closed`, its own."""
-    from neurolab_ro.forecast.summary import format_lags
+    from neurolab_ro.forecast.lag_notation import format_lags
 
     figure, ax = canvas(ax, size=(7, 2.7))
     member, record = model.leader_, model.record_

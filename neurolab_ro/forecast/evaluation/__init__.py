@@ -1,1 +1,1 @@
-"""How good a forecaster is: its errors on held-out rows, beside those of simple baselines."""
+"""Judging a forecaster by its errors on held-out rows, beside those of simple baselines."""

@@ -1,9 +1,11 @@
 """Simple forecasts that a network must beat to be worth its trouble."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
+from neurolab_ro.core.network import Network
 from neurolab_ro.forecast.member import Features
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.search import Search
@@ -13,18 +15,45 @@ from neurolab_ro.utils.types import Array
 
 
 def naive_forecasts(y: Array, runs: Runs, period: float) -> dict[str, Array]:
-    """Along the runs: the last value, the mean of all before the origin, and the value a season earlier."""
-    filled, last = interpolate_gaps(y), runs.rows - runs.ahead - 1
-    means = np.nancumsum(y, axis=0) / np.cumsum(~np.isnan(y), axis=0).clip(1)
-    forecasts = {"persistence": filled[last], "mean": means[last]}
-    if 1 < (season := round(period)) <= runs.origins.min():
-        forecasts["seasonal naive"] = filled[last + 1 - season + runs.ahead % season]
+    """Return the naive forecasts along the runs, by name.
+
+    "persistence" repeats the last value before the origin, and "mean" repeats the mean of all values before
+    it. "seasonal naive" repeats the last season, and is left out unless every run has a whole one behind it.
+    """
+    filled_y = interpolate_gaps(y)
+    counts_so_far = np.cumsum(~np.isnan(y), axis=0)
+    means_so_far = np.nancumsum(y, axis=0) / counts_so_far.clip(1)
+    origins = runs.origin_rows
+    forecasts = {"persistence": filled_y[origins - 1], "mean": means_so_far[origins - 1]}
+
+    season_length = round(period)
+    if 1 < season_length <= runs.origins.min():
+        rows_in_last_season = origins - season_length + runs.ahead % season_length
+        forecasts["seasonal naive"] = filled_y[rows_in_last_season]
     return forecasts
 
 
-def linear(study: TimeSplit, search: Search, *wanted: Runs) -> list[Array]:
-    """Along each set of runs: a linear AR or ARX model of the untreated series, of the best order."""
-    plain = TimeSplit.of(study.stretches, study.parts, study.horizon, "none", 1, "standard")
-    (design,) = replace(search, y_lags=None, u_lags=None, trends=("level",)).best(plain)
-    network = Features(plain, design).closed().network
-    return [plain.in_units(plain.rows.run(network, runs), runs) for runs in wanted]
+@dataclass(frozen=True, eq=False)
+class LinearBaseline:
+    """A linear autoregression (AR), or one with inputs (ARX), on the series with no transform or season."""
+
+    name: str
+    split: TimeSplit
+    network: Network
+
+    @classmethod
+    def fit(cls, split: TimeSplit, search: Search) -> Self:
+        """Fit the model on the training rows, with the lags that do best on the validation rows."""
+        plain_split = TimeSplit.create(
+            split.segments, split.parts, split.horizon, transform="none", period=1, scaling="standard"
+        )
+        free_search = replace(search, y_lags=None, u_lags=None, trends=("level",))
+        design = free_search.best(plain_split)[0]
+        network = Features(plain_split, design).closed().network
+        name = "linear ARX" if search.delays else "linear AR"
+        return cls(name, plain_split, network)
+
+    def predict(self, runs: Runs) -> Array:
+        """Return the predictions along the runs, in the user's units."""
+        z = self.split.scaled.run(self.network, runs)
+        return self.split.to_user_units(z, runs)

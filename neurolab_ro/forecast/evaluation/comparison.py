@@ -1,95 +1,89 @@
-"""The networks' errors beside those of simple forecasts, and whether a gain is more than luck."""
+"""Comparing the networks' errors with those of simple forecasts on the same rows."""
 
 import numpy as np
-from scipy.special import stdtrit
 
+from neurolab_ro.forecast.evaluation.column_statistics import largest_magnitude, mean_by_group
+from neurolab_ro.forecast.evaluation.significance import gain_is_significant
 from neurolab_ro.forecast.runs import Runs
-from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.types import Array
 
 NETWORK = "network"
-NAIVE = ("persistence", "mean", "seasonal naive")
+NAIVE_METHODS = ("persistence", "mean", "seasonal naive")
 CLEAR_GAIN = 0.97
 """The networks have skill only if their error is below this share of the best naive forecast's."""
 CLEAR_LOSS = 1.05
 """A baseline is called better when the networks' error is above this multiple of its own."""
-NEGLIGIBLE = 1e-3
+NEGLIGIBLE_ERROR = 1e-3
 """Errors below this share of the series' spread are as good as exact, so no baseline is better than them."""
-FEWEST_BLOCKS = 4
-MOST_BLOCKS = 30
-SHORTEST_BLOCK = 3
-CONFIDENCE = 0.975
-CONFIDENCE_WITH_OVERLAP = 0.999
+MIN_SPREAD = 1e-9
+"""This is added to the spread of each output, so that errors on a constant series can be divided by it."""
+MIN_LOSS = 1e-12
+"""This is added to each loss, so that two exact forecasts have a ratio of 1."""
 
 
 class Comparison:
-    """Each method's errors along the same runs, up to some number of steps ahead."""
+    """The errors of several methods along the same runs, up to `steps` steps ahead.
 
-    def __init__(self, given: Array, runs: Runs, forecasts: dict[str, Array], steps: int) -> None:
-        truth = given[runs.rows]
+    `forecasts` holds each method's predictions along the runs, by name, and y holds the true values.
+    """
+
+    def __init__(self, y: Array, runs: Runs, forecasts: dict[str, Array], steps: int) -> None:
+        truth = y[runs.rows]
         self.steps = steps
-        self.kept = (runs.ahead < steps) & ~np.isnan(truth).any(axis=1)
-        self.rows = self.counted(runs.rows)
-        self.ahead = self.counted(runs.ahead)
-        self.unit = np.nanmax(np.abs(given), axis=0).clip(1e-300)  # so that squares cannot overflow
-        self.errors = {name: self.counted(truth - values) / self.unit for name, values in forecasts.items()}
-        self.scale = np.sqrt(np.mean(self.errors["mean"] ** 2, axis=0)) + 1e-9
-        self.losses = {
-            name: float(np.mean((errors / self.scale) ** 2)) + 1e-12 for name, errors in self.errors.items()
-        }
-        self.rival = min((name for name in forecasts if name in NAIVE), key=self.losses.__getitem__)
-        self.has_skill = bool(self.ratio(self.rival) < CLEAR_GAIN and self._is_steady())
+        self.is_scored = (runs.ahead < steps) & ~np.isnan(truth).any(axis=1)
+        self.rows = runs.rows[self.is_scored]
+        self.ahead = runs.ahead[self.is_scored]
 
-    def counted(self, values: Array | Indices) -> np.ndarray:
-        """Of values along the runs, those that are within the steps and have a measured truth."""
-        return values[self.kept]
+        # The errors are kept as shares of each output's largest value, so that their squares cannot overflow.
+        self.unit = largest_magnitude(y)
+        self.errors = {}
+        for method, predictions in forecasts.items():
+            self.errors[method] = (truth - predictions)[self.is_scored] / self.unit
 
-    def ratio(self, name: str) -> float:
-        """The networks' error as a multiple of another method's."""
-        return float(np.sqrt(self.losses[NETWORK] / self.losses[name]))
+        # A loss is a mean squared error over all outputs. To give each output the same say, its errors are
+        # divided by its spread, which is the RMS error of forecasting the mean.
+        self.spread = _rms(self.errors["mean"]) + MIN_SPREAD
+        self.losses = {}
+        for method, errors in self.errors.items():
+            self.losses[method] = float(np.mean((errors / self.spread) ** 2)) + MIN_LOSS
 
-    def is_better(self, name: str) -> bool:
-        """Whether this method did clearly better than the networks."""
-        return self.ratio(name) > CLEAR_LOSS and self.losses[NETWORK] > NEGLIGIBLE**2
+        self.best_naive = self._best_of([method for method in forecasts if method in NAIVE_METHODS])
+        self.has_skill = self.error_ratio(self.best_naive) < CLEAR_GAIN and self._gain_is_significant()
+
+    def error_ratio(self, method: str) -> float:
+        """Return the networks' RMS error as a multiple of this method's."""
+        return float(np.sqrt(self.losses[NETWORK] / self.losses[method]))
+
+    def beats_networks(self, method: str) -> bool:
+        """Return whether this method did clearly better than the networks."""
+        return self.error_ratio(method) > CLEAR_LOSS and self.losses[NETWORK] > NEGLIGIBLE_ERROR**2
 
     def better_baseline(self) -> str | None:
-        """The best of the methods that did clearly better than the networks, if any did."""
-        best = min(self.losses, key=self.losses.__getitem__)
-        return best if self.is_better(best) else None
+        """Return the best of the methods that did clearly better than the networks, or None if none did."""
+        best_method = self._best_of(list(self.losses))
+        return best_method if self.beats_networks(best_method) else None
 
-    def _is_steady(self) -> bool:
-        """Whether the networks gain on their rival steadily, from one block of rows to the next.
+    def rms_errors(self) -> dict[str, Array]:
+        """Return, for each method, the RMS error of each output in the user's units."""
+        return {method: _rms(errors) * self.unit for method, errors in self.errors.items()}
 
-        This is Clark and West's test, on blocks that are nearly independent. Where the runs are longer than
-        the blocks they are not independent, so Diebold and Mariano's stricter test is used instead.
-        """
-        place = np.unique(self.rows, return_inverse=True)[1]
-        rows = int(place.max()) + 1
-        wanted = rows // max(self.steps, SHORTEST_BLOCK)
-        count = min(rows, int(np.clip(wanted, FEWEST_BLOCKS, MOST_BLOCKS)))
-        if count < 2:
-            return False
-        blocks = place * count // rows
-        missed = self.errors[self.rival] / self.scale
-        moved = missed - self.errors[NETWORK] / self.scale
-        if rows < count * self.steps:
-            gain = 2 * missed * moved - moved**2
-            confidence = CONFIDENCE_WITH_OVERLAP
-        else:
-            gain = 2 * missed * moved
-            confidence = CONFIDENCE
-        sizes = np.bincount(blocks, (missed**2 + moved**2).sum(axis=1))
-        gains = np.bincount(blocks, gain.sum(axis=1)) / (sizes + 1e-12)
-        return bool(gains.mean() * np.sqrt(count) > stdtrit(count - 1, confidence) * gains.std(ddof=1))
+    def rms_errors_by_horizon(self) -> dict[str, Array]:
+        """Return the same errors as `rms_errors`, with a row for each step ahead."""
+        tables = {}
+        for method, errors in self.errors.items():
+            mean_squares = mean_by_group(errors**2, self.ahead)
+            tables[method] = np.sqrt(mean_squares) * self.unit
+        return tables
 
-    def rms(self) -> dict[str, Array]:
-        """For each method, the RMS error of each output."""
-        return {name: np.sqrt(np.mean(e**2, axis=0)) * self.unit for name, e in self.errors.items()}
+    def _best_of(self, methods: list[str]) -> str:
+        return min(methods, key=lambda method: self.losses[method])
 
-    def by_horizon(self) -> dict[str, Array]:
-        """The same, with a row for each step ahead."""
-        counts = np.bincount(self.ahead)[:, None]
-        result = {}
-        for name, errors in self.errors.items():
-            sums = np.column_stack([np.bincount(self.ahead, column**2) for column in errors.T])
-            result[name] = np.sqrt(sums / counts) * self.unit
-        return result
+    def _gain_is_significant(self) -> bool:
+        network_errors = self.errors[NETWORK] / self.spread
+        naive_errors = self.errors[self.best_naive] / self.spread
+        return gain_is_significant(network_errors, naive_errors, self.rows, self.steps)
+
+
+def _rms(errors: Array) -> Array:
+    """Return the root mean square of each column."""
+    return np.sqrt(np.mean(errors**2, axis=0))

@@ -1,10 +1,10 @@
-"""The verdict in plain words."""
+"""Putting the verdict into plain words."""
 
 import numpy as np
 
-from neurolab_ro.forecast.evaluation.comparison import CLEAR_GAIN, NAIVE, NETWORK, Comparison
+from neurolab_ro.forecast.evaluation.comparison import CLEAR_GAIN, NAIVE_METHODS, NETWORK, Comparison
 
-NAMES = {
+METHOD_DESCRIPTIONS = {
     "persistence": "repeating the last value",
     "mean": "the mean",
     "seasonal naive": "repeating last season",
@@ -14,67 +14,82 @@ NAMES = {
 FAR_BETTER = 2.0
 """A baseline is far better when the networks' error is above this multiple of its own."""
 LIKE_PERSISTENCE = 0.25
-"""A prediction only repeats the last value if it departs from it by under this share of its mean square."""
+"""A prediction only repeats the last value if its mean square distance from that value is small.
+
+The limit is this share of the mean squared change of the series.
+"""
+MAX_SHOWN_GAIN = 0.99
+"""A larger gain is shown as 99%, since "100% lower" would claim that there is no error at all."""
 
 
-def conclusion(one: Comparison, many: Comparison) -> str:
-    """A few sentences on the errors one step ahead, and over the whole horizon."""
-    has_skill = one.has_skill or many.has_skill
-    sentences = [_headline(one, many), _against_the_naive_rival(one)]
-    if many.steps > 1:
-        sentences.append(_against_the_naive_rival(many))
-    if not has_skill and _only_repeats(one):
+def write_conclusion(one_step: Comparison, multi_step: Comparison) -> str:
+    """Return a few sentences on the errors one step ahead, and over the whole horizon."""
+    has_skill = one_step.has_skill or multi_step.has_skill
+    sentences = [_headline(one_step, multi_step), _describe_best_naive(one_step)]
+    if multi_step.steps > 1:
+        sentences.append(_describe_best_naive(multi_step))
+    if not has_skill and _only_repeats_last_value(one_step):
         sentences.append(
             "Its one-step prediction is little more than the series shifted by one step, which looks "
             "close in a plot and tells nothing: that is all that a random walk allows."
         )
-    linear = next(name for name in many.errors if name not in (NETWORK, *NAIVE))
-    if many.is_better(linear):
-        sentence = _is_better(many, linear)
-        sentences.append(f"{sentence[0].upper()}{sentence[1:]}.")
-    elif has_skill and many.ratio(linear) > CLEAR_GAIN:
-        sentences.append(f"A {linear} model does as well.")
+
+    linear_method = next(method for method in multi_step.errors if method not in (NETWORK, *NAIVE_METHODS))
+    if multi_step.beats_networks(linear_method):
+        clause = _describe_better_baseline(multi_step, linear_method)
+        sentences.append(f"{clause[0].upper()}{clause[1:]}.")
+    elif has_skill and multi_step.error_ratio(linear_method) > CLEAR_GAIN:
+        sentences.append(f"A {linear_method} model does as well.")
     return " ".join(sentences)
 
 
-def _headline(one: Comparison, many: Comparison) -> str:
-    if one.has_skill or many.has_skill:
-        if many.better_baseline():
+def _headline(one_step: Comparison, multi_step: Comparison) -> str:
+    """Return the first sentence, which says whether the model has skill."""
+    if one_step.has_skill or multi_step.has_skill:
+        if multi_step.better_baseline() is not None:
             return "The model has some skill, but a simpler method did better on the test rows."
         return "The model has skill."
-    if min(one.ratio(one.rival), many.ratio(many.rival)) < CLEAR_GAIN:
+    one_step_ratio = one_step.error_ratio(one_step.best_naive)
+    multi_step_ratio = multi_step.error_ratio(multi_step.best_naive)
+    if min(one_step_ratio, multi_step_ratio) < CLEAR_GAIN:
         return "The test rows show no skill beyond doubt."
     return "The model has no skill."
 
 
-def _against_the_naive_rival(errors: Comparison) -> str:
-    span = "One step ahead" if errors.steps == 1 else f"Over {errors.steps} steps"
-    rival = NAMES[errors.rival]
-    ratio = errors.ratio(errors.rival)
-    if errors.is_better(errors.rival):
-        return f"{span}, {_is_better(errors, errors.rival)}."
+def _describe_best_naive(comparison: Comparison) -> str:
+    """Return a sentence that compares the networks with the best naive forecast."""
+    opening = "One step ahead" if comparison.steps == 1 else f"Over {comparison.steps} steps"
+    method = comparison.best_naive
+    if comparison.beats_networks(method):
+        return f"{opening}, {_describe_better_baseline(comparison, method)}."
+
+    description = METHOD_DESCRIPTIONS[method]
+    ratio = comparison.error_ratio(method)
     if ratio >= CLEAR_GAIN:
-        return f"{span}, the error is about the same as that of {rival}."
-    doubt = "" if errors.has_skill else ", but on so few rows that could be luck"
-    return f"{span}, the error is {_percent(1 - ratio)} below that of {rival}{doubt}."
+        return f"{opening}, the error is about the same as that of {description}."
+    caveat = "" if comparison.has_skill else ", but on so few rows that could be luck"
+    return f"{opening}, the error is {_format_gain(1 - ratio)} below that of {description}{caveat}."
 
 
-def _is_better(errors: Comparison, name: str) -> str:
-    """That a baseline is better, and by how much."""
-    ratio = errors.ratio(name)
-    how = "far better" if ratio > FAR_BETTER else "better"
-    text = f"{NAMES[name]} is {how}: its error is {_percent(1 - 1 / ratio)} lower"
-    rms = errors.rms()
-    if len(rms[name]) == 1:
-        text += f", {rms[name][0]:.4g} against {rms[NETWORK][0]:.4g}"
-    return text
+def _describe_better_baseline(comparison: Comparison, method: str) -> str:
+    """Return a clause which says that this baseline is better than the networks, and by how much."""
+    ratio = comparison.error_ratio(method)
+    degree = "far better" if ratio > FAR_BETTER else "better"
+    clause = f"{METHOD_DESCRIPTIONS[method]} is {degree}: its error is {_format_gain(1 - 1 / ratio)} lower"
+    rms_errors = comparison.rms_errors()
+    has_one_output = len(rms_errors[method]) == 1
+    if has_one_output:
+        clause += f", {rms_errors[method][0]:.4g} against {rms_errors[NETWORK][0]:.4g}"
+    return clause
 
 
-def _percent(share: float) -> str:
-    """A share as a percentage that never rounds up to all."""
-    return f"{min(share, 0.99):.0%}"
+def _format_gain(share: float) -> str:
+    """Return a share as a percentage that never rounds up to 100%."""
+    return f"{min(share, MAX_SHOWN_GAIN):.0%}"
 
 
-def _only_repeats(one: Comparison) -> bool:
-    departure = np.mean((one.errors[NETWORK] - one.errors["persistence"]) ** 2)
-    return bool(departure < LIKE_PERSISTENCE * np.mean(one.errors["persistence"] ** 2))
+def _only_repeats_last_value(one_step: Comparison) -> bool:
+    """Return whether the networks' one-step predictions stay close to the last measured value."""
+    changes = one_step.errors["persistence"]
+    distances_from_last_value = one_step.errors[NETWORK] - changes
+    return bool(np.mean(distances_from_last_value**2) < LIKE_PERSISTENCE * np.mean(changes**2))

@@ -1,140 +1,190 @@
-"""Judging a model on the test rows, which trained nothing and chose nothing."""
+"""Judging a model on the test rows, which were used neither to train it nor to choose it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.forecast.evaluation import baselines
+from neurolab_ro.forecast.evaluation.baselines import LinearBaseline, naive_forecasts
 from neurolab_ro.forecast.evaluation.comparison import NETWORK, Comparison
-from neurolab_ro.forecast.evaluation.conclusion import conclusion
+from neurolab_ro.forecast.evaluation.conclusion import write_conclusion
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, RunErrors
-from neurolab_ro.forecast.intervals import IntervalModel, in_units
+from neurolab_ro.forecast.intervals import DEFAULT_LEVEL, IntervalModel, value_quantiles
 from neurolab_ro.forecast.mean_correction import MeanCorrection
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.search import Search
-from neurolab_ro.forecast.support import Support
 from neurolab_ro.forecast.time_split import TEST, TimeSplit
+from neurolab_ro.forecast.value_types import ValueTypes
 from neurolab_ro.series.correlation import autocorrelation, cross_correlation
-from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.types import Array, Flags
 
-LEVEL = 0.9
-LONGEST_CORRELATION = 20
+MAX_CORRELATION_LAG = 20
+"""The residuals are checked for correlation up to this lag. More lags would show more chance correlations."""
+ROWS_PER_CORRELATION_LAG = 3
+"""A short test part gets one lag for this many rows, so that each correlation rests on most of the rows."""
+BOUND_TOLERANCE = 1e-9
+"""A value that misses its interval by this share of its own size is inside it, apart from rounding."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Verdict:
-    """How the networks did on the test rows, as they were before they saw those rows.
+    """How the networks did on the test rows, before they were trained on those rows.
 
-    `has_skill` says that they beat the best naive forecast by more than luck would, one step ahead or over
-    `steps`. Errors are RMS, in the units of each output, and are measured against the values as given.
+    All errors are RMS errors in the units of each output, measured against the values as they were given.
     """
 
     has_skill: bool
+    """This says whether the networks beat the best naive forecast by more than luck would.
+
+    It is enough that they do so one step ahead, or over `steps` steps.
+    """
     conclusion: str
+    """This is the verdict in a few sentences."""
     steps: int
+    """This is the number of steps ahead over which the multi-step errors were measured."""
     one_step: dict[str, Array]
+    """For each method, this is the error of each output one step ahead."""
     multi_step: dict[str, Array]
+    """For each method, this is the error of each output over all steps from 1 to `steps`."""
     by_horizon: dict[str, Array]
-    """For each method, the error 1, 2, … `steps` ahead."""
+    """For each method, this has a row for the errors 1, 2, …, `steps` steps ahead."""
     coverage: float
-    """The share of test values inside 90% intervals that were sized on the validation rows."""
+    """This is the share of the test values inside 90% intervals that were sized on the validation rows."""
     residuals: int
+    """This is the number of one-step errors from which the correlations were worked out."""
     autocorrelation: Array
-    """Of the one-step errors at lags 0, 1, …, with a column for each output."""
+    """This is the autocorrelation of the one-step errors at lags 0, 1, …, with a column for each output."""
     cross_correlation: Array
-    """Of the one-step errors with earlier inputs: (lags, outputs, inputs)."""
+    """This correlates the one-step errors with earlier inputs. Its shape is (lags, outputs, inputs)."""
     example_row: int
+    """This is the row of the last experiment at which `example` begins."""
     example: Array
-    """One closed-loop run over the last experiment's test rows, from `example_row` on."""
+    """This is one closed-loop run over the test rows of the last experiment."""
     better_baseline: str | None = None
-    """The simple method that did clearly better than the networks over `steps`, if one did."""
+    """This names the simple method that did clearly better than the networks over `steps`, if one did."""
 
     def errors(self, output: int = 0) -> pd.DataFrame:
-        """The errors of one output, with a row for each method."""
-        columns = {"1 step": self.one_step, f"1 to {self.steps} steps": self.multi_step}
-        return pd.DataFrame(
-            {name: {k: e[output] for k, e in errors.items()} for name, errors in columns.items()}
-        )
+        """Return the one-step and multi-step errors of one output, with a row for each method."""
+        one_step = {method: errors[output] for method, errors in self.one_step.items()}
+        multi_step = {method: errors[output] for method, errors in self.multi_step.items()}
+        return pd.DataFrame({"1 step": one_step, f"1 to {self.steps} steps": multi_step})
 
     def __repr__(self) -> str:
         return self.conclusion
 
 
+class _Correlations(NamedTuple):
+    """The correlations of the one-step errors with their own past and with the past of the inputs."""
+
+    auto: Array
+    cross: Array
+
+
+class _Example(NamedTuple):
+    """One closed-loop run, and the row of its experiment at which it begins."""
+
+    first_row: int
+    predictions: Array
+
+
 def judge(
-    study: TimeSplit, search: Search, members: list[Member], errors: HeldOutErrors, floor: Array
+    split: TimeSplit, search: Search, members: list[Member], errors: HeldOutErrors, floor: Array
 ) -> Verdict:
     """Make the forecasts that a user would have got on the test rows, and compare them with the baselines.
 
-    The correction of the mean and the intervals are sized on the rows before the test rows.
+    The intervals and the correction of the mean are estimated from the rows before the test rows. `floor` is
+    the lowest value that each output may be given.
     """
-    rows = study.rows
-    earlier = errors.before_the_test(study)
-    spread = IntervalModel.measured(earlier, study.treatment.kind)
-    correction = MeanCorrection.measured(study, earlier, spread.scale)
-    single_steps = errors.single_steps.among(study.parts == TEST)
-    test_runs = errors.runs[-1]
-    near = single_steps.runs
-    far = test_runs.runs
-    recent_spread = spread.scale.follow(single_steps.errors, single_steps.levels).before_each_row
-    spread_at_origins = recent_spread[single_steps.places(far.rows - far.ahead)]
-    if study.rows_as_they_came is not rows:
-        single_steps = RunErrors.along(near, study, members, study.rows_as_they_came)
-        test_runs = RunErrors.along(far, study, members, study.rows_as_they_came)
-    covered = _covered(study, test_runs, spread, spread_at_origins, floor)
+    earlier_errors = errors.without_test_rows(split)
+    interval_model = IntervalModel.fit(earlier_errors, split.target_transform.kind)
+    correction = MeanCorrection.fit(split, earlier_errors, interval_model.scale)
+    linear_baseline = LinearBaseline.fit(split, search)
 
-    forecasts = {}
-    for run_errors, linear in zip(
-        (single_steps, test_runs), baselines.linear(study, search, near, far), strict=True
-    ):
+    def forecasts_of_every_method(run_errors: RunErrors) -> dict[str, Array]:
         runs = run_errors.runs
-        forecasts[runs] = {
-            NETWORK: correction.apply(run_errors.levels, runs.ahead).clip(floor),
-            **baselines.naive_forecasts(study.given, runs, search.period),
-            "linear ARX" if search.delays else "linear AR": linear.clip(floor),
-        }
-    steps = int(min(study.horizon, far.lengths.max()))
-    one = Comparison(study.given, near, forecasts[near], 1)
-    many = Comparison(study.given, far, forecasts[far], steps)
+        forecasts = {NETWORK: correction.apply(run_errors.levels, runs.ahead).clip(floor)}
+        forecasts.update(naive_forecasts(split.raw_y, runs, search.period))
+        forecasts[linear_baseline.name] = linear_baseline.predict(runs).clip(floor)
+        return forecasts
 
-    residuals = single_steps.errors
-    lags = min(LONGEST_CORRELATION, len(near.rows) // 3)
-    crossed = [[cross_correlation(own, u, lags) for u in rows.u[near.rows].T] for own in residuals.T]
-    crossed_shape = (residuals.shape[1], rows.u.shape[1], lags + 1)
-    example = _first_run_of_the_last_experiment(study, far)
-    shown = np.isin(far.rows - far.ahead, example) & (far.ahead < steps)
+    single_steps_in_hindsight = errors.single_steps.select_rows(split.parts == TEST)
+    single_steps = _without_hindsight(single_steps_in_hindsight, split, members)
+    long_runs = _without_hindsight(errors.multi_step[-1], split, members)
+    long_forecasts = forecasts_of_every_method(long_runs)
+    steps = int(min(split.horizon, long_runs.runs.lengths.max()))
+    one_step = Comparison(split.raw_y, single_steps.runs, forecasts_of_every_method(single_steps), steps=1)
+    multi_step = Comparison(split.raw_y, long_runs.runs, long_forecasts, steps)
+
+    is_covered = _is_inside_interval(split, long_runs, single_steps_in_hindsight, interval_model, floor)
+    correlations = _residual_correlations(split, single_steps)
+    example = _example_run(split, long_runs.runs, long_forecasts[NETWORK], steps)
     return Verdict(
-        has_skill=one.has_skill or many.has_skill,
-        conclusion=conclusion(one, many),
+        has_skill=one_step.has_skill or multi_step.has_skill,
+        conclusion=write_conclusion(one_step, multi_step),
         steps=steps,
-        one_step=one.rms(),
-        multi_step=many.rms(),
-        by_horizon=many.by_horizon(),
-        coverage=float(np.mean(many.counted(covered))),
-        residuals=int(np.count_nonzero(rows.seen[near.rows])),
-        autocorrelation=np.column_stack([autocorrelation(own, lags) for own in residuals.T]),
-        cross_correlation=np.reshape(crossed, crossed_shape).transpose(2, 0, 1),
-        example_row=int(rows.age[example].sum()),
-        example=forecasts[far][NETWORK][shown],
-        better_baseline=many.better_baseline(),
+        one_step=one_step.rms_errors(),
+        multi_step=multi_step.rms_errors(),
+        by_horizon=multi_step.rms_errors_by_horizon(),
+        coverage=float(np.mean(is_covered[multi_step.is_scored])),
+        residuals=int(np.count_nonzero(split.scaled.is_measured[single_steps.runs.rows])),
+        autocorrelation=correlations.auto,
+        cross_correlation=correlations.cross,
+        example_row=example.first_row,
+        example=example.predictions,
+        better_baseline=multi_step.better_baseline(),
     )
 
 
-def _first_run_of_the_last_experiment(study: TimeSplit, runs: Runs) -> np.ndarray:
-    """Its origin, in an array that is empty if that experiment has no test run."""
-    first_row = len(study.y) - len(study.stretches[-1].y)
-    return runs.origins[runs.origins >= first_row][:1]
+def _without_hindsight(run_errors: RunErrors, split: TimeSplit, members: list[Member]) -> RunErrors:
+    """Return the errors of the same runs, when each knows only what was known at its origin."""
+    if split.scaled_without_hindsight is split.scaled:
+        return run_errors
+    return RunErrors.measure(run_errors.runs, split, members, split.scaled_without_hindsight)
 
 
-def _covered(
-    study: TimeSplit, test: RunErrors, spread: IntervalModel, at_origins: Array, floor: Array
-) -> np.ndarray:
-    """Which values along the test runs fell inside their intervals, as those stood at each origin."""
-    quantiles = spread.quantiles(test.runs.ahead, test.levels, LEVEL, at_origins)
-    support = Support.of(study.given[study.parts != TEST])
-    offset = study.rows.offset[test.runs.rows]
-    lower, _, upper = in_units(quantiles, test.predicted, study.treatment, offset, floor, support)
-    truth = study.given[test.runs.rows]
-    rounding = 1e-9 * np.abs(truth)
-    return (lower - rounding <= truth) & (truth <= upper + rounding)
+def _is_inside_interval(
+    split: TimeSplit, long_runs: RunErrors, single_steps: RunErrors, model: IntervalModel, floor: Array
+) -> Flags:
+    """Return which values along the long runs fell inside their intervals, as those stood at each origin.
+
+    The scale of the intervals follows the errors of the single steps up to that origin.
+    """
+    runs = long_runs.runs
+    tracked = model.scale.track(single_steps.errors, single_steps.levels)
+    size_at_origin = tracked.size_before_each_row[single_steps.positions_of(runs.origin_rows)]
+    errors = model.error_quantiles(runs.ahead, long_runs.levels, DEFAULT_LEVEL, size_at_origin)
+
+    value_types = ValueTypes.from_outputs(split.raw_y[split.parts != TEST])
+    offset = split.scaled.offset[runs.rows]
+    interval = value_quantiles(
+        errors, long_runs.predicted, split.target_transform, offset, floor, value_types
+    )
+    truth = split.raw_y[runs.rows]
+    tolerance = BOUND_TOLERANCE * np.abs(truth)
+    return (interval.lower - tolerance <= truth) & (truth <= interval.upper + tolerance)
+
+
+def _residual_correlations(split: TimeSplit, single_steps: RunErrors) -> _Correlations:
+    """Correlate the one-step errors with their past and the inputs. A pattern is something left to learn."""
+    residuals = single_steps.errors
+    u = split.scaled.u[single_steps.runs.rows]
+    max_lag = min(MAX_CORRELATION_LAG, len(residuals) // ROWS_PER_CORRELATION_LAG)
+
+    auto = np.column_stack([autocorrelation(column, max_lag) for column in residuals.T])
+    cross = np.empty((max_lag + 1, residuals.shape[1], u.shape[1]))
+    for k, residual_column in enumerate(residuals.T):
+        for j, input_column in enumerate(u.T):
+            cross[:, k, j] = cross_correlation(residual_column, input_column, max_lag)
+    return _Correlations(auto, cross)
+
+
+def _example_run(split: TimeSplit, runs: Runs, predictions: Array, steps: int) -> _Example:
+    """Return up to `steps` predictions of the last experiment's first run, or none if it has no run."""
+    experiment_start = len(split.y) - len(split.segments[-1].y)
+    origins = runs.origins[runs.origins >= experiment_start]
+    if len(origins) == 0:
+        return _Example(first_row=0, predictions=predictions[:0])
+    is_shown = (runs.origin_rows == origins[0]) & (runs.ahead < steps)
+    return _Example(int(origins[0] - experiment_start), predictions[is_shown])

@@ -100,7 +100,7 @@ class NARX(Forecaster):
         """The same function for MATLAB or Octave, to save as narx_simulate.m."""
         return export.written(self, "simulate.m")
 
-    def _search(self, driven: bool) -> Search:
+    def _make_search(self, has_inputs: bool) -> Search:
         check_choice("bypass", self.bypass, [True, False])
         check_choice("closed_loop", self.closed_loop, [True, False, None])
         check_number("min_grad", self.min_grad, "[0, inf)")
@@ -113,41 +113,45 @@ class NARX(Forecaster):
             raise InputError(
                 "With hidden=0 the weights have a closed form, and the rule would be unused. Drop one."
             )
-        return Search.of(self.y_lags, self.u_lags, self.trend, driven)
+        return Search.of(self.y_lags, self.u_lags, self.trend, has_inputs)
 
-    def _networks(
-        self, study: TimeSplit, search: Search, rng: np.random.Generator
+    def _train_ensemble(
+        self, split: TimeSplit, search: Search, rng: np.random.Generator
     ) -> tuple[list[Member], Retrain]:
         teacher = OpenLoopTrainer(self.neuron, self.rule, self.bypass, self.epochs, self.min_grad, rng)
-        study = replace(study, budget=len(study.y)) if self.rule else study
-        plans, pool = self._plans(study, search), []
-        usual = self.rule is None and (study.size >= FEW_ROWS or bool(search.delays))
+        split = replace(split, max_training_rows=len(split.y)) if self.rule else split
+        plans, pool = self._plans(split, search), []
+        usual = self.rule is None and (split.training_size >= FEW_ROWS or bool(search.delays))
         closing = usual if self.closed_loop is None else self.closed_loop
         with Progress("Trying networks", len(plans), "network") as bar:
             for design, hidden in bar.over(plans):
-                member = teacher.open_loop(study, design, hidden)
-                member.error = study.score(member.network)
-                if closing and design.trend == "level" and study.horizon > 1:
-                    tuned = closed_loop(study, member)
+                member = teacher.open_loop(split, design, hidden)
+                member.error = split.score(member.network)
+                if closing and design.trend == "level" and split.horizon > 1:
+                    tuned = closed_loop(split, member)
                     member = tuned if tuned.error < member.error / 1.05 else member
                 pool.append(member)
         return weighed(
-            drop_unstable(study, pool), len(np.unique(study.validation.rows)), self.members
+            drop_unstable(split, pool), len(np.unique(split.validation_runs.rows)), self.members
         ), teacher.again
 
-    def _plans(self, study: TimeSplit, search: Search) -> list[tuple[Design, int]]:
+    def _plans(self, split: TimeSplit, search: Search) -> list[tuple[Design, int]]:
         """The designs and hidden sizes to train: each trend's best lags, and small orders for the level."""
-        best = search.best(study)
+        best = search.best(split)
         own_parts = self.rule is not None or self.neuron != neurons.tanh or not self.bypass
         sizes = (2,) if own_parts else (0, 2)
         plans = [
             (design, size) for design in best for size in (sizes if self.hidden is None else [self.hidden])
         ]
-        if self.hidden != 0 and "level" in search.trends and (study.size >= FEW_ROWS or search.delays):
-            orders = [order for order in search.orders(study) if order in ORDERS]
+        if (
+            self.hidden != 0
+            and "level" in search.trends
+            and (split.training_size >= FEW_ROWS or search.delays)
+        ):
+            orders = [order for order in search.orders(split) if order in ORDERS]
             # A dead time is an estimate, so networks with it and without it compete on the validation rows.
             designs = [
-                search.design(study, "level", order, early=early)
+                search.design(split, "level", order, early=early)
                 for early in (False, True)
                 for order in orders
             ]
@@ -155,7 +159,9 @@ class NARX(Forecaster):
             grid = [
                 (design, size) for design in designs for size in ([self.hidden] if self.hidden else SIZES)
             ]
-            plans += [(design, size) for design, size in grid if size * (design.size + 2) < study.size / 2]
+            plans += [
+                (design, size) for design, size in grid if size * (design.size + 2) < split.training_size / 2
+            ]
         plans = list(dict.fromkeys(plans))
         starts = -(-min(self.members, 4) // len(plans))  # with little else to vary, vary the first weights
         return [(design, size) for design, size in plans for _ in range(starts if size else 1)]

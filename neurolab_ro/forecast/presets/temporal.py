@@ -60,22 +60,22 @@ class Temporal(Forecaster):
             raise InputError("hidden is empty. Give at least one layer's size.")
         return sizes
 
-    def _search(self, driven: bool) -> Search:
+    def _make_search(self, has_inputs: bool) -> Search:
         check_choice("bypass", self.bypass, [True, False])
         check_integer("members", self.members)
         check_integer("epochs", 1 if self.epochs is None else self.epochs)
         check_supervised_rule(self.rule)
         self._layers(self._sizes(), 1, 1)
-        return Search.of(self.y_lags, self.u_lags, self.trend, driven)
+        return Search.of(self.y_lags, self.u_lags, self.trend, has_inputs)
 
-    def _networks(
-        self, study: TimeSplit, search: Search, rng: np.random.Generator
+    def _train_ensemble(
+        self, split: TimeSplit, search: Search, rng: np.random.Generator
     ) -> tuple[list[Member], Retrain]:
         learners: dict[Network, tuple[Network, int]] = {}
         is_local = isinstance(self.rule, LocalRule)
 
-        def trained(study: TimeSplit, design: Design, like: Member | None = None) -> Member:
-            features = Features(study, design, linear=self.bypass)
+        def trained(split: TimeSplit, design: Design, like: Member | None = None) -> Member:
+            features = Features(split, design, linear=self.bypass)
             gain = np.sqrt(np.mean(features.examples(features.rows)[1] ** 2, axis=0)).clip(1e-12)
             options: dict[str, Any] = {"epochs": self.epochs or (500 if self.rule else OPEN_EPOCHS)}
             if like:
@@ -90,9 +90,9 @@ class Temporal(Forecaster):
             if self.rule is None:
                 options["callbacks"] = [has_settled]
             elif not like:
-                held_out = _sequences(features, learner, study.parts == VALIDATION, gain, is_local)
+                held_out = _sequences(features, learner, split.parts == VALIDATION, gain, is_local)
                 options |= {"validation": held_out, "patience": PATIENCE}
-            data = _sequences(features, learner, study.training, gain, is_local)
+            data = _sequences(features, learner, split.is_training, gain, is_local)
             # A local rule needs targets for the layer that it trains, and only the output layer has them.
             layer = len(learner.layers) - 1 if is_local else None
             task = Task(learner, data, layer, rng=rng, state=learner.learning.get("state", {}))
@@ -100,15 +100,15 @@ class Temporal(Forecaster):
             network = features.around(learner, gain)
             learners[network] = learner, (history.best_epoch or history.epochs) // 2 + 1
             if like:
-                return accept_refit(study, like, replace(like, network=network))
-            return Member(network, design, self._sizes()[0], study.score(network), history=history)
+                return accept_refit(split, like, replace(like, network=network))
+            return Member(network, design, self._sizes()[0], split.score(network), history=history)
 
-        designs = search.best(study)
+        designs = search.best(split)
         plans = designs * -(-self.members // len(designs))
         with Progress("Trying networks", len(plans), "network") as bar:
-            pool = [trained(study, design) for design in bar.over(plans)]
-        chosen = weighed(drop_unstable(study, pool), len(np.unique(study.validation.rows)), self.members)
-        return chosen, lambda study, member: trained(study, member.design, member)
+            pool = [trained(split, design) for design in bar.over(plans)]
+        chosen = weighed(drop_unstable(split, pool), len(np.unique(split.validation_runs.rows)), self.members)
+        return chosen, lambda split, member: trained(split, member.design, member)
 
 
 def _sequences(features: Features, learner: Network, among: Flags, gain: Array, is_local: bool) -> Data:
@@ -116,9 +116,9 @@ def _sequences(features: Features, learner: Network, among: Flags, gain: Array, 
 
     A local rule learns at every row that it sees, so it is given only the rows that have targets.
     """
-    study, age = features.study, features.study.rows.age
+    split, age = features.split, features.split.scaled.row_in_experiment
     scored = np.zeros(len(age), dtype=bool)
-    scored[study.rows.examples(among, features.design.depth)] = True
+    scored[split.scaled.example_rows(among, features.design.depth)] = True
     experiments = [
         own for own in np.split(np.arange(len(age)), np.flatnonzero(age == 0)[1:]) if scored[own].any()
     ]
