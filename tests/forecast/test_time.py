@@ -42,7 +42,7 @@ def slots(y, period, ahead=0):
     (experiment,) = record.experiments
     clock = record.season_clock(experiment, np.arange(len(experiment.y) + ahead), period)
     assert clock[0] == 0 and clock.min() >= 0
-    return pd.Series(season_slot(clock, period), experiment.index.append(experiment.future(ahead)))
+    return pd.Series(season_slot(clock, period), experiment.index.append(experiment.future_index(ahead)))
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,7 @@ class PointForecaster(Model):
 
         predicted = self._forecast_values(series.y[:, 0], steps).reshape(steps, 1)
         no_bounds = np.full((steps, 1), np.nan)
-        times = series.future(steps)
+        times = series.future_index(steps)
         index = times if series.timeline else None
         return self._make_forecast(
             mean=outputs.wrap_output(predicted, index),
