@@ -218,10 +218,10 @@ def test_a_step_input_shifts_the_level_and_starts_no_drift(begin, seed):
 
 def test_a_refit_that_collapses_is_not_delivered():
     class Collapsing(nl.NARX):
-        def _networks(self, study, search, rng):
-            members, _ = super()._networks(study, search, rng)
+        def _train_ensemble(self, split, search, rng):
+            members, _ = super()._train_ensemble(split, search, rng)
 
-            def collapse(study, member):
+            def collapse(split, member):
                 new = type(member)(**vars(member) | {"network": deepcopy(member.network)})
                 new.network.parameters[:] = 0
                 return new

@@ -171,7 +171,7 @@ def _baseline_period(series: Experiment, first_origin: int, results: list[JobRes
 def _value_baselines(past: Array, steps: int, period: float) -> dict[str, Array]:
     """Return the naive forecasts of the `steps` rows after the past, by name."""
     origin = len(past)
-    baselines = naive_forecasts(past, Runs.one(origin, origin + steps), period)
+    baselines = naive_forecasts(past, Runs.single_run(origin, origin + steps), period)
     if period > 1 and "seasonal naive" not in baselines:
         # Until a whole season has passed, the best that this baseline can do is to repeat the last value.
         baselines["seasonal naive"] = baselines["persistence"]

@@ -8,12 +8,10 @@ from copy import deepcopy
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
 from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.utils.errors import InputError, NeurolabError, PartError
 from neurolab_ro.utils.progress import Progress
-
-DEFAULT_LEVEL = 0.9
-"""An interval should hold this share of the true values, unless the user asks for another."""
 
 
 class Job(NamedTuple):

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
 from neurolab_ro.forecast.results import Forecast
-from neurolab_ro.forecast.studies.jobs import DEFAULT_LEVEL, Job, check_forecaster, run_jobs
+from neurolab_ro.forecast.studies.jobs import Job, check_forecaster, run_jobs
 from neurolab_ro.utils.errors import InputError
 
 

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
 from neurolab_ro.forecast.record import Record
 from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.forecast.studies import backtesting
-from neurolab_ro.forecast.studies.jobs import DEFAULT_LEVEL, check_forecaster
+from neurolab_ro.forecast.studies.jobs import check_forecaster
 from neurolab_ro.series.user_series import check_series, insert_gaps, with_future_index, with_index_of
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.model import Model, raise_not_fitted
