@@ -89,7 +89,7 @@ class Experiment(HasRenamedFields):
                 "series now has other times."
             )
         timeline, rows = continuation
-        was_given = np.isfinite(self.y).any(axis=1)
+        was_given = np.isfinite(self.y).sum(axis=1) > 0
         was_given[-1] = True  # The last row was given, even if it has no value.
         timeline.check_unchanged(np.flatnonzero(was_given), rows)
         return timeline, rows - len(self.y)

@@ -1,7 +1,7 @@
 """Describing a fitted forecaster in words and tables."""
 
 import textwrap
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from neurolab_ro.utils.types import Array
 if TYPE_CHECKING:
     from neurolab_ro.forecast.forecaster import Forecaster
 
-Block = str | pd.DataFrame
+Block: TypeAlias = str | pd.DataFrame
 """A section of the summary is a list of blocks, each of which is a paragraph or a table."""
 
 MAX_LISTED_OUTLIERS = 30

@@ -152,7 +152,7 @@ class TargetTransform(HasRenamedFields):
         """Return which inputs have an effect that is part of the offset."""
         if self.effects is None:
             return np.zeros(len(self.inputs.spread), dtype=bool)
-        return self.effects.any(axis=1)
+        return np.count_nonzero(self.effects, axis=1) > 0
 
     def _input_effect(self, u: Array) -> Array | float:
         """Return the part of the offset that is due to the inputs."""

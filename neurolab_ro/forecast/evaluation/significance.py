@@ -16,10 +16,10 @@ MAX_BLOCKS = 30
 MIN_BLOCK_LENGTH = 3
 """A block is meant to have this many rows, or as many as a run has steps if that is more."""
 CONFIDENCE = 0.975
-"""A forecast with no real gain passes the test with the probability 1 − CONFIDENCE."""
+"""A forecast with no real gain passes the test with a probability of about 1 − CONFIDENCE."""
 CONFIDENCE_WITH_OVERLAP = 0.999
 """The level is stricter when runs are longer than the blocks, since the blocks then depend on each other."""
-MIN_BLOCK_SIZE = 1e-12
+MIN_SUM_OF_SQUARES = 1e-12
 """This is added to the sum of squares of each block, so that a block with no errors can be divided by."""
 
 
@@ -46,8 +46,8 @@ def gain_is_significant(model_errors: Array, baseline_errors: Array, rows: Indic
 
     # Each block's gain is divided by the size of its errors, so that one wild block cannot decide the test.
     squares = (baseline_errors**2 + adjustment**2).sum(axis=1)
-    block_sizes = np.bincount(blocks, weights=squares) + MIN_BLOCK_SIZE
-    block_gains = np.bincount(blocks, weights=gains.sum(axis=1)) / block_sizes
+    block_squares = np.bincount(blocks, weights=squares) + MIN_SUM_OF_SQUARES
+    block_gains = np.bincount(blocks, weights=gains.sum(axis=1)) / block_squares
     return _mean_is_above_zero(block_gains, confidence)
 
 
