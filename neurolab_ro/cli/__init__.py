@@ -11,14 +11,15 @@ from neurolab_ro.cli.forecast import forecast
 from neurolab_ro.course.console import begin
 
 
-class _Commands(click.Group):
-    """Errors that are meant for the user print as a message, without a traceback."""
+class _GroupWithPlainErrors(click.Group):
+    """A group of commands in which an error that is meant for the user is printed without a traceback."""
 
     def invoke(self, context: click.Context) -> Any:
+        """Run the subcommand. An error of any other kind is a bug, and keeps its traceback."""
         try:
             return super().invoke(context)
         except BrokenPipeError:
-            raise
+            raise  # A reader such as `head` has stopped reading, and click ends quietly on that.
         except Exception as error:
             from neurolab_ro.utils.errors import NeurolabError
 
@@ -27,12 +28,12 @@ class _Commands(click.Group):
             raise
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_GroupWithPlainErrors,
+    commands=[forecast, describe, lessons, lesson, problems, playground],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__)
 def main() -> None:
-    """Neural networks for learning them."""
+    """Learn how neural networks work, and forecast with them."""
     begin()
-
-
-for command in forecast, describe, lessons, lesson, problems, playground:
-    main.add_command(command)

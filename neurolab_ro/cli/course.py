@@ -1,18 +1,27 @@
-"""neurolab-ro lessons, lesson, problems and playground."""
+"""The commands of the course: lessons, lesson, problems and playground."""
 
 import runpy
 from pathlib import Path
+from typing import Any
 
 import click
 
-from neurolab_ro.cli.results import Results
+from neurolab_ro.cli.result_files import ResultFiles
 
 VIEWS = ["classes", "surface", "map", "hopfield", "narx"]
+"""The playground's views are named here too, so that `--help` does not have to import matplotlib."""
+MAX_PROBLEMS = 1000
+"""A worksheet has at most this many problems, so that a slip of the finger cannot start a very long run."""
+DEFAULT_PROBLEMS = 6
+"""This many problems give one for each topic."""
 
 
 @click.command()
 @click.option(
-    "--copy", "folder", type=click.Path(file_okay=False, path_type=Path), help="Write them into this folder."
+    "--copy",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write the lessons into this folder.",
 )
 @click.option("--notebooks", is_flag=True, help="Copy them as notebooks, not as scripts.")
 def lessons(folder: Path | None, notebooks: bool) -> None:
@@ -22,35 +31,55 @@ def lessons(folder: Path | None, notebooks: bool) -> None:
     if folder is None:
         if notebooks:
             raise click.UsageError("Say where the notebooks should go, with --copy FOLDER.")
-        click.echo("\n".join(f"{each.number:02}  {each.title}" for each in catalogue.lessons()))
+        for entry in catalogue.lessons():
+            click.echo(f"{entry.number:02}  {entry.title}")
         return
-    written = list(catalogue.copy_lessons(folder, notebooks).values())
-    kept = f" {written.count(False)} were already there, and were left as they are." * (not all(written))
-    click.echo(f"Copied {sum(written)} lessons into {folder}.{kept}")
+
+    was_written = list(catalogue.copy_lessons(folder, notebooks).values())
+    message = f"Copied {was_written.count(True)} lessons into {folder}."
+    if not all(was_written):
+        message += f" {was_written.count(False)} were already there, and were left as they are."
+    click.echo(message)
 
 
 @click.command()
 @click.argument("number")
 def lesson(number: str) -> None:
-    """Run a lesson, as in: lesson 04"""
-    from neurolab_ro.cli.notice import say_if_compiling
-    from neurolab_ro.course.catalogue import find
+    """Run the lesson that has this NUMBER, such as 04."""
+    from neurolab_ro.cli.compile_notice import announce_compilation
+    from neurolab_ro.course.catalogue import find_lesson
 
-    found = find(number)
-    click.echo(f"Lesson {found.number}. {found.title}\nIts text is in {found.path}\n")
-    say_if_compiling()
-    runpy.run_path(str(found.path), run_name="__main__")
+    entry = find_lesson(number)
+    click.echo(f"Lesson {entry.number}. {entry.title}\nIts text is in {entry.path}\n")
+    announce_compilation()
+    runpy.run_path(str(entry.path), run_name="__main__")
 
 
 @click.command()
 @click.argument("topics", nargs=-1)
-@click.option("--count", type=click.IntRange(1, 1000), default=6, show_default=True)
+@click.option(
+    "--count",
+    type=click.IntRange(1, MAX_PROBLEMS),
+    default=DEFAULT_PROBLEMS,
+    show_default=True,
+    help="Make this many problems.",
+)
 @click.option("--seed", type=click.IntRange(0), default=0, help="The same seed gives the same problems.")
 @click.option(
-    "--format", "form", type=click.Choice(["markdown", "latex"]), default="markdown", show_default=True
+    "--format",
+    "form",
+    type=click.Choice(["markdown", "latex"]),
+    default="markdown",
+    show_default=True,
+    help="Write the sheet in this format.",
 )
-@click.option("--answers/--no-answers", default=True, help="Whether worked answers follow.")
-@click.option("--out", type=click.Path(dir_okay=False, allow_dash=True), default="-", help="A file to write.")
+@click.option("--answers/--no-answers", default=True, help="Add worked answers, or leave them out.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    default="-",
+    help="Write the sheet into this file. By default it is printed.",
+)
 def problems(topics: tuple[str, ...], count: int, seed: int, form: str, answers: bool, out: str) -> None:
     """Make problems to work by hand, on TOPICS: perceptron, lms, hebb, oja, competitive, backprop."""
     from neurolab_ro.course import worksheet
@@ -60,8 +89,8 @@ def problems(topics: tuple[str, ...], count: int, seed: int, form: str, answers:
         click.echo(sheet.encode(), nl=False)  # Bytes stay UTF-8 when they are piped into a file.
         return
     path = Path(out)
-    results = Results(path.parent, [path.name], advice="Name another file with --out")
-    results.write({path.name: sheet.encode()})
+    result_files = ResultFiles(path.parent, [path.name], advice="Name another file with --out")
+    result_files.write({path.name: sheet.encode()})
 
 
 @click.command()
@@ -71,15 +100,21 @@ def problems(topics: tuple[str, ...], count: int, seed: int, form: str, answers:
 )
 def playground(view: str, rule: str | None) -> None:
     """Open a window in which a network learns while you change things."""
-    from neurolab_ro import plots
-    from neurolab_ro.cli.notice import say_if_compiling
+    from neurolab_ro.cli.compile_notice import announce_compilation
+    from neurolab_ro.playground import playground as open_playground
 
-    own = None
-    if rule:
-        file, _, name = rule.rpartition(":")
-        if not Path(file).is_file() or (own := runpy.run_path(file).get(name)) is None:
-            raise click.ClickException(
-                f"{rule} must name a Python file and a rule in it, as my_rules.py:oja."
-            )
-    say_if_compiling()
-    plots.playground(view, own)
+    users_rule = _load_rule(rule) if rule else None
+    announce_compilation()
+    open_playground(view, users_rule)
+
+
+def _load_rule(location: str) -> Any:
+    """Run the script in a location such as my_rules.py:oja, and return what it defines under that name."""
+    file, _, name = location.rpartition(":")  # The last colon is taken, since a Windows path has one too.
+    definitions = runpy.run_path(file) if Path(file).is_file() else {}
+    rule = definitions.get(name)
+    if rule is None:
+        raise click.ClickException(
+            f"{location} must name a Python file and a rule in it, as my_rules.py:oja."
+        )
+    return rule

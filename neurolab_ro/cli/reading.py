@@ -1,4 +1,4 @@
-"""The options that say how to read a file, which every command that takes one shares."""
+"""The options that say how to read a file, and the reading itself, for every command that takes a file."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,7 +9,7 @@ import click
 if TYPE_CHECKING:
     import pandas as pd
 
-FILLED_SHARE = 0.9
+STEP_QUANTILE = 0.9
 """The step that a message suggests for resampling is at least as long as this share of the file's steps."""
 CALENDAR_STEPS = {
     "s": "1s",
@@ -21,51 +21,63 @@ CALENDAR_STEPS = {
     "MS": "31D",
     "QS": "92D",
 }
-"""The steps that may be suggested for dates, and the longest that each can be."""
+"""These steps may be suggested for dates. Beside each is the longest time that it can last."""
+OXYGEN_DESCRIPTION = (
+    "The bundled oxygen series: δ¹⁸O of deep-sea sediments, 866 values, one every 3,000 years "
+    "(the LR04 stack of Lisiecki and Raymo, 2005)."
+)
 
-_OPTIONS = [
+_FILE_OPTIONS = [
     click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)),
-    click.option("--column", metavar="NAME", help="The column, or row, that holds the series."),
-    click.option("--time", metavar="NAME", help="The column that holds the times, or none."),
+    click.option("--column", metavar="NAME", help="This column, or row, holds the series."),
+    click.option("--time", metavar="NAME", help="This column holds the times. Give none to count rows."),
     click.option(
         "--where", metavar="NAME=VALUE", multiple=True, help="Keep only the rows that have this value."
     ),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if it is in doubt."),
-    click.option("--day-first/--month-first", default=None, help="How to read 01/02/2020."),
-    click.option("--date-format", metavar="FORMAT", help="How the dates are written, such as %y-%m-%d."),
-    click.option("--zone", metavar="NAME", help="The time zone, such as Europe/Bucharest."),
-    click.option("--missing", metavar="MARK", multiple=True, help="A further mark for a missing value."),
-    click.option("--blanks", type=click.Choice(["gap", "skip"]), help="What an empty line means."),
-    click.option("--repeats", type=click.Choice(["mean", "sum", "first", "last"]), help="Join equal times."),
-    click.option("--ages/--no-ages", default=None, help="Whether the times are ages, which run backward."),
+    click.option(
+        "--decimal", type=click.Choice([".", ","]), help="Give the decimal mark, if it is in doubt."
+    ),
+    click.option("--day-first/--month-first", default=None, help="Say how to read 01/02/2020."),
+    click.option("--date-format", metavar="FORMAT", help="Say how the dates are written, such as %y-%m-%d."),
+    click.option("--zone", metavar="NAME", help="Give the time zone, such as Europe/Bucharest."),
+    click.option("--missing", metavar="MARK", multiple=True, help="This mark also means a missing value."),
+    click.option("--blanks", type=click.Choice(["gap", "skip"]), help="Say what an empty line means."),
+    click.option(
+        "--repeats",
+        type=click.Choice(["mean", "sum", "first", "last"]),
+        help="Say how to join rows that have the same time.",
+    ),
+    click.option(
+        "--ages/--no-ages", default=None, help="Say whether the times are ages, which run backward."
+    ),
     click.option("--resample", metavar="STEP", help="Average over even steps: a number, or D, W, MS, …"),
-    click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1250."),
-    click.option("--sheet", metavar="NAME", help="The workbook's sheet. By default the fullest."),
+    click.option("--encoding", metavar="NAME", help="Give the text's encoding, such as cp1250."),
+    click.option(
+        "--sheet", metavar="NAME", help="Read this sheet of a workbook. By default it is the fullest."
+    ),
 ]
 
 
 def file_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the argument FILE and the options that `read` takes."""
-    for option in reversed(_OPTIONS):
+    """Give a command the argument FILE and the options that `read_input` takes."""
+    for option in reversed(_FILE_OPTIONS):  # Decorators are applied from the last to the first.
         command = option(command)
     return command
 
 
-def read(file: Path | None, inputs: Sequence[str] = (), **options: Any) -> "pd.DataFrame":
-    """The series and then its inputs, having said what was read. With no file, the bundled oxygen series.
+def read_input(file: Path | None, inputs: Sequence[str] = (), **options: Any) -> "pd.DataFrame":
+    """Return a table of the series and then its inputs, and print what was read.
 
-    The times must run forward in even steps.
+    The times must run forward in even steps. With no file, the table holds the bundled oxygen series.
     """
-    import neurolab_ro as nl
-
     if file is None:
-        if inputs or any(value not in (None, ()) for value in options.values()):
+        has_options = any(value not in (None, ()) for value in options.values())
+        if inputs or has_options:
             raise click.UsageError("Those options describe a file. Name the file too.")
-        table = nl.datasets.oxygen().to_frame()
-        table.attrs["description"] = (
-            "The bundled oxygen series: δ¹⁸O of deep-sea sediments, 866 values, one every 3,000 years "
-            "(the LR04 stack of Lisiecki and Raymo, 2005)."
-        )
+        from neurolab_ro import datasets
+
+        table = datasets.oxygen().to_frame()
+        table.attrs["description"] = OXYGEN_DESCRIPTION
     else:
         table = _read_file(file, inputs, **options)
     click.echo(table.attrs["description"])
@@ -79,35 +91,36 @@ def _read_file(
     where: Sequence[str],
     ages: bool | None,
     resample: str | None,
-    **options: Any,
+    **reader_options: Any,
 ) -> "pd.DataFrame":
+    """Read the columns, turn ages into times and resample if asked, and add those steps to the description."""
+    from neurolab_ro import series
     from neurolab_ro.io.reader import read_table
     from neurolab_ro.io.reader.tables.columns import require_numbers
 
-    table = read_table(file, [column, *inputs], where=_conditions(where), **options)
+    table = read_table(file, [column, *inputs], where=_parse_conditions(where), **reader_options)
     require_numbers(table, file.name)
     sentences = [table.attrs["description"]]
-    if _runs_backward(table, ages):
-        times = (0 - table.index).rename(f"−{table.index.name or 'row'}")
+    if _times_are_ages(table, ages):
+        times = 0 - table.index  # A minus sign alone would turn an age of 0.0 into −0.0.
+        times = times.rename(f"−{table.index.name or 'row'}")
         table = table.set_axis(times)[::-1]
         sentences.append("Ages became negative times, so the oldest value comes first.")
     if resample:
-        from neurolab_ro import series
-
         table = series.resample(table, resample)
-        empty = table.iloc[:, 0].isna().sum()
-        sentences.append(f"Averaged over steps of {resample}: {len(table):,} rows, {empty} empty.")
-    _check_steps(table.index)
+        empty_count = table.iloc[:, 0].isna().sum()
+        sentences.append(f"Averaged over steps of {resample}: {len(table):,} rows, {empty_count} empty.")
+    _check_even_steps(table.index)
     table.attrs["description"] = " ".join(sentences)
     return table
 
 
-def _conditions(where: Sequence[str]) -> dict[str | int, str]:
-    """The value that each --where asks for, by the name of its column."""
+def _parse_conditions(where: Sequence[str]) -> dict[str | int, str]:
+    """Return the value that each --where asks for, by the name of its column."""
     conditions: dict[str | int, str] = {}
     for condition in where:
-        name, equals, value = condition.partition("=")
-        if not equals:
+        name, equals_sign, value = condition.partition("=")
+        if not equals_sign:
             raise click.UsageError(f"--where takes a column and a value, as in Store=2, and not {condition}.")
         if name in conditions:
             raise click.UsageError(f"--where names {name} twice. Give one value for each column.")
@@ -115,8 +128,8 @@ def _conditions(where: Sequence[str]) -> dict[str | int, str]:
     return conditions
 
 
-def _runs_backward(table: "pd.DataFrame", ages: bool | None) -> bool:
-    """Whether the times are ages. Where their name suggests so, the user must say."""
+def _times_are_ages(table: "pd.DataFrame", ages: bool | None) -> bool:
+    """Return whether the user has called the times ages. If their name suggests ages, the user must say."""
     from neurolab_ro.utils.errors import InputError
 
     name = table.index.name
@@ -125,13 +138,13 @@ def _runs_backward(table: "pd.DataFrame", ages: bool | None) -> bool:
             f"{name} looks like an age, which runs backward in time. Pass --ages to put the oldest value "
             "first, or --no-ages to keep this order."
         )
-    if ages and table.index.dtype.kind not in "if":
+    if ages and not _are_numbers(table.index):
         raise InputError(f"Ages are numbers, and {name} holds dates. Leave --ages out.")
     return bool(ages)
 
 
-def _check_steps(times: "pd.Index") -> None:
-    """Refuse uneven times, with advice in the command's own terms."""
+def _check_even_steps(times: "pd.Index") -> None:
+    """Refuse uneven times, with advice that names the command's own options."""
     from neurolab_ro.series.time_axis.timeline import Timeline, UnevenTimesError
     from neurolab_ro.utils.errors import InputError
 
@@ -141,16 +154,26 @@ def _check_steps(times: "pd.Index") -> None:
         Timeline.of(times)
     except UnevenTimesError as error:
         raise InputError(
-            f"{error.cause} Average over even steps with --resample {_suitable_step(times)}. Or, if the rows "
+            f"{error.cause} Average over even steps with --resample {_suggest_step(times)}. Or, if the rows "
             "are in order, oldest first, and their spacing does not matter, pass --time none."
         ) from None
 
 
-def _suitable_step(times: "pd.Index") -> str:
-    """A step that is long enough for most steps to hold a value."""
+def _suggest_step(times: "pd.Index") -> str:
+    """Return a step for --resample that is long enough for most of the new rows to hold a value."""
     import pandas as pd
 
-    step = times.diff().to_series().quantile(FILLED_SHARE)
-    if times.dtype.kind in "if":
-        return f"{float(f'{step:.2g}'):g}"
-    return next((name for name, longest in CALENDAR_STEPS.items() if step <= pd.Timedelta(longest)), "YS")
+    steps = times.diff().to_series()
+    long_step = steps.quantile(STEP_QUANTILE)
+    if _are_numbers(times):
+        rounded_step = float(f"{long_step:.2g}")  # This keeps two significant digits.
+        return f"{rounded_step:g}"
+    for name, longest_duration in CALENDAR_STEPS.items():
+        if long_step <= pd.Timedelta(longest_duration):
+            return name
+    return "YS"  # This is pandas' name for a step of one year.
+
+
+def _are_numbers(times: "pd.Index") -> bool:
+    """Return whether the times are integers or floats, and not dates."""
+    return times.dtype.kind in "if"

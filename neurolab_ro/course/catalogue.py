@@ -1,4 +1,4 @@
-"""Where the lessons are, and copying them out."""
+"""Find the lessons, and copy them into a student's folder."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,58 +6,71 @@ from pathlib import Path
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import FilePath
 
-_PACKAGE = Path(__file__).parents[1]
-FOLDER = (
-    _PACKAGE / "lessons" if (_PACKAGE / "lessons").is_dir() else _PACKAGE.parent / "lessons"
-)  # or a checkout's
-
 
 @dataclass(frozen=True)
 class Lesson:
+    """One lesson's number, its title, and the script that holds it."""
+
     number: int
     title: str
     path: Path
 
 
 def lessons() -> list[Lesson]:
-    """All the lessons, in order."""
-    paths = sorted(FOLDER.glob("[0-9][0-9]_*.py"))
-    headings = (path.read_text(encoding="utf-8").splitlines()[1] for path in paths)
-    return [
-        Lesson(int(path.name[:2]), heading.partition(". ")[2], path)
-        for path, heading in zip(paths, headings, strict=True)
-    ]
+    """Return all the lessons, in order."""
+    paths = sorted(_lessons_folder().glob("[0-9][0-9]_*.py"))
+    return [_read_lesson(path) for path in paths]
 
 
-def find(name: str) -> Lesson:
-    """The lesson with this number, as 4 or 04, or this file name."""
-    known = lessons()
-    for lesson in known:
+def find_lesson(name: str) -> Lesson:
+    """Return the lesson that has this number, written as 4 or 04, or this file name."""
+    all_lessons = lessons()
+    for lesson in all_lessons:
         if name.lstrip("0") == str(lesson.number) or name in (lesson.path.stem, lesson.path.name):
             return lesson
-    raise InputError(f"There is no lesson {name!r}. Give a number from 1 to {len(known)}.")
+    raise InputError(f"There is no lesson {name!r}. Give a number from 1 to {len(all_lessons)}.")
 
 
 def copy_lessons(folder: FilePath, notebooks: bool = False) -> dict[Path, bool]:
-    """Write each lesson into the folder, as a script or a notebook. An existing file stays as it is.
+    """Write each lesson into the folder as a script, or as a Jupyter notebook if `notebooks` is set.
 
-    The result says of each file whether it was written.
+    A file that already exists stays as it is. The result says of each file whether it was written.
     """
     Path(folder).mkdir(parents=True, exist_ok=True)
-    written = {}
+    was_written = {}
     for lesson in lessons():
-        target, text = Path(folder) / lesson.path.name, lesson.path.read_text(encoding="utf-8")
+        target = Path(folder) / lesson.path.name
+        text = lesson.path.read_text(encoding="utf-8")
         if notebooks:
-            target, text = target.with_suffix(".ipynb"), _notebook(text)
+            target = target.with_suffix(".ipynb")
+            text = _convert_to_notebook(text)
         try:
-            with target.open("x", encoding="utf-8") as file:
-                written[target] = bool(file.write(text))
+            with target.open("x", encoding="utf-8") as file:  # The mode "x" refuses a file that exists.
+                file.write(text)
+            was_written[target] = True
         except FileExistsError:
-            written[target] = False
-    return written
+            was_written[target] = False
+    return was_written
 
 
-def _notebook(script: str) -> str:
+def _lessons_folder() -> Path:
+    """Return the folder of the lessons. It is inside an installed package, and beside a checked-out one."""
+    package = Path(__file__).parents[1]
+    if (package / "lessons").is_dir():
+        return package / "lessons"
+    return package.parent / "lessons"
+
+
+def _read_lesson(path: Path) -> Lesson:
+    """Take the number from the file's name, and the title from its second line: "# # 4. The perceptron"."""
+    number, _, _ = path.name.partition("_")
+    heading = path.read_text(encoding="utf-8").splitlines()[1]
+    _, _, title = heading.partition(". ")
+    return Lesson(int(number), title, path)
+
+
+def _convert_to_notebook(script: str) -> str:
+    """Return the text of a notebook that has the cells of a script in jupytext's percent format."""
     import jupytext
 
     notebook = jupytext.reads(script, "py:percent")

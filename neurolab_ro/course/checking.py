@@ -1,4 +1,4 @@
-"""Checking a student's answer. Code is tried on small cases first, so that a failure is easy to follow."""
+"""Check a student's answer to an exercise, and explain what is wrong with it."""
 
 import traceback
 from copy import deepcopy
@@ -7,19 +7,32 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.course.exercises import EXERCISES
-from neurolab_ro.course.exercises.bench import ByHand, Coded, Dice
+from neurolab_ro.course.exercises.easy_numbers import EasyNumbers
+from neurolab_ro.course.exercises.exercise_types import CodeExercise, HandExercise
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 
-SIZES, TRIES = (1, 2, 3, 5), 12
+CASE_SIZES = (1, 2, 3, 5)
+"""Code is tried on cases of these sizes, the smallest first, so that a failure is easy to follow."""
+CASES_PER_SIZE = 12
+"""Code is tried on this many cases of each size. With fewer, a slip at a tie or a zero could be missed."""
+HAND_TOLERANCE = 0.005
+"""An answer that was worked by hand may be rounded to two decimals."""
+RELATIVE_TOLERANCE = 1e-4
+ABSOLUTE_TOLERANCE = 1e-5
+"""Code may differ from the reference by these two, because some references come from an iterative search."""
+SHOWN_DECIMALS = 4
+"""A message rounds numbers to this many decimals, so that it stays short."""
 
 
-class _InPlace(Exception):
-    """An answer wrote into the argument of this name."""
+class _ArgumentChangedError(Exception):
+    """The student's function wrote into one of its arguments. The error's text is that argument's name."""
 
 
 def check(name: str, answer: Any) -> bool:
-    """Say whether `answer` solves the exercise, as "04.2". A wrong or missing one raises no error.
+    """Print and return whether `answer` solves the exercise that has this name, such as "04.2".
+
+    The answer is a number, a list of numbers or a function. A wrong or missing one raises no error.
 
     >>> _ = check("03.1", 26)
     Exercise 03.1 is right.
@@ -30,68 +43,103 @@ def check(name: str, answer: Any) -> bool:
         )
     exercise = EXERCISES[name]
     try:
-        fault = _by_hand(exercise, answer) if isinstance(exercise, ByHand) else _coded(exercise, answer)
+        if isinstance(exercise, HandExercise):
+            mistake = _find_mistake_in_numbers(exercise, answer)
+        else:
+            mistake = _find_mistake_in_function(exercise, answer)
     except NotImplementedError:
         print(f"Exercise {name} is not solved yet.")
         return False
-    except _InPlace as argument:
+    except _ArgumentChangedError as argument:
         print(f"Exercise {name} gives the right result, but changes its argument {argument}. Work on a copy.")
         return False
-    verdict = f"wrong. {fault}\n  Hint: {exercise.hint}" if fault else "right."
-    print(f"Exercise {name} is {verdict}")
-    return not fault
+
+    if mistake is None:
+        print(f"Exercise {name} is right.")
+        return True
+    print(f"Exercise {name} is wrong. {mistake}\n  Hint: {exercise.hint}")
+    return False
 
 
-def _numbers(value: Any) -> Array | None:
+def _find_mistake_in_numbers(exercise: HandExercise, answer: Any) -> str | None:
+    """Return a sentence about the first wrong number, without giving the right one away, or else None."""
+    if answer is None or answer is ...:  # A lesson has ... where the student has yet to write an answer.
+        raise NotImplementedError
+    actual = _flatten_to_numbers(answer)
+    expected = np.ravel(exercise.reference())
+    if actual is None or len(actual) != len(expected):
+        return f"It takes {len(expected)} number(s), and you gave {answer!r}."
+    is_close = np.isclose(actual, expected, atol=HAND_TOLERANCE, rtol=0)
+    if is_close.all():
+        return None
+    first_wrong = np.flatnonzero(~is_close)[0]
+    return f"Number {first_wrong + 1} of your answer cannot be {actual[first_wrong]:g}."
+
+
+def _find_mistake_in_function(exercise: CodeExercise, function: Any) -> str | None:
+    """Return a sentence about the first random case that the function gets wrong, or else None."""
+    if not callable(function):
+        return "Pass the function itself, without calling it."
+    draw = EasyNumbers(np.random.default_rng(0))
+    for size in CASE_SIZES:
+        for _ in range(CASES_PER_SIZE):
+            mistake = _try_case(exercise, function, exercise.draw_case(draw, size))
+            if mistake is not None:
+                return mistake
+    return None
+
+
+def _try_case(exercise: CodeExercise, function: Any, case: dict[str, Any]) -> str | None:
+    """Call the function on copies of the case's arguments. Return a sentence if it fails, or else None."""
+    arguments = deepcopy(case)
+    case_text = ", ".join(f"{name} = {_format_value(value)}" for name, value in case.items())
     try:
-        parts = value if isinstance(value, tuple | list) else [value]
+        with np.errstate(all="ignore"):
+            result = function(*arguments.values())
+    except NotImplementedError:
+        raise
+    except Exception as error:
+        line = traceback.extract_tb(error.__traceback__)[-1].lineno
+        return f"For {case_text}, line {line} raises {type(error).__name__}: {error}"
+    if result is None:
+        return "It returns nothing. End it with a return statement."
+
+    expected = exercise.reference(**case)
+    if not _agrees(result, expected):
+        return (
+            f"For {case_text}, it gives {_format_value(result)}, but should give {_format_value(expected)}."
+        )
+    for name in case:
+        if not np.array_equal(case[name], arguments[name]):
+            raise _ArgumentChangedError(name)
+    return None
+
+
+def _agrees(result: Any, expected: Any) -> bool:
+    """Return whether the result holds the expected numbers in the same order, whatever its shape."""
+    actual = _flatten_to_numbers(result)
+    expected = np.ravel(expected)
+    if actual is None or actual.shape != expected.shape:
+        return False
+    return np.allclose(actual, expected, rtol=RELATIVE_TOLERANCE, atol=ABSOLUTE_TOLERANCE)
+
+
+def _flatten_to_numbers(value: Any) -> Array | None:
+    """Return all the numbers in a value as one flat array, or None if it holds anything else."""
+    parts = value if isinstance(value, tuple | list) else [value]
+    try:
         return np.concatenate([np.ravel(part) for part in parts]).astype(float)
     except (TypeError, ValueError):
         return None
 
 
-def _shown(value: Any) -> str:
+def _format_value(value: Any) -> str:
+    """Return a value as short text, with its numbers rounded."""
     if isinstance(value, tuple | list):
-        return "(" + ", ".join(map(_shown, value)) + ")"
-    return (
-        repr(value) if _numbers(value) is None else str((np.round(np.array(value, float), 4) + 0.0).tolist())
-    )
-
-
-def _by_hand(exercise: ByHand, answer: Any) -> str:
-    if answer is None or answer is ...:
-        raise NotImplementedError
-    given, right = _numbers(answer), np.ravel(exercise.result())
-    if given is None or len(given) != len(right):
-        return f"It takes {len(right)} number(s), and you gave {answer!r}."
-    wrong = np.flatnonzero(~np.isclose(given, right, atol=0.005, rtol=0))
-    return f"Number {wrong[0] + 1} of your answer cannot be {given[wrong[0]]:g}." if len(wrong) else ""
-
-
-def _coded(exercise: Coded, function: Any) -> str:
-    if not callable(function):
-        return "Pass the function itself, without calling it."
-    rng = np.random.default_rng(0)
-    for size in np.repeat(SIZES, TRIES).tolist():
-        case = exercise.case(Dice(rng), size)
-        passed, place = (
-            deepcopy(case),
-            "For " + ", ".join(f"{name} = {_shown(value)}" for name, value in case.items()),
-        )
-        try:
-            with np.errstate(all="ignore"):
-                result = function(*passed.values())
-        except NotImplementedError:
-            raise
-        except Exception as error:
-            line = traceback.extract_tb(error.__traceback__)[-1].lineno
-            return f"{place}, line {line} raises {type(error).__name__}: {error}"
-        if result is None:
-            return "It returns nothing. End it with a return statement."
-        wanted = exercise.result(**case)
-        given, right = _numbers(result), np.ravel(wanted)
-        if given is None or given.shape != right.shape or not np.allclose(given, right, rtol=1e-4, atol=1e-5):
-            return f"{place}, it gives {_shown(result)}, but should give {_shown(wanted)}."
-        if changed := [name for name in case if not np.array_equal(case[name], passed[name])]:
-            raise _InPlace(changed[0])
-    return ""
+        parts = ", ".join(_format_value(part) for part in value)
+        return f"({parts})"
+    if _flatten_to_numbers(value) is None:
+        return repr(value)
+    rounded = np.round(np.array(value, float), SHOWN_DECIMALS)
+    rounded = rounded + 0.0  # Adding zero turns −0.0 into 0.0.
+    return str(rounded.tolist())

@@ -1,58 +1,101 @@
-"""Problems to work by hand, drawn at random. Their worked answers are traces of the real rules."""
+"""Worksheets of random problems to work by hand. Their worked answers are traces of the real rules."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import cycle, islice
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from neurolab_ro import layers, neurons, rules
+from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
-from neurolab_ro.course.exercises.bench import Dice
+from neurolab_ro.course.exercises.easy_numbers import EasyNumbers
 from neurolab_ro.layers import Dense
 from neurolab_ro.tracing.tables import Trace
 from neurolab_ro.tracing.trace import trace
-from neurolab_ro.utils.types import Seed
+from neurolab_ro.utils.types import Array, Seed
 from neurolab_ro.utils.validation import check_choice, check_integer, check_random_state
+
+INPUT_COUNT = 2
+RATES = (0.1, 0.5)
+"""A problem has one of these learning rates, which are easy to multiply by."""
+LARGEST_DRAWN = 2
+"""The first weights and the inputs are whole numbers between minus this and plus this."""
+WEIGHT_LIMIT = 10
+"""A problem is drawn again if a final weight reaches this size, so that the arithmetic stays easy."""
+LATEX_DIGITS = 6
+"""A typeset answer shows this many digits. With fewer, a student could not check exact arithmetic."""
+LATEX_PREAMBLE = "\\documentclass{article}\n\\usepackage{graphicx}\n\\begin{document}"
 
 
 @dataclass(frozen=True)
-class _Topic:
-    setting: str
-    stack: list[Any]
-    rule: Callable[[float], Rule]
-    samples: int = 3
-    targets: Callable[[Dice, int], Any] | None = None
+class Topic:
+    """A kind of problem: a small network, the rule by which it learns, and the samples that it is shown."""
+
+    description: str
+    """The problem's first sentence begins with this text, and goes on with the learning rate."""
+    layers: list[Layer]
+    make_rule: Callable[[float], Rule]
+    """This takes the learning rate, and returns the rule."""
+    sample_count: int
+    draw_targets: Callable[[EasyNumbers, int], Array] | None = None
+    """This draws a target for each sample. It is None for an unsupervised rule."""
 
 
-_ALONE = [Dense(1, bias=False)]
 TOPICS = {
-    "perceptron": _Topic(
-        r"A step neuron fires when $v \ge 0$, and learns by the perceptron rule",
-        [Dense(1, neurons.step)],
-        rules.Perceptron,
-        4,
-        lambda dice, n: (dice.signs(n) + 1) / 2,
+    "perceptron": Topic(
+        description=r"A step neuron fires when $v \ge 0$, and learns by the perceptron rule",
+        layers=[Dense(1, neurons.step)],
+        make_rule=rules.Perceptron,
+        sample_count=4,
+        draw_targets=EasyNumbers.bits,
     ),
-    "lms": _Topic("A linear neuron learns by LMS", [Dense(1)], rules.LMS, 3, Dice.small),
-    "hebb": _Topic("A linear neuron without a bias learns by Hebb's rule", _ALONE, rules.Hebb),
-    "oja": _Topic("A linear neuron without a bias learns by Oja's rule", _ALONE, rules.Oja, 2),
-    "competitive": _Topic(
-        "Two prototypes compete by squared distance $v$ alone, whatever their share of the wins. "
-        "A tie goes to the first, and the winner moves",
-        [layers.Competitive(2)],
-        rules.Competitive,
+    "lms": Topic(
+        description="A linear neuron learns by LMS",
+        layers=[Dense(1)],
+        make_rule=rules.LMS,
+        sample_count=3,
+        draw_targets=EasyNumbers.integers,
     ),
-    "backprop": _Topic(
-        r"Two relu neurons, with $f'(0) = 0$, feed a linear one. Without biases, they descend $e^2/2$",
-        [Dense(2, neurons.relu, bias=False), *_ALONE],
-        rules.Backprop,
-        1,
-        Dice.small,
+    "hebb": Topic(
+        description="A linear neuron without a bias learns by Hebb's rule",
+        layers=[Dense(1, bias=False)],
+        make_rule=rules.Hebb,
+        sample_count=3,
+    ),
+    "oja": Topic(
+        description="A linear neuron without a bias learns by Oja's rule",
+        layers=[Dense(1, bias=False)],
+        make_rule=rules.Oja,
+        sample_count=2,
+    ),
+    "competitive": Topic(
+        description=(
+            "Two prototypes compete by squared distance $v$ alone, whatever their share of the wins. "
+            "A tie goes to the first, and the winner moves"
+        ),
+        layers=[layers.Competitive(2)],
+        make_rule=rules.Competitive,
+        sample_count=3,
+    ),
+    "backprop": Topic(
+        description=(
+            r"Two relu neurons, with $f'(0) = 0$, feed a linear one. Without biases, they descend $e^2/2$"
+        ),
+        layers=[Dense(2, neurons.relu, bias=False), Dense(1, bias=False)],
+        make_rule=rules.Backprop,
+        sample_count=1,
+        draw_targets=EasyNumbers.integers,
     ),
 }
+
+
+class Problem(NamedTuple):
+    """The text of one question, and the trace that answers it."""
+
+    question: str
+    answer: Trace
 
 
 def worksheet(
@@ -62,64 +105,110 @@ def worksheet(
     answers: bool = True,
     random_state: Seed = 0,
 ) -> str:
-    """`count` problems on the topics, or all, in turn, as "markdown" or as a "latex" document, with answers.
+    """Return the text of a worksheet with `count` problems.
 
-    The same `random_state` gives the same problems, with or without the answers.
+    - `topics` are taken in turn. By default they are all of "perceptron", "lms", "hebb", "oja", "competitive"
+      and "backprop".
+    - `form` is "markdown", or "latex" for a whole document.
+    - `answers` says whether worked answers follow the problems.
+    - The same `random_state` gives the same problems, with or without the answers.
     """
-    names, dice = (
-        [topics] if isinstance(topics, str) else list(topics) or list(TOPICS),
-        Dice(check_random_state(random_state)),
-    )
-    check_choice("form", form, ["markdown", "latex"])
+    names = [topics] if isinstance(topics, str) else list(topics)
+    if not names:
+        names = list(TOPICS)
     for name in names:
         check_choice("Each topic", name, TOPICS)
-    problems = [_problem(TOPICS[name], dice) for name in islice(cycle(names), check_integer("count", count))]
-    heading = "## {}" if form == "markdown" else r"\section*{{{}}}"
-    parts = [
-        part for k, (text, _) in enumerate(problems, 1) for part in (heading.format(f"Problem {k}"), text)
-    ]
-    for k, (_, table) in enumerate(problems if answers else [], 1):
-        worked = (
-            f"```text\n{table}\n```"
-            if form == "markdown"
-            else rf"\resizebox{{\linewidth}}{{!}}{{{table.to_latex(6)}}}"
-        )
-        parts += [r"\newpage"] * (form == "latex" and k == 1) + [heading.format(f"Answer {k}"), worked]
-    if form == "latex":
-        parts = [
-            "\\documentclass{article}\n\\usepackage{graphicx}\n\\begin{document}",
-            *parts,
-            r"\end{document}",
-        ]
-    return "\n\n".join(parts) + "\n"
+    check_choice("form", form, ["markdown", "latex"])
+    draw = EasyNumbers(check_random_state(random_state))
+
+    problems = []
+    for k in range(check_integer("count", count)):
+        name = names[k % len(names)]
+        problems.append(_draw_problem(TOPICS[name], draw))
+    if form == "markdown":
+        paragraphs = _markdown_paragraphs(problems, answers)
+    else:
+        paragraphs = _latex_paragraphs(problems, answers)
+    return "\n\n".join(paragraphs) + "\n"
 
 
-def _problem(topic: _Topic, dice: Dice) -> tuple[str, Trace]:
-    """Drawn again until every layer learns something, and the numbers stay small."""
+def _markdown_paragraphs(problems: list[Problem], with_answers: bool) -> list[str]:
+    """Return the headings, questions and answers in Markdown."""
+    paragraphs = []
+    for number, problem in enumerate(problems, start=1):
+        paragraphs.append(f"## Problem {number}")
+        paragraphs.append(problem.question)
+    if with_answers:
+        for number, problem in enumerate(problems, start=1):
+            paragraphs.append(f"## Answer {number}")
+            paragraphs.append(f"```text\n{problem.answer}\n```")
+    return paragraphs
+
+
+def _latex_paragraphs(problems: list[Problem], with_answers: bool) -> list[str]:
+    """Return the parts of a LaTeX document. The answers begin on a new page, and are scaled to its width."""
+    paragraphs = [LATEX_PREAMBLE]
+    for number, problem in enumerate(problems, start=1):
+        paragraphs.append(rf"\section*{{Problem {number}}}")
+        paragraphs.append(problem.question)
+    if with_answers:
+        paragraphs.append(r"\newpage")
+        for number, problem in enumerate(problems, start=1):
+            table = problem.answer.to_latex(LATEX_DIGITS)
+            paragraphs.append(rf"\section*{{Answer {number}}}")
+            paragraphs.append(r"\resizebox{\linewidth}{!}{" + table + "}")
+    paragraphs.append(r"\end{document}")
+    return paragraphs
+
+
+def _draw_problem(topic: Topic, draw: EasyNumbers) -> Problem:
+    """Draw a rate, first weights and samples, again and again until they make an instructive problem."""
     while True:
-        network, rate = Network(2, topic.stack, random_state=0), float(dice.rng.choice([0.1, 0.5]))
-        network.parameters = dice.rng.integers(-2, 3, len(network.parameters))
-        x, d = (
-            dice.rng.integers(-2, 3, (topic.samples, 2)),
-            topic.targets and topic.targets(dice, topic.samples),
-        )
-        table = trace(network, topic.rule(rate), x, d)
-        moved = [
-            (a.weights != b.weights).any() for a, b in zip(network.layers, table.network.layers, strict=True)
-        ]
-        if all(moved) and x.any(axis=1).all() and np.abs(table.network.parameters).max() < 10:
-            break
-    start = [
-        f"$w = {_listed(layer.weights)}$" + "".join(f" and $b = {b:g}$" for b in getattr(layer, "bias", ()))
-        for layer in network.layers
-    ]
-    samples = [
-        f"$x = {_listed(row[None])}$" + ("" if d is None else f" with $d = {d[k]:g}$")
-        for k, row in enumerate(x)
-    ]
-    text = rf"{topic.setting} with $\eta = {rate}$. At first {', and in the output layer '.join(start)}."
-    return f"{text} Find all the weights after each sample: {'; '.join(samples)}.", table
+        rate = float(draw.rng.choice(RATES))
+        network = Network(INPUT_COUNT, topic.layers, random_state=0)
+        network.parameters = draw.rng.integers(-LARGEST_DRAWN, LARGEST_DRAWN + 1, len(network.parameters))
+        x = draw.rng.integers(-LARGEST_DRAWN, LARGEST_DRAWN + 1, (topic.sample_count, INPUT_COUNT))
+        d = None if topic.draw_targets is None else topic.draw_targets(draw, topic.sample_count)
+        answer = trace(network, topic.make_rule(rate), x, d)
+        if _is_instructive(network, answer.network, x):
+            return Problem(_write_question(topic, rate, network, x, d), answer)
 
 
-def _listed(rows: np.ndarray) -> str:
-    return ", ".join("(" + ", ".join(f"{value:g}" for value in row) + ")" for row in rows)
+def _is_instructive(before: Network, after: Network, x: np.ndarray) -> bool:
+    """Return whether every layer learns something, no sample is all zeros, and the weights stay small."""
+    for layer_before, layer_after in zip(before.layers, after.layers, strict=True):
+        if np.array_equal(layer_before.weights, layer_after.weights):
+            return False
+    is_nonzero_sample = x.any(axis=1)
+    largest_weight = np.abs(after.parameters).max()
+    return bool(is_nonzero_sample.all() and largest_weight < WEIGHT_LIMIT)
+
+
+def _write_question(topic: Topic, rate: float, network: Network, x: np.ndarray, d: Array | None) -> str:
+    """Return the question in words, with its mathematics between dollar signs."""
+    layer_texts = []
+    for layer in network.layers:
+        weight_rows = ", ".join(_format_vector(row) for row in layer.weights)
+        text = f"$w = {weight_rows}$"
+        for bias in getattr(layer, "bias", ()):
+            text += f" and $b = {bias:g}$"
+        layer_texts.append(text)
+
+    sample_texts = []
+    for k, sample in enumerate(x):
+        text = f"$x = {_format_vector(sample)}$"
+        if d is not None:
+            text += f" with $d = {d[k]:g}$"
+        sample_texts.append(text)
+
+    first_weights = ", and in the output layer ".join(layer_texts)
+    samples = "; ".join(sample_texts)
+    return (
+        rf"{topic.description} with $\eta = {rate}$. At first {first_weights}. "
+        f"Find all the weights after each sample: {samples}."
+    )
+
+
+def _format_vector(values: np.ndarray) -> str:
+    numbers = ", ".join(f"{value:g}" for value in values)
+    return f"({numbers})"
