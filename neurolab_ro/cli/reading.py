@@ -93,7 +93,7 @@ def _read_file(
     resample: str | None,
     **reader_options: Any,
 ) -> "pd.DataFrame":
-    """Read the columns, turn ages into times and resample if asked, and add those steps to the description."""
+    """Read the columns, turn ages into times and resample if asked, and say so in the description."""
     from neurolab_ro import series
     from neurolab_ro.io.reader import read_table
     from neurolab_ro.io.reader.tables.columns import require_numbers

@@ -14,7 +14,7 @@ from neurolab_ro.layers import Dense
 from neurolab_ro.utils.types import Array
 
 RIDGE_EPOCHS = 9
-"""Levenberg–Marquardt gets this many steps to solve a linear problem, in which each step comes much closer."""
+"""Levenberg–Marquardt gets this many steps for a linear problem. One is too few, since it is damped."""
 
 exercises = ExerciseCollection()
 

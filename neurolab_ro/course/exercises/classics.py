@@ -63,7 +63,7 @@ def match(x: Array, w: Array) -> Array:
 def spline_outputs() -> Array:
     """Return the answers at two points of a network of triangles that stand at −1, 0 and 1."""
     heights = [2, 0, 8]
-    network = network_with(1, [layers.BSpline(1, 2, 1)], heights)
+    network = network_with(1, [layers.BSpline(1, intervals=2, degree=1)], heights)
     return network([-0.5, 0.25])
 
 

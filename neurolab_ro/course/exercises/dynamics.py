@@ -19,7 +19,7 @@ from neurolab_ro.utils.types import Array
 SETTLING_STEPS = 99
 """A plant runs for this many steps to settle. With a pole at 0.8, less than 10⁻⁹ of the way is then left."""
 ESTIMATION_EPOCHS = 20
-"""Levenberg–Marquardt gets this many steps to solve a linear problem, in which each step comes much closer."""
+"""Levenberg–Marquardt gets this many steps for a linear problem. One is too few, since it is damped."""
 INPUT_LIMIT = 99
 """An input is sought between minus this and plus this. The answer to every case that is drawn lies inside."""
 
