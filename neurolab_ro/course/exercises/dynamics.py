@@ -141,7 +141,7 @@ def deadbeat_input() -> Any:
 )
 def inverse_input(r: float, y: float, before: float, a: float, b: Array) -> float:
     """Return the u(t) for which a·y(t) + b₀·u(t) + b₁·u(t − 1) equals r. `before` is u(t − 1)."""
-    model = control.PlantModel.linear([a], b)
+    model = control.PlantModel.linear([a], list(b))
 
     def tracking_error(u: float) -> Any:
         return model(y, [u, before]) - r

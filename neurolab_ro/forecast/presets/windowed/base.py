@@ -135,7 +135,8 @@ class PointForecaster(Model):
         """Draw the fitted series with its predictions one step ahead, and their errors."""
         from neurolab_ro.plots.forecasts import response
 
-        return response(self, **options)
+        model: Any = self  # This is not a Forecaster, but it has all that the figure reads from one.
+        return response(model, **options)
 
     @property
     def period_(self) -> int:

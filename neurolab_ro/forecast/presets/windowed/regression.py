@@ -56,7 +56,7 @@ class WindowForecaster(WindowEstimator):
         The arguments are the class's own, as in `linear(9)` or `linear(y_lags=9, horizon=3)`.
         """
         neuron = MLPRegressor(hidden=(), rule=LevenbergMarquardt(), random_state=0)
-        defaults = {"regressor": neuron, "trend": "level"}
+        defaults: dict[str, Any] = {"regressor": neuron, "trend": "level"}
         return cls(*arguments, **(defaults | settings))
 
     def _fit_values(self, values: Array) -> None:
