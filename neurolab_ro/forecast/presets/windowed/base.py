@@ -163,10 +163,10 @@ class PointForecaster(Model):
     def __getattr__(self, name: str) -> Any:
         """Explain why an attribute is missing. Python calls this only if it has not found the attribute."""
         kind = type(self).__name__
-        if name == "verdict_":
+        if name in ("verdict_", "history_"):
             raise _UnavailableError(
-                f"A {kind} holds out no rows, so it has no verdict and no report. Judge it with backtest(y), "
-                "or use nl.NARX()."
+                f"A {kind} keeps no verdict and no training history, so it has no report. Judge it with "
+                "backtest(y), or use nl.NARX()."
             )
         if name.endswith("_") and not name.startswith("_"):
             self._check_fitted()
