@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.loops import clear
+from neurolab_ro.core.loops.runner import StepwiseRunner
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.stepwise import Stepwise
 from neurolab_ro.engine.compilation import bind, kernel
+from neurolab_ro.engine.vectors import clear
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError, PartError
@@ -51,10 +51,13 @@ class Approximator:
         return len(self.network.layers) == 1
 
     @cached_property
-    def _steps(self) -> Stepwise:
+    def _steps(self) -> StepwiseRunner:
         network = self.network
-        return Stepwise(
-            network.wiring, network.parameters, Data.plain(np.empty((0, network.inputs)), np.empty((0, 1)))
+        return StepwiseRunner(
+            network.wiring,
+            network.parameters,
+            Data.plain(np.empty((0, network.inputs)), np.empty((0, 1))),
+            to_input=True,
         )
 
     @cached_property
@@ -72,14 +75,20 @@ class Approximator:
     def evaluation(self) -> tuple[Function, tuple[Any, ...]]:
         """A function for compiled code that gives the value, and its arguments."""
         steps, units = self._steps, (float(self.output.centre[0]), float(self.output.spread[0]))
-        return _evaluation(steps.forward), (self._point, *steps.ports[1:3], steps.layers, *units)
+        return _evaluation(steps.forward), (
+            self._point,
+            steps.signals.input,
+            steps.signals.output,
+            steps.forward_arrays,
+            *units,
+        )
 
     @cached_property
     def differentiation(self) -> tuple[Function, tuple[Any, ...]]:
         """The same for the value and the slopes."""
-        steps, wiring = self._steps, self.network.wiring
-        (backward, d_layers), (d_signals, d_output, _) = steps.reverse_to_input(), steps.gradients
-        gradients = (d_signals, d_output, d_signals[wiring.input], d_layers)
+        backward = self._steps.backward
+        own = self._steps.workspace.gradients
+        gradients = (own.all, own.output, own.input, self._steps.workspace.backward_arrays)
         return _differentiation(self.evaluation[0], backward), (self.evaluation[1], *gradients)
 
     @cached_property

@@ -1,14 +1,20 @@
-"""The parts' contracts, the network that joins them, training, and the model file."""
+"""The textbook: what a neuron, a layer, a network and a learning rule are, and how training goes.
 
-from neurolab_ro.core.decorators import layer_rule, local_rule
-from neurolab_ro.core.descent import GradientRule, StepRule
+Begin with `training.py`. The algorithms that change weights are in `loops/`, one in each file.
+"""
+
 from neurolab_ro.core.history import History, StopReason
-from neurolab_ro.core.layer import Layer, Layout, Memory
-from neurolab_ro.core.network import Network
+from neurolab_ro.core.layer import Layer, Layout, Memory, NeuronLayer
+from neurolab_ro.core.loops.gradient_descent import GradientRule
+from neurolab_ro.core.loops.local_rules import layer_rule, local_rule
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
+from neurolab_ro.core.network import Network, Parallel
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Rule, Task
-from neurolab_ro.core.sample_rules import SampleRule
 from neurolab_ro.core.training import train
+
+StepRule = GradientRule
+"""Another name for `GradientRule`, which released programs use."""
 
 __all__ = [
     "GradientRule",
@@ -18,6 +24,8 @@ __all__ = [
     "Memory",
     "Network",
     "Neuron",
+    "NeuronLayer",
+    "Parallel",
     "Rule",
     "SampleRule",
     "StepRule",

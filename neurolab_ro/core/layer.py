@@ -7,17 +7,21 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.engine.compilation import argument_names, jitable
-from neurolab_ro.engine.overriding import distance, is_library_class, overrides
+from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.utils.errors import PartError
-from neurolab_ro.utils.types import Flags, Function
+from neurolab_ro.utils.types import Array, Flags, Function
+from neurolab_ro.utils.validation import check_integer
+
+INITIAL_WEIGHT = 0.1
+"""Weights start between minus and plus this, which is small enough to saturate no neuron."""
 
 
 @dataclass(frozen=True)
 class Memory:
     """The last `depth` values of a signal, which the network keeps for a layer.
 
-    `of` is "x", "y" or one of the layer's work arrays; or "output", the whole network's, of size `width`.
+    `of` is "x", "y" or one of the layer's work arrays. It may also be "output", which is the output of the
+    whole network. `width` then says how many outputs that has.
     """
 
     of: str
@@ -80,76 +84,75 @@ class Layer:
     """Whether the outputs are positive and sum to one, as cross-entropy requires."""
 
     def layout(self, inputs: int) -> Layout:
-        """The sizes of the outputs, the parameters, the work arrays and the memory."""
+        """Return the sizes of the outputs, the parameters, the work arrays and the memory."""
         raise PartError(f"{type(self).__name__} needs a method layout(self, inputs) that returns a Layout.")
 
     def initial(self, inputs: int, rng: np.random.Generator) -> Mapping[str, ArrayLike]:
-        """The starting value of each parameter: small and random, unless a subclass knows better."""
-        return {name: rng.uniform(-0.1, 0.1, shape) for name, shape in self.layout(inputs).parameters.items()}
+        """Return the first value of each parameter: small and random, unless a subclass knows better."""
+        shapes = self.layout(inputs).parameters
+        return {name: rng.uniform(-INITIAL_WEIGHT, INITIAL_WEIGHT, shape) for name, shape in shapes.items()}
 
-    def forward_function(self) -> Function:
-        """`forward`, ready to compile. A layer that builds it from other parts overrides this."""
-        return self._function("forward", "Write it as a static method that fills y.")
-
-    def backward_function(self) -> Function:
-        """`backward`, ready to compile."""
-        advice = "No gradient can pass through it: give it one, or use a rule that needs no derivative."
-        return self._function("backward", advice)
-
-    def _function(self, name: str, advice: str) -> Function:
-        if getattr(self, name, None) is None:
-            raise PartError(f"{type(self).__name__} has no {name} function. {advice}")
-        if hasattr(getattr(self, name), "__self__"):
-            raise PartError(f"{type(self).__name__}.{name} must be a @staticmethod, without self.")
-        return jitable(getattr(self, name))
-
-
-FORWARD = ("forward", "forward_function")
-BACKWARD = ("backward", "backward_function")
-SIZES = ("layout", "__post_init__")
-"""The methods that decide how large a layer's arrays are."""
-
-
-def forward_of(layer: Layer) -> Function:
-    """The forward function that runs: a subclass's own `forward` comes before an inherited one."""
-    if is_library_class(type(layer)):
-        return layer.forward_function()
-    if distance(layer, "forward") < distance(layer, "forward_function"):
-        return Layer.forward_function(layer)
-    return _checked_if_resized(layer, layer.forward_function())
+    def checked_layout(self, inputs: int) -> Layout:
+        """Return the layout, provided that a network can safely be built from it."""
+        name = type(self).__name__
+        layout = self.layout(inputs)
+        if not isinstance(layout, Layout):
+            raise PartError(f"{name}.layout must return a Layout.")
+        sizes = [layout.outputs, *layout.work.values()]
+        for parameter, shape in layout.parameters.items():
+            if not isinstance(shape, tuple | list):
+                raise PartError(f"The shape of {name}'s {parameter} must be a tuple, as (3,), not {shape!r}.")
+            sizes.extend(shape)
+        if layout.memory:
+            sizes.append(layout.memory.depth)
+        for size in sizes:
+            check_integer(f"Each size in the layout of {name}", size, 0)
+        names = ["x", "y", "state", *layout.work, *layout.parameters]
+        if len(set(names)) < len(names):
+            raise PartError(f"The layout of {name} gives one name to two arrays, among {names}. Rename one.")
+        return layout
 
 
-def backward_of(layer: Layer) -> Function:
-    """The backward function that runs, provided that it was written for the forward one."""
-    if distance(layer, *FORWARD) < distance(layer, *BACKWARD):
-        raise PartError(
-            f"{type(layer).__name__} has no backward function for its own forward, and an inherited one "
-            "would be another function's gradient. Give it one, or use a rule that needs no derivative."
-        )
-    if distance(layer, "backward") < distance(layer, "backward_function"):
-        return Layer.backward_function(layer)
-    return _checked_if_resized(layer, layer.backward_function())
+class NeuronLayer(Layer):
+    """A layer with a field `neuron`, whose function and derivative its `forward` and `backward` may name.
+
+    They call them as `activation(v, *neuron_settings)` and `derivative(v, y, *neuron_settings)`.
+    """
+
+    neuron: Neuron
+
+    @property
+    def activation(self) -> Function:
+        return self.neuron.function
+
+    @property
+    def derivative(self) -> Function:
+        return self.neuron.require_derivative()
+
+    @property
+    def neuron_settings(self) -> tuple[float, ...]:
+        return self.neuron.values
 
 
-def _checked_if_resized(layer: Layer, function: Function) -> Function:
-    """The library's functions trust its own layouts. Under a user's, their indices are checked."""
-    return jitable(function, checked=True) if overrides(layer, *SIZES) else function
+@dataclass(frozen=True)
+class Identity(Layer):
+    """Passes its inputs on unchanged. Beside another branch of a `Parallel`, it is a shortcut around that."""
 
+    def layout(self, inputs: int) -> Layout:
+        return Layout(outputs=inputs)
 
-def is_batched(layer: Layer) -> bool:
-    """Whether the layer has batched methods that were written for its present functions and sizes."""
-    if not hasattr(layer, "forward_block"):
-        return False
-    if is_library_class(type(layer)):
-        return True
-    if distance(layer, *FORWARD, *SIZES) < distance(layer, "forward_block"):
-        return False
-    if distance(layer, *BACKWARD) < distance(layer, "backward_block"):
-        return False
-    resized = distance(layer, *SIZES) < distance(layer, "backward_block")
-    return not (resized and hasattr(layer, "backward_block"))
+    @staticmethod
+    def forward(x: Array, y: Array) -> None:
+        for i in range(len(x)):
+            y[i] = x[i]
 
+    @staticmethod
+    def backward(d_y: Array, d_x: Array) -> None:
+        for i in range(len(d_x)):
+            d_x[i] += d_y[i]
 
-def fills(layer: Layer, name: str) -> bool:
-    """Whether the forward function names a work array. A subclass's may leave an inherited one at zero."""
-    return not overrides(layer, *FORWARD) or name in argument_names(forward_of(layer))
+    def forward_block(self, x: Array, y: Array) -> None:
+        y[...] = x
+
+    def backward_block(self, d_y: Array, d_x: Array) -> None:
+        d_x += d_y

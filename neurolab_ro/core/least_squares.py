@@ -1,6 +1,11 @@
 """The Levenberg–Marquardt solver, for any problem that gives residuals and a Jacobian.
 
-It has three pieces: the normal equations, a damped step, and the decision to accept that step or not.
+Near the present weights w, the outputs are almost linear: y(w + Δw) ≈ y(w) + J·Δw, where J = dy/dw. The step
+that best removes the errors e = d − y then solves the normal equations JᵀJ·Δw = Jᵀe. That approximation holds
+only for short steps, so a damping μ is added to the diagonal. A large μ gives a short step straight downhill,
+and a small μ gives the full Gauss–Newton step.
+
+The solver has three pieces: the normal equations, a damped step, and the decision to accept that step or not.
 """
 
 import math
@@ -10,27 +15,32 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
 
-from neurolab_ro.engine.compilation import kernel
-from neurolab_ro.engine.gram import Gram
+from neurolab_ro.engine.normal_equations import NormalEquations
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_array, check_number
 
 MIN_MU = 1e-20
+"""μ never falls below this, since multiplying could not raise it again from zero."""
+MAX_PENALTY = 1e12
+"""A penalty this large already holds its weights at zero."""
+JITTER = 1e-14
+"""This share of the largest entry of JᵀJ, added to its diagonal, makes up for rounding."""
+TINY = 1e-300
+"""This is added to a divisor that may be zero."""
 
 
 class Problem(Protocol):
-    """Minimise Σe², where e = d − y(w), over `count` residuals."""
+    """The task of minimising Σe², where e = d − y(w), over `count` residuals."""
 
     count: int
 
     def squared_error(self, w: Array) -> float:
-        """Σe² at w."""
+        """Return Σe² at w."""
 
     def blocks(self, w: Array) -> Iterable[Array]:
-        """[J | e] at w, where J = dy/dw, some rows at a time."""
+        """Yield [J | e] at w, some rows at a time. That is J = dy/dw with the errors as one more column."""
 
 
 @dataclass(frozen=True)
@@ -43,105 +53,98 @@ class Damping:
     mu_max: float = 1e10
 
     def __post_init__(self) -> None:
+        mu = check_number("mu", self.mu, "(0, inf)")
         check_number("mu_decrease", self.mu_decrease, "(0, 1]")
         check_number("mu_increase", self.mu_increase, "[1.01, inf)")
-        check_number("mu_max", self.mu_max, f"[{check_number('mu', self.mu, '(0, inf)')}, inf)")
+        check_number("mu_max", self.mu_max, f"[{mu}, inf)")
 
 
 class Solver:
-    """Minimises Σe² + Σλw² from `w`, one accepted step at a time. λ is `penalty`, one value a weight.
+    """Minimises Σe² + Σλw² from `w`, one accepted step at a time.
 
-    (JᵀJ + λ + μI)·Δw = Jᵀe − λw
+        (JᵀJ + λ + μI)·Δw = Jᵀe − λw
+
+    λ is `penalty`, the weight decay, which has one value for each weight and is usually zero.
     """
 
     def __init__(self, problem: Problem, w: Array, damping: Damping, penalty: float | Array = 0.0) -> None:
-        self.problem, self.damping, self.mu = problem, damping, damping.mu
+        self.problem = problem
+        self.damping = damping
+        self.mu = damping.mu
         self.penalty = np.zeros(len(w)) + penalty
-        self._factor = np.zeros((len(w), len(w)), order="F")
-        self._gram = Gram(len(w) + 1)
-        self._products = self._gram.products
+        self.equations = NormalEquations(len(w))
         self.move_to(w)
 
     def move_to(self, w: Array) -> None:
-        """Form the normal equations at w. One product [J | e]ᵀ[J | e] holds JᵀJ, Jᵀe and eᵀe."""
-        self._products.fill(0)
-        for block in self.problem.blocks(w):
-            self._gram.add(block)
-        self.w, self.squared_error = w, float(self._products[-1, -1])
-
-    def downhill(self) -> Array:
-        """Jᵀe − λw, which is minus half the objective's gradient."""
-        return self._products[-1, :-1] - self.penalty * self.w
-
-    def gradient_norm(self) -> float:
-        """The length of the gradient of the objective divided by the number of residuals."""
-        downhill = self.downhill()
-        return 2 * math.sqrt(downhill.dot(downhill)) / self.problem.count
+        """Take w as the present weights, and form JᵀJ, Jᵀe and Σe² there."""
+        self.w = w
+        self.equations.form(self.problem.blocks(w))
+        self.squared_error = self.equations.squared_error
 
     def step(self) -> bool:
-        """Raise μ until a step lowers the objective, and take it. False if μ passes its limit first."""
-        downhill, objective = self.downhill(), self.squared_error + self._cost(self.w)
+        """Raise μ until a step lowers the objective, and take it. Return False if μ passes its limit first."""
+        negative_gradient = self.negative_gradient()
+        objective = self.squared_error + self._decay_term(self.w)
         while self.mu <= self.damping.mu_max:
-            if self._factorise(self.mu):
-                trial = self.w + dpotrs(self._factor, downhill, True)[0]
-                if self.problem.squared_error(trial) + self._cost(trial) < objective:  # false for NaN
+            change = self.equations.solve(self.penalty, self.mu, negative_gradient)
+            if change is not None:
+                trial = self.w + change
+                trial_objective = self.problem.squared_error(trial) + self._decay_term(trial)
+                if trial_objective < objective:  # This is also false for NaN.
                     self.mu = max(self.mu * self.damping.mu_decrease, MIN_MU)
                     self.move_to(trial)
                     return True
             self.mu *= self.damping.mu_increase
         return False
 
+    def negative_gradient(self) -> Array:
+        """Return Jᵀe − λw, the right side of the equations. It is minus the gradient of half the objective."""
+        return self.equations.right_side - self.penalty * self.w
+
+    def gradient_norm(self) -> float:
+        """Return the length of the objective's gradient, divided by the number of residuals."""
+        negative_gradient = self.negative_gradient()
+        return 2 * math.sqrt(negative_gradient.dot(negative_gradient)) / self.problem.count
+
+    def _decay_term(self, w: Array) -> float:
+        return float(self.penalty.dot(w * w))
+
     def weigh_evidence(self, groups: Indices) -> float:
         """Set each group's penalty to the value that the data supports (MacKay, 1992), and return γ.
 
             γ = Σ (1 − λ·[(JᵀJ + λ)⁻¹]ᵢᵢ)      λ ← (γ / Σw²) · Σe² / (n − γ)
 
-        γ is the effective number of parameters: those that the data, not the penalty, determines.
+        γ is the effective number of parameters: those that the data, and not the penalty, determines.
+        `groups` gives the number of each weight's group.
         """
-        jitter = 1e-14 * self._products.diagonal()[:-1].max() + MIN_MU
-        if not self._factorise(jitter):
+        jitter = JITTER * self.equations.largest_curvature + MIN_MU
+        variances = self.equations.inverse_diagonal(self.penalty, jitter)
+        if variances is None:
             return float(len(self.w))
-        inverse = dtrtri(self._factor, True, False, True)[0]
-        determined = (1 - (self.penalty + jitter) * np.einsum("ij,ij->j", inverse, inverse)).clip(0)
+        determined = np.maximum(1 - (self.penalty + jitter) * variances, 0)
         gamma = float(determined.sum())
-        noise = self.squared_error / max(self.problem.count - gamma, 1.0)
-        precision = np.bincount(groups, determined) / (np.bincount(groups, self.w**2) + 1e-300)
-        self.penalty = (noise * precision).clip(MIN_MU, 1e12)[groups]
+        noise_variance = self.squared_error / max(self.problem.count - gamma, 1.0)
+        precisions = np.bincount(groups, determined) / (np.bincount(groups, self.w**2) + TINY)
+        self.penalty = (noise_variance * precisions).clip(MIN_MU, MAX_PENALTY)[groups]
         return gamma
-
-    def _cost(self, w: Array) -> float:
-        return float(self.penalty.dot(w * w))
-
-    def _factorise(self, mu: float) -> bool:
-        """Cholesky's factor of JᵀJ + λ + μI; False if rounding has left that matrix indefinite."""
-        _damp(self._products.T, self.penalty, mu, self._factor.T)
-        return dpotrf(self._factor, True, False, True)[1] == 0
-
-
-@kernel
-def _damp(products: Array, penalty: Array, mu: float, damped: Array) -> None:
-    for i in range(len(damped)):
-        source, target = products[i, i:], damped[i, i:]
-        for j in range(len(target)):
-            target[j] = source[j]
-        damped[i, i] += penalty[i] + mu
 
 
 @dataclass
-class _Curve:
+class _CurveFit:
+    """A user's model and its Jacobian, as a `Problem`."""
+
     model: Callable[[Array], ArrayLike]
     jacobian: Callable[[Array], ArrayLike]
     d: Array
     count: int
 
     def squared_error(self, w: Array) -> float:
-        return float(np.sum((self.d - np.asarray(self.model(w))) ** 2))
+        e = self.d - np.asarray(self.model(w))
+        return float(np.sum(e**2))
 
     def blocks(self, w: Array) -> Iterator[Array]:
-        jacobian, e = (
-            check_array("The Jacobian", self.jacobian(w)),
-            self.d - check_array("The model", self.model(w)),
-        )
+        jacobian = check_array("The Jacobian", self.jacobian(w))
+        e = self.d - check_array("The model", self.model(w))
         if jacobian.shape != (self.count, len(w)) or e.shape != (self.count,):
             raise InputError(
                 f"The model must give shape {(self.count,)}, its Jacobian {(self.count, len(w))}."
@@ -166,10 +169,9 @@ def least_squares(
     array([2.])
     """
     d = check_array("d", d).reshape(-1)
+    start = check_array("start", start).reshape(-1)
     with np.errstate(all="ignore"):
-        solver = Solver(
-            _Curve(model, jacobian, d, len(d)), check_array("start", start).reshape(-1), Damping()
-        )
+        solver = Solver(_CurveFit(model, jacobian, d, len(d)), start, Damping())
         for _ in range(epochs):
             if solver.gradient_norm() < min_grad or not solver.step():
                 break

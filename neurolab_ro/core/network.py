@@ -1,30 +1,48 @@
-"""A stack of layers with its weights."""
+"""A network: layers with their weights. Networks also join in series, in parallel and in a loop."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.layer import Layer
-from neurolab_ro.core.stepwise import Stepwise
-from neurolab_ro.engine.blockwise import engine
-from neurolab_ro.engine.threads import one_blas_thread
-from neurolab_ro.engine.wiring import Place, Wiring, check_finite
+from neurolab_ro.core.layer import Identity, Layer
+from neurolab_ro.core.loops.runner import StepwiseRunner, make_runner
+from neurolab_ro.core.loss import SQUARED
+from neurolab_ro.engine.place import Place
+from neurolab_ro.engine.structure import Branches, Subnetwork
+from neurolab_ro.engine.threads import one_blas_thread_for
+from neurolab_ro.engine.wiring import Wiring, check_finite
 from neurolab_ro.utils.data import Data, is_several
 from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
 from neurolab_ro.utils.saving import Saveable
 from neurolab_ro.utils.types import Array, Seed
 from neurolab_ro.utils.validation import check_array, check_integer, check_random_state
 
+IDENTITY = Identity()
+
+
+class Parallel:
+    """Branches that all see the same input, and whose outputs lie side by side.
+
+    Each branch is a layer, a network, or a list of those in series. `layers.Sum` adds their outputs.
+
+    >>> from neurolab_ro import layers
+    >>> double = Network(1, [layers.Dense(1, bias=False)])
+    >>> double.parameters = 2
+    >>> Network(1, [Parallel(layers.Identity(), double, [double, double])])([5])
+    array([[ 5., 10., 20.]])
+    """
+
+    def __init__(self, *branches: Any) -> None:
+        if not branches:
+            raise PartError("Parallel needs its branches, as Parallel(first_network, second_network).")
+        self.branches = [branch if isinstance(branch, list | tuple) else [branch] for branch in branches]
+
 
 class Network(Saveable):
     """Layers applied in turn to `inputs` numbers.
-
-    With `bypass`, the last layer that has weights also sees what the first one sees: direct connections
-    from the inputs to the output neurons, whose weights are the last columns of that layer's.
 
     >>> from neurolab_ro import layers, neurons
     >>> net = Network(2, [layers.Dense(1, neurons.step)])
@@ -33,24 +51,46 @@ class Network(Saveable):
     >>> net([[0, 1], [1, 1]])
     array([[0.],
            [1.]])
+
+    With `bypass`, the last layer that has weights also sees what the first one sees. These are direct
+    connections from the inputs to the output neurons, and their weights are the last columns of that layer's.
+
+    In the list, another network or a `Parallel` may stand wherever a layer does. Such a part starts with the
+    weights that it has, and the original stays as it is. After a `layers.Feedback`, the rest is in a loop.
     """
 
     def __init__(
-        self, inputs: int, layers: Iterable[Layer], *, bypass: bool = False, random_state: Seed = 0
+        self, inputs: int, layers: Iterable[Any], *, bypass: bool = False, random_state: Seed = 0
     ) -> None:
-        stack = list(layers) if isinstance(layers, Iterable) else []
-        if not stack or not all(isinstance(layer, Layer) for layer in stack):
-            raise PartError(
-                f"layers must be a list of layers, as [layers.Dense(3, neurons.tanh)], not {layers}."
-            )
-        self.wiring = Wiring(check_integer("inputs", inputs, 0), stack, bypass)
+        parts: list[Network] = []
+        description = Subnetwork(check_integer("inputs", inputs, 0), _describe(layers, parts), bool(bypass))
+        self._set_up(description)
+        is_given = np.zeros(len(self._parameters), dtype=bool)
+        for part, wired in zip(parts, self.wiring.parts, strict=True):
+            self._parameters[wired.parameters] = part.parameters
+            is_given[wired.parameters] = True
+        rng = check_random_state(random_state)
+        for place in self.wiring.places:
+            if not any(is_given[span.where].any() for span in place.parameters.values()):
+                for name, values in place.layer.initial(place.inputs, rng).items():
+                    place.view(name, self._parameters)[...] = values
+
+    def _set_up(self, description: Subnetwork) -> None:
+        self.wiring = Wiring(description, IDENTITY)
+        """The plan that says where each layer's weights and signals lie."""
         self._parameters = np.zeros(self.wiring.parameter_count)
         self.learning: dict[str, Any] = {}
         """What the last training run left for the next one to continue from."""
-        rng = check_random_state(random_state)
-        for place in self.wiring.places:
-            for name, values in place.layer.initial(place.inputs, rng).items():
-                place.view(name, self._parameters)[...] = values
+
+    @classmethod
+    def _around(cls, description: Subnetwork, parameters: Array) -> Self:
+        """Return the network of this description whose weights are this very array."""
+        network = cls.__new__(cls)
+        network._set_up(description)
+        if np.shape(parameters) != network._parameters.shape:
+            raise InputError(f"{network} needs {len(network._parameters)} weights")
+        network._parameters = parameters
+        return network
 
     @property
     def inputs(self) -> int:
@@ -59,6 +99,11 @@ class Network(Saveable):
     @property
     def outputs(self) -> int:
         return self.wiring.outputs
+
+    @property
+    def state_size(self) -> int:
+        """How many numbers the network remembers from one time step to the next."""
+        return len(self.wiring.sources)
 
     @property
     def parameters(self) -> Array:
@@ -73,83 +118,129 @@ class Network(Saveable):
 
     @property
     def layers(self) -> tuple["LayerView", ...]:
-        """Each layer with its parameters, as views that can be read and assigned."""
+        """Each layer with its parameters, which can be read and assigned. The parts' layers are among them."""
         return tuple(LayerView(self, place) for place in self.wiring.places)
 
+    @property
+    def parts(self) -> tuple[Self, ...]:
+        """The networks that this one was made of, in order. Their weights are views of this one's."""
+        return tuple(
+            self._around(part.description, self.parameters[part.parameters]) for part in self.wiring.parts
+        )
+
+    def frozen(self) -> Self:
+        """Return a copy whose weights do not learn. Gradients still pass through it to other parts."""
+        return self._around(replace(self.wiring.description, frozen=True), self.parameters.copy())
+
+    def before(self, layer: int) -> Self:
+        """Return a copy of what stands before this position in the list that the network was built from."""
+        return self._section(slice(None, layer))
+
+    def after(self, layer: int) -> Self:
+        """Return a copy of what stands after this position in the list that the network was built from."""
+        return self._section(slice(layer % len(self.wiring.description.entries) + 1, None))
+
+    def _section(self, section: slice) -> Self:
+        whole = self.wiring.description
+        positions = range(len(whole.entries))[section]
+        if not positions:
+            raise InputError(f"{self} has no layers there.")
+        bypass = self.wiring.entry_bypass
+        has_bypass = bypass is not None and bypass.target in positions
+        if bypass and has_bypass and bypass.source not in positions:
+            raise InputError(f"{self} cannot be cut there, since its bypass would lose its source.")
+        start = self.wiring.boundaries[positions.start]
+        stop = self.wiring.boundaries[positions.stop]
+        description = Subnetwork(start.width, whole.entries[section], has_bypass, whole.frozen)
+        return self._around(description, self.parameters[start.parameters : stop.parameters].copy())
+
     def data(self, x: Any, d: Any = None, prefix: str = "") -> Data:
-        """Inputs and targets, checked against this network's sizes."""
-        return Data.checked(x, d, self.inputs, self.outputs, len(self.wiring.sources), prefix)
+        """Return inputs and targets, checked against this network's sizes."""
+        return Data.checked(x, d, self.inputs, self.outputs, self.state_size, prefix)
 
     def __call__(self, x: Any) -> Any:
-        """The outputs, a row for each row of `x`, from zero state. Several sequences give a list."""
+        """Return the outputs, a row for each row of `x`, from zero state. Several sequences give a list."""
         data = self.data(x)
         y = _finite(self.respond(data))
-        return np.split(y, data.lengths.cumsum()[:-1]) if is_several(x) else y
+        return data.split(y) if is_several(x) else y
 
     def respond(self, data: Data) -> Array:
-        """The outputs for data that is already checked."""
-        large = len(data.x) * len(self._parameters) > 200_000  # BLAS starts no threads for less
-        with one_blas_thread() if large else nullcontext(), np.errstate(all="ignore"):
-            return engine(self.wiring, self.parameters, data).outputs()
+        """Return the outputs for data that is already checked."""
+        with one_blas_thread_for(len(data.x) * len(self._parameters)), np.errstate(all="ignore"):
+            return make_runner(self.wiring, self.parameters, data).outputs()
 
     def run(self, x: Any, state: ArrayLike | None = None) -> tuple[Array, Array]:
-        """The outputs for one sequence and the state after it, from `state` or else from zero."""
+        """Return the outputs for one sequence and the state after it, from `state` or else from zero."""
         data = self.data(x)
         if len(data.lengths) > 1:
             raise InputError("run takes one sequence. Call it once for each, or call the network itself.")
         if state is not None:
             _assign("state", data.states[0], state)
-        steps = Stepwise(self.wiring, self.parameters, data)
-        return _finite(steps.outputs()), steps.state.copy()
+        runner = StepwiseRunner(self.wiring, self.parameters, data)
+        return _finite(runner.outputs()), runner.state.copy()
 
     def signal(self, x: Any, layer: int, name: str) -> Array:
-        """One of a layer's signals, such as its net input "v", with a row for each row of `x`."""
+        """Return one of a layer's signals, such as its net input "v", with a row for each row of `x`."""
         places = self.wiring.places
         if check_integer("layer", layer, -len(places)) >= len(places) or not places[layer].has(name):
             raise InputError(f"{self} has no layer {layer} with a signal {name!r}.")
-        return Stepwise(self.wiring.tapped(layer, name), self.parameters, self.data(x)).outputs()
+        return StepwiseRunner(self.wiring.tapped(layer, name), self.parameters, self.data(x)).outputs()
 
     def gradient(self, x: Any, d: Any) -> Array:
-        """The gradient of ½Σe², summed over all rows, with respect to `parameters`."""
-        return engine(self.wiring, self.parameters, self.data(x, d)).gradient()[1] * self.wiring.exists
+        """Return the gradient of ½Σe², summed over all rows, with respect to `parameters`."""
+        _, gradient = make_runner(self.wiring, self.parameters, self.data(x, d)).gradient(SQUARED)
+        return gradient * self.wiring.exists
 
     def jacobian(self, x: Any) -> Array:
-        """dy/dw, with the shape (samples, outputs, parameters). It follows every path through time."""
+        """Return dy/dw, with the shape (samples, outputs, parameters). It follows every path through time."""
         data = self.data(x)
         data = replace(data, d=np.zeros((len(data.x), self.outputs)))
-        blocks = [block[:, :-1].copy() for block in Stepwise(self.wiring, self.parameters, data).jacobian()]
+        runner = StepwiseRunner(self.wiring, self.parameters, data)
+        blocks = [block[:, :-1].copy() for block in runner.jacobian()]  # The last column holds the errors.
         return np.concatenate(blocks).reshape(len(data.x), self.outputs, -1) * self.wiring.exists
 
-    def before(self, layer: int) -> Self:
-        """A copy of the layers below the given one, whose outputs are what that layer receives."""
-        stack = [place.layer for place in self.wiring.places[:layer]]
-        joined = self.wiring.bypass is not None and layer > self.wiring.bypass[1]
-        part = type(self)(self.inputs, stack, bypass=joined, random_state=0)
-        part.parameters = self.parameters[: len(part.parameters)]
-        return part
-
     def __repr__(self) -> str:
-        stack = [place.layer for place in self.wiring.places]
-        return f"Network({self.inputs}, {stack}{', bypass=True' if self.wiring.bypass else ''})"
+        return repr(self.wiring.description)
 
     def to_saved(self) -> dict[str, Any]:
-        check_finite(self.parameters)  # or a file that cannot be loaded would replace one that can
+        check_finite(self.parameters)  # Otherwise a file that cannot be loaded would replace one that can.
+        description = self.wiring.description
         return {
             "inputs": self.inputs,
-            "layers": [place.layer for place in self.wiring.places],
-            "bypass": bool(self.wiring.bypass),
+            "layers": list(description.entries),
+            "bypass": description.bypass,
+            "frozen": description.frozen,
             "parameters": self.parameters,
             "learning": self.learning,
         }
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        network = cls(saved["inputs"], saved["layers"], bypass=saved["bypass"], random_state=0)
-        if np.shape(saved["parameters"]) != network.parameters.shape:
-            raise InputError(f"{network} needs {len(network.parameters)} weights")
-        network.parameters = saved["parameters"]
+        inputs = check_integer("inputs", saved["inputs"], 0)
+        description = Subnetwork(inputs, tuple(saved["layers"]), saved["bypass"], saved.get("frozen", False))
+        network = cls._around(description, check_array("parameters", saved["parameters"]))
         network.learning = dict(saved["learning"])
         return network
+
+
+def _describe(entries: Any, parts: list[Network]) -> tuple[Any, ...]:
+    """Return a list of layers, networks and `Parallel`s without their weights. Add its networks to `parts`."""
+    described: list[Any] = []
+    for entry in entries if isinstance(entries, Iterable) else [None]:
+        if isinstance(entry, Layer):
+            described.append(entry)
+        elif isinstance(entry, Network):
+            described.append(entry.wiring.description)
+            parts.append(entry)
+        elif isinstance(entry, Parallel):
+            described.append(Branches(tuple(_describe(branch, parts) for branch in entry.branches)))
+        else:
+            described.append(None)
+    if not described or any(entry is None for entry in described):
+        raise PartError(
+            f"layers must be a list of layers, as [layers.Dense(3, neurons.tanh)], not {entries}."
+        )
+    return tuple(described)
 
 
 class LayerView:
@@ -175,6 +266,7 @@ class LayerView:
 
 
 def _assign(name: str, target: Array, values: ArrayLike) -> None:
+    """Fill an array in place, from one number or from values of its shape."""
     values = check_array(name, values)
     if values.ndim and values.squeeze().shape != target.squeeze().shape:
         raise InputError(

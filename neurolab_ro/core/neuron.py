@@ -3,13 +3,13 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.engine.compilation import argument_names, caller, jitable, kernel
+from neurolab_ro.engine import elementwise
+from neurolab_ro.engine.generated import Call, argument_names, caller
 from neurolab_ro.engine.overriding import distance, is_library_code
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array, Function
@@ -24,13 +24,17 @@ class Neuron:
     """
 
     function: Function
+    """The activation, f(v, *values)."""
     slope: Function | None
+    """Its derivative, f′(v, y, *values), if it has one."""
     values: tuple[float, ...]
+    """The values of the settings, in the order in which the two functions take them."""
     active: tuple[float, float] | None
+    """The range of v over which a saturating neuron responds."""
 
     def __post_init__(self) -> None:
         for name in ("__call__", "derivative", "function", "slope"):
-            if distance(self, name) < distance(self, "functions"):
+            if distance(self, name) < distance(self, "require_derivative"):
                 raise PartError(
                     f"{type(self).__name__}.{name} would be ignored, since a network compiles the functions "
                     "that a neuron was made from. Write yours with @nl.neuron(derivative=...)."
@@ -49,34 +53,40 @@ class Neuron:
     @overload
     def __call__(self, v: ArrayLike, /, **settings: float) -> Array: ...
     def __call__(self, v: ArrayLike | None = None, /, **settings: float) -> Self | Array:
-        if unknown := settings.keys() - self.settings.keys():
-            raise InputError(f"{self.name} has no setting {min(unknown)!r}. It has {list(self.settings)}.")
+        for name in settings:
+            if name not in self.settings:
+                raise InputError(f"{self.name} has no setting {name!r}. It has {list(self.settings)}.")
         chosen = self.settings | settings
-        values = tuple(_setting(self.function, name, value) for name, value in chosen.items())
+        values = tuple(_checked_setting(self.function, name, value) for name, value in chosen.items())
         if v is None:
             return replace(self, values=values)
-        return _evaluate(_value_at(jitable(self.function)), v, values)
+        return elementwise.activations(self.function, check_array("v", v), values)
 
     def derivative(self, v: ArrayLike) -> Array:
-        """f′(v) for each net input."""
-        return _evaluate(_slope_at(*self.functions(derivative=True)), v, self.values)
+        """Return f′(v) for each net input."""
+        return elementwise.derivatives(
+            self.function, self.require_derivative(), check_array("v", v), self.values
+        )
 
-    def functions(self, derivative: bool = False) -> tuple[Function, Any]:
-        """f(v, *values) and f′(v, y, *values) for compiled code. With `derivative`, f′ must exist."""
-        if self.slope is None and derivative:
+    def require_derivative(self) -> Function:
+        """Return the function f′(v, y, *values), or explain that this neuron has none."""
+        if self.slope is None:
             raise PartError(
                 f"The {self.name} neuron has no derivative, and this needs one. Use a smooth neuron such as "
                 "tanh or sigmoid, or a rule that needs no derivative, such as Perceptron or LMS."
             )
-        return jitable(self.function), self.slope and jitable(self.slope)
+        return self.slope
 
     def as_function(self) -> Function:
-        """f(v) with the settings filled in, which lets a rule or a layer call this neuron."""
-        return caller("v", ((self.function, ", ".join(["v", *map(repr, self.values)])),))
+        """Return f(v) with the settings filled in, which lets a rule or a layer call this neuron."""
+        arguments = ", ".join(["v", *map(repr, self.values)])
+        return caller("v", (Call(self.function, arguments),))
 
     def __repr__(self) -> str:
+        if self.values == _default_values(self.function):
+            return self.name
         settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
-        return f"{self.name}({settings})" if self.values != _defaults(self.function) else self.name
+        return f"{self.name}({settings})"
 
 
 @overload
@@ -94,8 +104,9 @@ def neuron(
 ) -> Neuron | Callable[[Function], Neuron]:
     """Turn a function of the net input v into a neuron. Further arguments, with defaults, are settings.
 
-    `derivative` takes v, the output y and the same settings; without it the neuron suits only rules that
-    need none. `active` is the range of v over which a saturating neuron responds, for Nguyen–Widrow starts.
+    `derivative` takes v, the output y and the same settings. Without it, the neuron suits only rules that
+    need none. `active` is the range of v over which a saturating neuron responds, which Nguyen and Widrow's
+    way of choosing the first weights needs.
 
     >>> @neuron(derivative=lambda v, y: (1 - abs(y)) ** 2, active=(-2, 2))
     ... def softsign(v):
@@ -105,19 +116,9 @@ def neuron(
     """
 
     def decorate(function: Function) -> Neuron:
-        if not inspect.isfunction(function) or not inspect.isfunction(derivative or function):
-            raise PartError("A neuron and its derivative must be written with def or lambda.")
-        names, values = argument_names(function), _defaults(function)
-        if len(values) != len(names) - 1:
-            raise PartError(f"{function.__name__} must take v, and then only settings that have defaults.")
-        if derivative and len(argument_names(derivative)) != len(names) + 1:
-            expected = ", ".join(["v", "y", *names[1:]])
-            raise PartError(f"The derivative of {function.__name__} must take ({expected}).")
-        # The neuron takes the function's place in its module; pickle finds the functions through it.
-        if function.__name__ != "<lambda>" and not _is_importable(function):
-            if derivative and not _is_importable(derivative):
-                derivative.__qualname__ = f"{function.__qualname__}.slope"
-            function.__qualname__ += ".function"
+        _check_signatures(function, derivative)
+        values = _default_values(function)
+        _let_pickle_find(function, derivative)
         made = Neuron(function, derivative, values, active)
         object.__setattr__(made, "__doc__", function.__doc__)
         return made
@@ -125,42 +126,37 @@ def neuron(
     return decorate(function) if function else decorate
 
 
+def _check_signatures(function: Function, derivative: Function | None) -> None:
+    if not inspect.isfunction(function) or not (derivative is None or inspect.isfunction(derivative)):
+        raise PartError("A neuron and its derivative must be written with def or lambda.")
+    settings = argument_names(function)[1:]
+    if not argument_names(function) or len(function.__defaults__ or ()) != len(settings):
+        raise PartError(f"{function.__name__} must take v, and then only settings that have defaults.")
+    expected = ["v", "y", *settings]
+    if derivative and len(argument_names(derivative)) != len(expected):
+        raise PartError(f"The derivative of {function.__name__} must take ({', '.join(expected)}).")
+
+
+def _let_pickle_find(function: Function, derivative: Function | None) -> None:
+    """The neuron takes the function's name in its module, so pickle must reach the functions through it."""
+    if function.__name__ == "<lambda>" or _is_importable(function):
+        return
+    if derivative and not _is_importable(derivative):
+        derivative.__qualname__ = f"{function.__qualname__}.slope"
+    function.__qualname__ += ".function"
+
+
 def _is_importable(function: Function) -> bool:
     return function.__globals__.get(function.__qualname__) is function
 
 
-def _defaults(function: Function) -> tuple[float, ...]:
+def _default_values(function: Function) -> tuple[float, ...]:
     name = f"A setting of {function.__name__}"
-    return tuple(_setting(function, name, value) for value in function.__defaults__ or ())
+    return tuple(_checked_setting(function, name, value) for value in function.__defaults__ or ())
 
 
-def _setting(function: Function, name: str, value: Any) -> float:
+def _checked_setting(function: Function, name: str, value: Any) -> float:
     """A user's bool or whole number stays one. The built-in neurons take floats, and so compile only once."""
     if keeps_its_type(value) and not is_library_code(function.__code__):
         return bool(value) if isinstance(value, bool | np.bool_) else int(value)
     return check_number(name, value)
-
-
-@cache
-def _value_at(function: Function) -> Function:
-    return _elementwise(lambda v, values: function(v, *values))
-
-
-@cache
-def _slope_at(function: Function, slope: Function) -> Function:
-    return _elementwise(lambda v, values: slope(v, function(v, *values), *values))
-
-
-def _elementwise(function: Function) -> Function:
-    def apply(v: Array, values: tuple[float, ...], y: Array) -> None:
-        for i in range(len(v)):
-            y[i] = function(v[i], values)
-
-    return kernel(apply)
-
-
-def _evaluate(loop: Function, v: ArrayLike, values: tuple[float, ...]) -> Array:
-    v = check_array("v", v)
-    y = np.empty(v.shape)
-    loop(v.reshape(-1), values, y.reshape(-1))
-    return y[()]

@@ -1,4 +1,7 @@
-"""The training loop: run a rule's epochs until there is a reason to stop."""
+"""Training: ask the rule for one epoch after another, until there is a reason to stop.
+
+Nothing here changes a weight. That happens inside `rule.epochs`, and `_Run._loop` is what calls it.
+"""
 
 import math
 from collections.abc import Callable, Iterable
@@ -11,26 +14,23 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.diagnosis import gather
+from neurolab_ro.core.advice.diagnosis import gather
+from neurolab_ro.core.advice.outcome import TrueLoss, explain, observe
 from neurolab_ro.core.history import History, StopReason
-from neurolab_ro.core.local import LocalRule
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.outcome import TrueLoss, explain, observe
 from neurolab_ro.core.rule import Epochs, Report, Rule, Task
-from neurolab_ro.core.sample_rules import SampleRule
+from neurolab_ro.core.stopping import EarlyStopping, Limits, has_diverged
 from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.engine.wiring import check_finite
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
 from neurolab_ro.utils.progress import Progress
 from neurolab_ro.utils.types import Seed
-from neurolab_ro.utils.validation import check_integer, check_number, check_random_state
+from neurolab_ro.utils.validation import check_integer, check_random_state
 
 Callback = Callable[[Network, History], object]
-"""Called after each epoch. If it has a method `before_training(task, history)`, that is called first."""
-
-EXPLOSION = 1e12
-"""A supervised loss this many times its first value has diverged, though it may still be finite."""
+"""A function to call after each epoch. A method `before_training(task, history)` is called first."""
 
 
 def train(
@@ -55,19 +55,20 @@ def train(
     """Change the network's weights by `rule`, on inputs `x` and, with a teacher, targets `d`.
 
     Nothing is scaled or split, and samples come in order unless `shuffle` is set. `layer` picks the only
-    layer that learns. Training stops after `epochs`; when the loss is down to `goal`; when the norm of its
-    gradient is below `min_grad` (batch rules); after the epoch in which `time_limit` seconds pass; when a
-    `callback(network, history)` returns True; or on Ctrl-C. With `validation=(x, d)` it also stops after
-    `patience` epochs without a new best validation loss, and always ends on the best weights.
+    layer that learns. For a network with memory, `where` flags the targets that count.
 
-    The history's `final_loss` is the trained network's, and `goal` is met only when that is down to it. Where
-    more epochs would not help, the history's `advice` names the cause.
+    Training stops at the first of these:
 
-    For a network with memory, `where` flags the targets that count; the others only fill their places.
+    - `epochs` have passed, or an epoch ends after `time_limit` seconds;
+    - the trained network's loss is down to `goal`;
+    - the gradient of a batch rule is shorter than `min_grad`;
+    - a `callback(network, history)` returns True, or you press Ctrl-C;
+    - with `validation=(x, d)`, `patience` epochs bring no new best validation loss. The network then always
+      ends on its best weights.
 
-    A second call with the same rule continues the first, with its momentum, schedules and random numbers,
-    unless the weights were changed in between. Divergence restores the last finite weights and raises
-    DivergenceError.
+    Where more epochs would not help, the history's `advice` names the cause. A second call with the same rule
+    continues the first, with its momentum, schedules and random numbers, unless the weights were changed in
+    between. Divergence restores the last finite weights and raises DivergenceError.
 
     >>> from neurolab_ro import Network, layers, neurons, rules
     >>> net = Network(1, [layers.Dense(1, neurons.linear)], random_state=0)
@@ -77,32 +78,160 @@ def train(
     """
     task = prepare_task(network, rule, x, d, layer=layer, shuffle=shuffle, random_state=random_state)
     if where is not None:
-        if isinstance(rule, LocalRule | SampleRule) or not rule.supervised:
+        if isinstance(rule, SampleRule) or not rule.supervised:
             raise InputError(f"{type(rule).__name__} cannot leave targets out. Use a gradient rule.")
         task.data = task.data.only(where)
-    if validation is not None:
-        pair = isinstance(validation, tuple | list) and len(validation) == 2
-        if rule.supervised and (not pair or validation[1] is None):
-            raise InputError("validation must be a pair: validation=(inputs, targets).")
-        given = validation if pair and (rule.supervised or validation[1] is None) else (validation, None)
-        validation = rule.data(network, given[0], given[1], "validation ")
-    history = run(
-        task,
-        rule,
-        epochs=epochs,
-        goal=goal,
-        min_grad=min_grad,
-        time_limit=time_limit,
-        validation=validation,
-        patience=patience,
-        callbacks=callbacks,
-        progress=progress,
-    )
+    validation_data = None if validation is None else _check_validation(network, rule, validation)
+    limits = Limits(epochs, goal, min_grad, time_limit)
+
+    history = _Run(task, rule, limits, validation_data, patience, callbacks).complete(progress)
+
     if isinstance(random_state, Integral):
         network.learning |= {"seed": int(random_state), "rng": task.rng}
     if rule.supervised and history.stop_reason is not StopReason.GOAL:
         evidence = gather(network.wiring, network.parameters, task.data, history, task.layer)
         history.diagnose_later(partial(explain, evidence))
+    return history
+
+
+class _Run:
+    """One call of `train`, from the first report to the finished history."""
+
+    def __init__(
+        self,
+        task: Task,
+        rule: Rule,
+        limits: Limits,
+        validation: Data | None,
+        patience: int,
+        callbacks: Iterable[Callback],
+    ) -> None:
+        self.task = task
+        self.rule = rule
+        self.limits = limits
+        self.callbacks = [callbacks] if callable(callbacks) else list(callbacks)
+        self.history = History()
+        self.report: Report = {}
+        self.weights = task.network.parameters
+        self.first_weights = self.weights.copy()
+        self.last_finite_weights = self.weights.copy()
+        self.true_loss = TrueLoss(task, rule)
+        self.early_stopping = None if validation is None else EarlyStopping(task, rule, validation, patience)
+
+    def _loop(self, reports: Epochs, bar: Progress) -> StopReason:
+        """Run epochs, and return why they ended."""
+        self.report = next(reports)  # The first report gives the loss before any change.
+        self._begin()
+        began = perf_counter()
+        while True:
+            reason = self.limits.reason_to_stop(
+                self.report, self.history, self.true_loss.after, self.early_stopping
+            )
+            if reason is not None:
+                return reason
+
+            self.report = next(reports)  # Here the rule runs one epoch, and changes the weights.
+
+            loss = self.report["loss"]
+            if has_diverged(self.task, self.rule, loss, self.history):
+                return StopReason.DIVERGED
+            is_perfect = loss == 0 and np.array_equal(self.last_finite_weights, self.weights)
+            self.last_finite_weights[:] = self.weights
+            self._record()
+            self.history.seconds = perf_counter() - began
+            bar.advance(loss=loss)
+            if self.callbacks and self._a_callback_says_stop():
+                return StopReason.CALLBACK
+            if is_perfect:
+                return StopReason.GOAL
+
+    def complete(self, progress: bool) -> History:
+        """Run the loop, leave the network with usable weights however that ends, and return the history."""
+        history = self.history
+        name = type(self.rule).__name__
+        self.task.network.learning = {}
+        with one_blas_thread(), np.errstate(all="ignore"):
+            try:
+                with (
+                    Progress(name, self.limits.epochs, "epoch", shown=progress) as bar,
+                    closing(self.rule.epochs(self.task)) as reports,
+                ):
+                    history.stop_reason = self._loop(reports, bar)
+            except StopIteration as stop:  # The rule's generator has returned, perhaps with a reason.
+                history.stop_reason = stop.value or StopReason.FINISHED
+            except KeyboardInterrupt:
+                history.stop_reason = StopReason.INTERRUPTED
+            finally:
+                if history.stop_reason is StopReason.DIVERGED or not np.isfinite(self.weights).all():
+                    self.weights[:] = self.last_finite_weights
+                    self.task.state = {}
+            if history.stop_reason is StopReason.DIVERGED:
+                message = f"{name} diverged in epoch {history.epochs + 1}: {self.rule.advice(self.task)}"
+                raise DivergenceError(message, history)
+            self._finish()
+        return history
+
+    def _begin(self) -> None:
+        self.history.initial_loss = self.report["loss"]
+        if not math.isfinite(self.report["loss"]):
+            raise InputError(
+                "The loss is not finite before any training. Scale the data, and check that each neuron "
+                "and layer is defined for every input."
+            )
+        if self.early_stopping:
+            self.history.initial_validation_loss = self.early_stopping.validate(self.history, 0)
+        for callback in self.callbacks:
+            if hasattr(callback, "before_training"):
+                callback.before_training(self.task, self.history)
+
+    def _record(self) -> None:
+        if self.early_stopping:
+            self.report["validation_loss"] = self.early_stopping.validate(
+                self.history, self.history.epochs + 1
+            )
+        for name, value in self.report.items():
+            self.history.records.setdefault(name, []).append(value)
+
+    def _a_callback_says_stop(self) -> bool:
+        """Call every callback. Only True stops a run, so that one may return whatever its last call did."""
+        answers = [callback(self.task.network, self.history) for callback in self.callbacks]
+        return any(answer is True or answer is np.True_ for answer in answers)
+
+    def _finish(self) -> None:
+        """Leave what a second run needs in order to continue, go back to the best weights, and measure them."""
+        self.task.network.learning = {
+            "rule": repr(self.rule),
+            "layer": self.task.layer,
+            "weights": self.weights.copy(),
+            "state": self.task.state,
+        }
+        is_unchanged = np.array_equal(self.first_weights, self.weights)
+        if self.early_stopping:
+            self.weights[:] = self.early_stopping.best_weights
+        if self.report:  # Ctrl-C may come before the first report.
+            as_reported = np.array_equal(self.last_finite_weights, self.weights)
+            self.history.final_loss = self.true_loss.at_the_end(self.report, self.history, as_reported)
+            self.history.findings = observe(self.task, self.rule, self.history, is_unchanged)
+
+
+def train_task(
+    task: Task,
+    rule: Rule,
+    *,
+    epochs: int = 1000,
+    goal: float | None = None,
+    min_grad: float = 1e-7,
+    time_limit: float | None = None,
+    validation: Data | None = None,
+    patience: int = 6,
+    callbacks: Iterable[Callback] = (),
+    progress: bool = True,
+) -> History:
+    """Do what `train` does, for a checked task within a larger job, which Ctrl-C should end as a whole."""
+    limits = Limits(epochs, goal, min_grad, time_limit)
+    history = _Run(task, rule, limits, validation, patience, callbacks).complete(progress)
+    if history.stop_reason is StopReason.INTERRUPTED:
+        raise KeyboardInterrupt
     return history
 
 
@@ -117,191 +246,52 @@ def prepare_task(
     random_state: Seed = 0,
 ) -> Task:
     """Check that the network, the rule and the data fit together, and pick up the last run's state."""
+    _check_arguments(network, rule, d)
+    if layer is not None:
+        count = len(network.wiring.places)
+        if check_integer("layer", layer, -count) >= count:
+            raise InputError(f"layer is {layer}, but the network's layers are 0 to {count - 1}.")
+        layer %= count
+    last_run = _run_to_resume(network, rule, layer)
+    if isinstance(random_state, Integral) and last_run.get("seed") == random_state:
+        random_state = deepcopy(last_run["rng"])  # Starting afresh would repeat the last run's shuffles.
+    rng = check_random_state(random_state)
+    return Task(network, rule.data(network, x, d), layer, shuffle, rng, last_run.get("state", {}))
+
+
+def _check_arguments(network: Network, rule: Rule, d: Any) -> None:
     if not isinstance(network, Network):
         raise PartError(f"The first argument must be a Network, not {network!r}.")
+    if isinstance(rule, type):
+        raise PartError(f"{rule!r} is not a rule with its settings. Call it: {rule.__name__}(...).")
     if not isinstance(rule, Rule):
-        hint = (
-            f"Call it: {rule.__name__}(...)" if isinstance(rule, type) else "Take one from neurolab_ro.rules"
-        )
-        raise PartError(f"{rule!r} is not a rule with its settings. {hint}.")
-    name, count = type(rule).__name__, len(network.wiring.places)
+        raise PartError(f"{rule!r} is not a rule with its settings. Take one from neurolab_ro.rules.")
+    name = type(rule).__name__
     if rule.supervised and d is None:
         raise InputError(f"{name} learns from a teacher. Pass the targets d after x.")
     if d is not None and not rule.supervised:
         raise InputError(f"{name} learns without a teacher and would ignore the targets. Leave d out.")
-    if layer is not None and check_integer("layer", layer, -count) >= count:
-        raise InputError(f"layer is {layer}, but the network's layers are 0 to {count - 1}.")
     check_finite(network.parameters)
-    chosen = None if layer is None else layer % count
-    last = _run_to_resume(network, rule, chosen)
-    rng = check_random_state(random_state)
-    if isinstance(random_state, Integral) and last.get("seed") == random_state:
-        rng = check_random_state(
-            deepcopy(last["rng"])
-        )  # starting afresh would repeat the last run's shuffles
-    return Task(network, rule.data(network, x, d), chosen, shuffle, rng, last.get("state", {}))
+
+
+def _check_validation(network: Network, rule: Rule, validation: Any) -> Data:
+    """Return the validation set. Without a teacher it may be the inputs alone, or the pair (inputs, None)."""
+    is_pair = isinstance(validation, tuple | list) and len(validation) == 2
+    if rule.supervised:
+        if not is_pair or validation[1] is None:
+            raise InputError("validation must be a pair: validation=(inputs, targets).")
+        return rule.data(network, validation[0], validation[1], "validation ")
+    x = validation[0] if is_pair and validation[1] is None else validation
+    return rule.data(network, x, None, "validation ")
 
 
 def _run_to_resume(network: Network, rule: Rule, layer: int | None) -> dict[str, Any]:
-    """What the last run left, if it used this rule on this layer and ended on these weights.
-
-    `Task.keep` checks the shape of each array in the rule's state.
-    """
-    last = network.learning
+    """Return what the last run left, if it used this rule on this layer and ended on these weights."""
+    last_run = network.learning
     resumes = (
-        last.get("rule") == repr(rule)
-        and last.get("layer") == layer
-        and np.array_equal(last.get("weights", ()), network.parameters)
-        and isinstance(last.get("state"), dict)
+        last_run.get("rule") == repr(rule)
+        and last_run.get("layer") == layer
+        and np.array_equal(last_run.get("weights", ()), network.parameters)
+        and isinstance(last_run.get("state"), dict)
     )
-    return last if resumes else {}
-
-
-def run(
-    task: Task,
-    rule: Rule,
-    *,
-    epochs: int = 1000,
-    goal: float | None = None,
-    min_grad: float = 1e-7,
-    time_limit: float | None = None,
-    validation: Data | None = None,
-    patience: int = 6,
-    callbacks: Iterable[Callback] = (),
-    progress: bool = True,
-) -> History:
-    """`train`, for a task that is already checked."""
-    epochs, min_grad = check_integer("epochs", epochs, 0), check_number("min_grad", min_grad, "[0, inf)")
-    goal = -math.inf if goal is None else check_number("goal", goal, "[0, inf)")
-    time_limit = math.inf if time_limit is None else check_number("time_limit", time_limit, "[0, inf]")
-    callbacks = [callbacks] if callable(callbacks) else list(callbacks)
-    network, weights, history = task.network, task.network.parameters, History()
-    first = weights.copy()
-    finite = weights.copy()
-    true_loss = TrueLoss(task, rule)
-    stopper = (
-        None
-        if validation is None
-        else _EarlyStop(task, rule, validation, check_integer("patience", patience))
-    )
-    network.learning = {}
-
-    report: Report = {}
-
-    def reason_to_stop(report: Report) -> StopReason | None:
-        if report["loss"] <= goal and true_loss.after(report) <= goal:
-            return StopReason.GOAL
-        if report.get("gradient", math.inf) < min_grad:
-            return StopReason.MIN_GRAD
-        if stopper and stopper.has_run_out(history):
-            return StopReason.VALIDATION
-        if history.epochs >= epochs:
-            return StopReason.EPOCHS
-        return StopReason.TIME_LIMIT if history.seconds >= time_limit else None
-
-    def loop(reports: Epochs, bar: Progress) -> StopReason:
-        nonlocal report
-        report = next(reports)
-        history.initial_loss = report["loss"]
-        if not math.isfinite(report["loss"]):
-            raise InputError(
-                "The loss is not finite before any training. Scale the data, and check that each neuron "
-                "and layer is defined for every input."
-            )
-        if stopper:
-            history.initial_validation_loss = stopper.check(history, 0)
-        for callback in callbacks:
-            if hasattr(callback, "before_training"):
-                callback.before_training(task, history)
-        began = perf_counter()
-        while not (reason := reason_to_stop(report)):
-            report = next(reports)
-            if _has_diverged(task, rule, report["loss"], history):
-                return StopReason.DIVERGED
-            settled = report["loss"] == 0 and np.array_equal(finite, weights)
-            finite[:] = weights
-            if stopper:
-                report["validation_loss"] = stopper.check(history, history.epochs + 1)
-            for name, value in report.items():
-                history.records.setdefault(name, []).append(value)
-            history.seconds = perf_counter() - began
-            bar.advance(loss=report["loss"])
-            if callbacks and any([_is_true(callback(network, history)) for callback in callbacks]):  # noqa: C419
-                return StopReason.CALLBACK
-            if settled:
-                return StopReason.GOAL
-        return reason
-
-    with (
-        one_blas_thread(),
-        np.errstate(all="ignore"),
-        Progress(type(rule).__name__, epochs, "epoch", shown=progress) as bar,
-    ):
-        try:
-            with closing(rule.epochs(task)) as reports:
-                history.stop_reason = loop(reports, bar)
-        except StopIteration as stop:
-            history.stop_reason = stop.value or StopReason.FINISHED
-        except KeyboardInterrupt:
-            history.stop_reason = StopReason.INTERRUPTED
-        finally:
-            if history.stop_reason is StopReason.DIVERGED or not np.isfinite(weights).all():
-                weights[:], task.state = finite, {}
-        if history.stop_reason is StopReason.DIVERGED:
-            message = f"{type(rule).__name__} diverged in epoch {history.epochs + 1}: {rule.advice(task)}"
-            raise DivergenceError(message, history)
-        network.learning = {
-            "rule": repr(rule),
-            "layer": task.layer,
-            "weights": weights.copy(),
-            "state": task.state,
-        }
-        unchanged = np.array_equal(first, weights)
-        if stopper:
-            weights[:] = stopper.weights
-        if report:  # Ctrl-C may come before the first one
-            as_reported = np.array_equal(finite, weights)
-            history.final_loss = true_loss.at_the_end(report, history, as_reported)
-            history.findings = observe(task, rule, history, unchanged)
-    return history
-
-
-def train_task(task: Task, rule: Rule, **options: Any) -> History:
-    """`run` within a larger job, such as a fit or a grid search, which Ctrl-C should end as a whole."""
-    history = run(task, rule, **options)
-    if history.stop_reason is StopReason.INTERRUPTED:
-        raise KeyboardInterrupt
-    return history
-
-
-def _is_true(answer: object) -> bool:
-    """Only True stops a run, so that a callback may return whatever its last call did."""
-    return answer is True or answer is np.True_
-
-
-def _has_diverged(task: Task, rule: Rule, loss: float, history: History) -> bool:
-    if not (math.isfinite(loss) and np.isfinite(task.network.parameters).all()):
-        return True
-    exploded = rule.supervised and loss > EXPLOSION * history.initial_loss
-    return exploded and loss > EXPLOSION * max(1.0, float(np.nanmean(task.data.d**2)))
-
-
-class _EarlyStop:
-    """Keeps the weights with the lowest validation loss so far."""
-
-    def __init__(self, task: Task, rule: Rule, data: Data, patience: int) -> None:
-        self.measure, self.patience, self.current = (
-            rule.measure(task, data),
-            patience,
-            task.network.parameters,
-        )
-        self.best, self.weights = math.inf, self.current.copy()
-
-    def check(self, history: History, epoch: int) -> float:
-        loss = self.measure()
-        if loss < self.best:
-            self.best, self.weights[:], history.best_epoch = loss, self.current, epoch
-        return loss
-
-    def has_run_out(self, history: History) -> bool:
-        return history.epochs - (history.best_epoch or 0) >= self.patience
+    return last_run if resumes else {}

@@ -6,16 +6,20 @@ for the same cores, and results would depend on the machine. Cores are better sp
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
 import scipy.linalg  # noqa: F401  (loads SciPy's BLAS, so that the controller finds it)
 from threadpoolctl import ThreadpoolController
 
+SMALL_PRODUCT = 200_000
+"""For fewer multiplications than this, BLAS starts no threads anyway."""
+
 _lock = threading.Lock()
 _users = 0
-_allowed: list[int] = []  # each pool's threads before the limit
+_allowed: list[int] = []
+"""How many threads each pool had before the limit was set."""
 
 
 @cache
@@ -23,24 +27,29 @@ def _pools() -> list[Any]:
     return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
-def _set(threads: list[int]) -> None:
+def _set_threads(threads: list[int]) -> None:
     for pool, count in zip(_pools(), threads, strict=True):
         pool.set_num_threads(count)
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit is the whole process's, so the first caller in sets it and the last one out lifts it."""
+    """Limit BLAS to one thread. The limit is the process's, so the first caller sets it and the last lifts it."""
     global _users
     with _lock:
         _users += 1
         if _users == 1:
             _allowed[:] = [pool.num_threads for pool in _pools()]
-            _set([1] * len(_allowed))
+            _set_threads([1] * len(_allowed))
     try:
         yield
     finally:
         with _lock:
             _users -= 1
             if not _users:
-                _set(_allowed)
+                _set_threads(_allowed)
+
+
+def one_blas_thread_for(multiplications: int) -> AbstractContextManager[None]:
+    """Limit BLAS to one thread, unless the work is so small that setting the limit would only cost time."""
+    return one_blas_thread() if multiplications > SMALL_PRODUCT else nullcontext()

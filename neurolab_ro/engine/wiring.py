@@ -2,164 +2,214 @@
 
 A network has one vector of parameters and, at each time step, one vector of signals: the input, every
 layer's output and work arrays, and the state. A layer's arguments are views of those two vectors, and its
-gradients are the same views of two more. Connecting layers is then just letting their views overlap.
+gradients are the same views of two more. To connect two layers is then just to let their views overlap, so
+a network that is made of other networks runs as one flat list of layers.
 """
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Collection
 from copy import copy
-from dataclasses import dataclass
 from math import prod
-from typing import Any, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from neurolab_ro.core.layer import Layer, Layout, fills
-from neurolab_ro.engine.compilation import argument_names
+from neurolab_ro.engine.place import Place, Span
+from neurolab_ro.engine.structure import Bypass, Chain, Sized, Subnetwork, size_layer, size_network
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError, PartError
-from neurolab_ro.utils.types import Array, Flags, Function
+from neurolab_ro.utils.types import Array, Flags
 from neurolab_ro.utils.validation import check_integer
 
-MAX_PARAMETERS, MAX_STATE = 100_000_000, 2_000_000
+if TYPE_CHECKING:
+    from neurolab_ro.core.layer import Layer
 
-Span = tuple[slice, tuple[int, ...]]
-
-
-@dataclass(frozen=True)
-class Place:
-    """One layer in a network: the span and shape of each parameter and each signal that it can name."""
-
-    layer: Layer
-    layout: Layout
-    inputs: int
-    parameters: dict[str, Span]
-    signals: dict[str, Span]
-
-    @property
-    def feeds_back(self) -> bool:
-        """Whether the layer remembers the whole network's output."""
-        return self.layout.memory is not None and self.layout.memory.of == "output"
-
-    def has(self, signal: str) -> bool:
-        """Whether the layer has this signal, and something gives it a value."""
-        return signal in self.signals and (signal not in self.layout.work or fills(self.layer, signal))
-
-    def view(self, name: str, parameters: NDArray[Any]) -> NDArray[Any]:
-        span, shape = self.parameters[name]
-        return parameters[span].reshape(shape + parameters.shape[1:])
-
-    def signal(self, name: str, signals: Array) -> Array:
-        span, shape = self.signals[name]
-        return signals[span] if len(shape) == 1 else signals[span].reshape(shape)
+MAX_NUMBERS = 100_000_000
+"""The limit on a network's weights, and on its signals. So many fill 800 MB, and more is surely a slip."""
+MAX_STATE = 2_000_000
+"""The limit on one layer's memory, every number of which moves at every time step."""
 
 
-@dataclass(frozen=True)
-class Buffers:
-    """The four vectors. Signals and per-sample gradients may have a second axis, over samples."""
+class Part(NamedTuple):
+    """A network inside another, and where its weights lie among the other's."""
 
-    parameters: Array
-    signals: Array
-    d_parameters: Array
-    d_signals: Array
+    description: Subnetwork
+    parameters: slice
 
-    def arguments(self, function: Function, place: Place, needs_d_x: bool = True) -> tuple[Any, ...]:
-        """The arguments that one of a layer's functions names."""
-        names = argument_names(function)[hasattr(function, "__self__") :]
-        return tuple([needs_d_x if name == "needs_d_x" else self.find(name, place) for name in names])
 
-    def find(self, name: str, place: Place) -> Any:
-        if name in place.signals:
-            return place.signal(name, self.signals)
-        if name in place.parameters:
-            return place.view(name, self.parameters)
-        if name.startswith("d_") and name[2:] in place.signals:
-            return place.signal(name[2:], self.d_signals)
-        if name.startswith("d_") and name[2:] in place.parameters:
-            return place.view(name[2:], self.d_parameters)
-        if name in place.layout.constants:
-            return place.layout.constants[name]
-        if hasattr(place.layer, name):
-            return getattr(place.layer, name)
-        known = ", ".join([*place.signals, *place.parameters])
-        raise PartError(
-            f"{type(place.layer).__name__} names the argument {name!r}, which its layout does not provide. "
-            f"It can name {known}, each also with d_ before it, and its own fields."
-        )
+class Boundary(NamedTuple):
+    """A point between two of a network's entries: the signals, layers and parameters that come up to it."""
+
+    width: int
+    layers: int
+    parameters: int
+
+
+class Recurrence(NamedTuple):
+    """A slot of the state that depends on the weights. It holds a signal as that was `lag` steps ago."""
+
+    slot: int
+    signal: int
+    lag: int
+
+
+class _Context(NamedTuple):
+    """What an entry inherits from the networks around it."""
+
+    output: slice
+    frozen: bool
+    depth: int
 
 
 class Wiring:
-    """The plan of a network, without its numbers."""
+    """The plan of a network, without its numbers. `identity` is a layer that copies its input."""
 
-    def __init__(self, inputs: int, layers: Sequence[Layer], bypass: bool) -> None:
-        layouts, widths, self.bypass = _layouts(inputs, layers, bypass)
-        # Stage k is layer k's input. A bypass puts its source right after the stage that it joins.
-        order = list(range(len(layers) + 1))
-        if self.bypass:
-            order.insert(self.bypass[1], order.pop(self.bypass[0]))
-        sizes = [inputs, *(layout.outputs for layout in layouts)]
-        signals, parameters = _Allocator(), _Allocator()
-        stages = {k: signals.take((sizes[k],)) for k in order}
-        self.input, self.output = stages[0][0], stages[len(layers)][0]
-        self.inputs, self.outputs = inputs, sizes[-1]
+    def __init__(self, description: Subnetwork, identity: Layer) -> None:
+        self.description = description
         self.places: list[Place] = []
-        for k, (layer, layout) in enumerate(zip(layers, layouts, strict=True)):
-            start = stages[k][0].start
-            own = {"x": (slice(start, start + widths[k]), (widths[k],)), "y": stages[k + 1]}
-            own |= {name: signals.take((size,)) for name, size in layout.work.items()}
-            learned = {name: parameters.take(shape) for name, shape in layout.parameters.items()}
-            self.places.append(Place(layer, layout, widths[k], learned, own))
-        if parameters.size > MAX_PARAMETERS:
-            raise InputError(
-                f"This network has {parameters.size:,} weights; the limit is {MAX_PARAMETERS:,}."
-            )
-        check_integer("The number of this network's signals", signals.size, 0, MAX_PARAMETERS)
+        self.parts: list[Part] = []
+        self.parameter_count = 0
+        self.signal_count = 0
+        self._identity = identity
+        self._loops: list[range] = []
 
-        self.first = next((k for k, p in enumerate(self.places) if p.parameters or p.feeds_back), 0)
+        chain = size_network(description)
+        self.inputs = description.inputs
+        self.outputs = chain.entries[-1].outputs
+        self.output = self._take_signals((self.outputs,)).where
+        self.boundaries = self._wire_network(chain, None, _Context(self.output, description.frozen, 0))
+        self.input = self.places[0].signals["x"].where
+        self.entry_bypass = chain.bypass
+        self.bypass = None
+        """The positions, among the `places`, of the two layers that the bypass joins."""
+        if chain.bypass:
+            self.bypass = Bypass(*(self.boundaries[k].layers for k in chain.bypass))
+        self._check_size()
+
+        reached = (k for k, place in enumerate(self.places) if place.parameters or place.feeds_back)
+        self.first_backward = next(reached, 0)
         """The first layer that a gradient has to reach."""
-        self._wire_state(signals)
-        self.signal_count, self.parameter_count = signals.size, parameters.size
-        self.exists: Flags = np.ones(parameters.size, dtype=bool)
-        for place in self.places:
-            for name, mask in place.layout.masks.items():
-                span, shape = place.parameters[name]
-                if mask.shape != shape:
-                    raise InputError(f"A mask has shape {mask.shape}, but the {name} that it masks {shape}.")
-                self.exists[span] = mask.ravel()
+        self._wire_state()
+        self.exists = self._connections()
+        """For each parameter, whether the layer's mask allows it."""
         self.absent = np.flatnonzero(~self.exists)
 
-    def _wire_state(self, signals: "_Allocator") -> None:
-        """Give each memory its slots. At every step, slot s takes its next value from signal `sources[s]`."""
-        start, sources, learned = signals.size, [], []
-        for k, place in enumerate(self.places):
-            if (memory := place.layout.memory) and memory.depth:
-                kept = self._remembered(place)
-                check_integer(f"The size of layer {k}'s memory", memory.depth * len(kept), 0, MAX_STATE)
-                place.signals["state"] = slots, _ = signals.take((memory.depth, len(kept)))
-                sources += [*kept, *range(slots.start, slots.stop - len(kept))]
-                if k > self.first or (k == self.first and memory.of != "x"):
-                    origins = [(signal, lag + 1) for lag in range(memory.depth) for signal in kept]
-                    learned += [(slot, *origin) for slot, origin in enumerate(origins, slots.start)]
-            elif memory:
-                place.signals["state"] = signals.take((0, 0))
-        self.state = slice(start, signals.size)
-        self.sources = np.array(sources, dtype=np.intp)
-        self.recurrences = np.array(learned, dtype=np.intp).reshape(-1, 3)
-        """A row for each slot that depends on the parameters: the slot, the signal it holds, and the lag."""
+    def _take_signals(self, shape: tuple[int, ...]) -> Span:
+        start = self.signal_count
+        self.signal_count += prod(shape)
+        return Span(slice(start, self.signal_count), shape)
 
-    def _remembered(self, place: Place) -> range:
-        memory, name = place.layout.memory, type(place.layer).__name__
-        assert memory is not None
-        if place.feeds_back:
-            if memory.width != self.outputs:
-                raise PartError(
-                    f"{name} feeds back {memory.width} outputs, but the network has {self.outputs}. "
-                    f"Pass outputs={self.outputs}."
-                )
-            return range(self.output.start, self.output.stop)
-        if memory.of not in place.signals:
-            raise PartError(f"{name} remembers {memory.of!r}, which is none of {list(place.signals)}.")
-        return range(place.signals[memory.of][0].start, place.signals[memory.of][0].stop)
+    def _take_parameters(self, shape: tuple[int, ...]) -> Span:
+        start = self.parameter_count
+        self.parameter_count += prod(shape)
+        return Span(slice(start, self.parameter_count), tuple(shape))
+
+    def _wire_network(self, chain: Chain, x: slice | None, context: _Context) -> list[Boundary]:
+        """Wire a whole network, and note the layers that lie on its feedback loop."""
+        first = len(self.places)
+        boundaries = self._wire_chain(chain, x, context.output, context)
+        for k in range(first, len(self.places)):
+            if self.places[k].feeds_back and self.places[k].network_output == context.output:
+                self._loops.append(range(k, len(self.places)))
+        return boundaries
+
+    def _wire_chain(self, chain: Chain, x: slice | None, y: slice, context: _Context) -> list[Boundary]:
+        """Wire entries in series from x to y. Stage k is the input of entry k."""
+        widths = [chain.entries[0].inputs, *(sized.outputs for sized in chain.entries)]
+        order = list(range(0 if x is None else 1, len(chain.entries)))
+        if chain.bypass:
+            # The source's stage is put just after the target's, so that one view covers both.
+            order.remove(chain.bypass.source)
+            order.insert(order.index(chain.bypass.target) + 1, chain.bypass.source)
+        stages = {k: self._take_signals((widths[k],)).where for k in order}
+        stages[len(chain.entries)] = y
+        if x is not None:
+            stages[0] = x
+
+        boundaries = [Boundary(widths[0], len(self.places), self.parameter_count)]
+        for k, sized in enumerate(chain.entries):
+            inputs = slice(stages[k].start, stages[k].start + sized.inputs)
+            if sized.layout is not None:
+                self._wire_layer(sized, inputs, stages[k + 1], context)
+            elif isinstance(sized.entry, Subnetwork):
+                self._wire_part(sized, inputs, stages[k + 1], context)
+            else:
+                self._wire_branches(sized, inputs, stages[k + 1], context)
+            boundaries.append(Boundary(sized.outputs, len(self.places), self.parameter_count))
+        return boundaries
+
+    def _wire_layer(self, sized: Sized, x: slice, y: slice, context: _Context) -> None:
+        layout = sized.layout
+        assert layout is not None
+        signals = {"x": Span(x, (sized.inputs,)), "y": Span(y, (sized.outputs,))}
+        for name, size in layout.work.items():
+            signals[name] = self._take_signals((size,))
+        parameters = {name: self._take_parameters(shape) for name, shape in layout.parameters.items()}
+        frozen = context.frozen or sized.entry.frozen
+        self.places.append(
+            Place(sized.entry, layout, sized.inputs, parameters, signals, frozen, context.output)
+        )
+
+    def _wire_part(self, sized: Sized, x: slice, y: slice, context: _Context) -> None:
+        """Wire a network that is an entry of another."""
+        chain = sized.chains[0]
+        if chain.bypass and chain.bypass.source == 0:
+            # Its input already has a place, so the bypass leaves from a copy, which can be put anywhere.
+            copier = size_layer(self._identity, sized.inputs)
+            chain = Chain([copier, *chain.entries], Bypass(1, chain.bypass.target + 1))
+        first_parameter = self.parameter_count
+        self._wire_network(chain, x, _Context(y, context.frozen or sized.entry.frozen, context.depth + 1))
+        if context.depth == 0:
+            self.parts.append(Part(sized.entry, slice(first_parameter, self.parameter_count)))
+
+    def _wire_branches(self, sized: Sized, x: slice, y: slice, context: _Context) -> None:
+        """Let every branch read x, and write its own share of y."""
+        start = y.start
+        for chain in sized.chains:
+            stop = start + chain.entries[-1].outputs
+            self._wire_chain(chain, x, slice(start, stop), context)
+            start = stop
+
+    def _check_size(self) -> None:
+        if self.parameter_count > MAX_NUMBERS:
+            raise InputError(
+                f"This network has {self.parameter_count:,} weights; the limit is {MAX_NUMBERS:,}."
+            )
+        check_integer("The number of this network's signals", self.signal_count, 0, MAX_NUMBERS)
+
+    def _wire_state(self) -> None:
+        """Give each memory its slots. At every step, slot s takes its next value from signal `sources[s]`."""
+        start = self.signal_count
+        sources: list[int] = []
+        self.recurrences: list[Recurrence] = []
+        for k, place in enumerate(self.places):
+            memory = place.layout.memory
+            if memory is None:
+                continue
+            if not memory.depth:
+                place.signals["state"] = self._take_signals((0, 0))
+                continue
+            remembered = _remembered_signals(place)
+            check_integer(f"The size of layer {k}'s memory", memory.depth * len(remembered), 0, MAX_STATE)
+            place.signals["state"] = self._take_signals((memory.depth, len(remembered)))
+            slots = place.signals["state"].where
+            sources.extend(remembered)
+            sources.extend(range(slots.start, slots.stop - len(remembered)))
+            if k > self.first_backward or (k == self.first_backward and memory.of != "x"):
+                self.recurrences.extend(_recurrences(slots, remembered))
+        self.state = slice(start, self.signal_count)
+        self.sources = np.array(sources, dtype=np.intp)
+
+    def _connections(self) -> Flags:
+        exists = np.ones(self.parameter_count, dtype=bool)
+        for place in self.places:
+            for name, mask in place.layout.masks.items():
+                where, shape = place.parameters[name]
+                if mask.shape != shape:
+                    raise InputError(f"A mask has shape {mask.shape}, but the {name} that it masks {shape}.")
+                exists[where] = mask.ravel()
+        return exists
 
     def check(self, parameters: Array, data: Data) -> None:
         """Refuse weights or data that do not fit this plan.
@@ -174,20 +224,34 @@ class Wiring:
         check_finite(parameters)
         data.check_sizes(self.inputs, self.outputs, len(self.sources))
 
+    def gives_output(self, layer: int) -> bool:
+        """Tell whether this layer's outputs are the network's."""
+        return self.places[layer].signals["y"].where == self.output
+
+    def is_in_a_loop(self, layer: int) -> bool:
+        """Tell whether this layer's outputs can come back to its inputs through a feedback layer."""
+        return any(layer in loop for loop in self._loops)
+
     def tapped(self, layer: int, name: str) -> Self:
-        """The same plan, with one of a layer's signals as its output."""
+        """Return the same plan, with one of a layer's signals as its output."""
         other = copy(self)
-        other.output = self.places[layer].signals[name][0]
+        other.output = self.places[layer].signals[name].where
         other.outputs = other.output.stop - other.output.start
         return other
 
-    def free(self, chosen: Iterable[int] | None = None) -> Flags:
-        """Which parameters may learn: those that exist, in the chosen layers or else in all not frozen."""
+    def up_to(self, layer: int) -> Self:
+        """Return the plan of the layers before this one, whose output is all that this one receives."""
+        other = self.tapped(layer, "x")
+        other.places = self.places[:layer]
+        return other
+
+    def free(self, chosen: Collection[int] | None = None) -> Flags:
+        """Flag the parameters that may learn: those that exist and are not frozen, in the chosen layers."""
         free = self.exists.copy()
         for k, place in enumerate(self.places):
-            if place.layer.frozen or (chosen is not None and k not in chosen):
-                for span, _ in place.parameters.values():
-                    free[span] = False
+            if place.frozen or (chosen is not None and k not in chosen):
+                for span in place.parameters.values():
+                    free[span.where] = False
         return free
 
 
@@ -197,54 +261,29 @@ def check_finite(parameters: Array) -> None:
         raise InputError("The network's weights are not all finite. Set them again, or build a new network.")
 
 
-class _Allocator:
-    """Hands out consecutive spans of a vector."""
-
-    size = 0
-
-    def take(self, shape: tuple[int, ...]) -> Span:
-        start, self.size = self.size, self.size + prod(shape)
-        return slice(start, self.size), tuple(shape)
-
-
-def _check_layout(layout: Any, name: str) -> None:
-    """Refuse a layout from which no safe plan can be made."""
-    if not isinstance(layout, Layout):
-        raise PartError(f"{name}.layout must return a Layout.")
-    sizes = [layout.outputs, *layout.work.values()]
-    for parameter, shape in layout.parameters.items():
-        if not isinstance(shape, tuple | list):
-            raise PartError(f"The shape of {name}'s {parameter} must be a tuple, as (3,), not {shape!r}.")
-        sizes += shape
-    if layout.memory:
-        sizes.append(layout.memory.depth)
-    for size in sizes:
-        check_integer(f"Each size in the layout of {name}", size, 0)
-    names = ["x", "y", "state", *layout.work, *layout.parameters]
-    if len(set(names)) < len(names):
-        raise PartError(f"The layout of {name} gives one name to two arrays, among {names}. Rename one.")
+def _remembered_signals(place: Place) -> range:
+    """Return the positions of the signals that a layer's memory keeps."""
+    memory = place.layout.memory
+    assert memory is not None
+    name = type(place.layer).__name__
+    if place.feeds_back:
+        outputs = range(place.network_output.start, place.network_output.stop)
+        if memory.width != len(outputs):
+            raise PartError(
+                f"{name} feeds back {memory.width} outputs, but the network has {len(outputs)}. "
+                f"Pass outputs={len(outputs)}."
+            )
+        return outputs
+    if memory.of not in place.signals:
+        raise PartError(f"{name} remembers {memory.of!r}, which is none of {list(place.signals)}.")
+    where = place.signals[memory.of].where
+    return range(where.start, where.stop)
 
 
-def _layouts(
-    inputs: int, layers: Sequence[Layer], bypass: bool
-) -> tuple[list[Layout], list[int], tuple[int, int] | None]:
-    """Each layer's layout and number of inputs, and the layers whose inputs a bypass leaves and joins."""
-
-    def laid_out(ends: tuple[int, int] | None) -> tuple[list[Layout], list[int]]:
-        layouts: list[Layout] = []
-        widths: list[int] = []
-        for k, layer in enumerate(layers):
-            width = layouts[-1].outputs if layouts else inputs
-            widths.append(width + (widths[ends[0]] if ends and k == ends[1] else 0))
-            layouts.append(layer.layout(widths[-1]))
-            _check_layout(layouts[-1], type(layer).__name__)
-        return layouts, widths
-
-    layouts, widths = laid_out(None)
-    if not bypass:
-        return layouts, widths, None
-    weighted = [k for k, layout in enumerate(layouts) if layout.parameters]
-    if len(weighted) < 2:
-        raise InputError("A bypass skips the hidden layers, and this network has none. Leave it out.")
-    ends = weighted[0], weighted[-1]
-    return *laid_out(ends), ends
+def _recurrences(slots: slice, remembered: range) -> list[Recurrence]:
+    """Say which signal each slot of a memory holds, and how long ago."""
+    recurrences = []
+    for slot in range(slots.start, slots.stop):
+        older, position = divmod(slot - slots.start, len(remembered))
+        recurrences.append(Recurrence(slot, remembered[position], lag=older + 1))
+    return recurrences

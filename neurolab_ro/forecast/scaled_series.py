@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from neurolab_ro.core.loops.runner import StepwiseRunner
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.stepwise import Stepwise
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.segment import Segment
 from neurolab_ro.forecast.target_transform import TargetTransform
@@ -155,9 +155,9 @@ class ScaledSeries:
             lagged_z = self.lag_matrix(self.interpolated_z, feedback.lags, rows)
             sequences = self._as_sequences(np.hstack([lagged_u, lagged_z]), rows, state)
 
-            stepper = Stepwise(open_loop.wiring, network.parameters, sequences)
+            stepper = StepwiseRunner(open_loop.wiring, network.parameters, sequences)
             recorded_states = np.empty((len(rows), len(state)))
-            stepper.outputs(tape=recorded_states)
+            stepper.outputs(states=recorded_states)
             is_in_chunk = (origins >= chunk.start) & (origins < chunk.stop)
             states_at_origins[is_in_chunk] = recorded_states[origins[is_in_chunk] - chunk.start]
             state = stepper.state

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from neurolab_ro.core.stepwise import Stepwise
+from neurolab_ro.core.loops.runner import StepwiseRunner
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.forecast.segment import Segment
@@ -31,7 +31,7 @@ class Simulator:
         self.loops = []
         for member in model.members_:
             network = member.network
-            loop = Stepwise(network.wiring, network.parameters.copy(), rows.run_data(network, runs))
+            loop = StepwiseRunner(network.wiring, network.parameters.copy(), rows.run_data(network, runs))
             if self.row[0]:  # the past ends in a gap
                 loop.outputs(np.arange(self.row[0]))
             self.loops.append((member.weight, loop))
@@ -46,7 +46,7 @@ class Simulator:
         for weight, loop in self.loops:
             loop.data.x[self.row] = scaled
             z += weight * loop.outputs(self.row)
-            loop.feed[2][:] = -1  # from now on the state carries on
+            loop.samples.sequence_at[:] = -1  # from now on the state carries on
         offset = model.target_transform_.offset(replace(self.next_row, u=given))
         y = mean_in_user_units(model, z, offset, self.ahead)[0]
         self.next_row = replace(self.next_row, first_row=self.next_row.first_row + 1)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core.history import History
-from neurolab_ro.core.local import LocalRule
+from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Rule, Task

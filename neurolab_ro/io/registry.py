@@ -12,6 +12,9 @@ REGISTRY = {
     # Core
     "core.History": "core:History",
     "core.Network": "core:Network",
+    "core.Subnetwork": "engine.structure:Subnetwork",
+    "core.Branches": "engine.structure:Branches",
+    "core.Identity": "core.layer:Identity",
     # Neurons
     "neurons.linear": "neurons:linear",
     "neurons.relu": "neurons:relu",
@@ -43,6 +46,9 @@ REGISTRY = {
     "layers.Softmax": "layers:Softmax",
     "layers.Symmetric": "layers:Symmetric",
     "layers.Vote": "layers:Vote",
+    "layers.Scale": "layers:Scale",
+    "layers.Select": "layers:Select",
+    "layers.Sum": "layers:Sum",
     # Rules
     "rules.Adam": "rules:Adam",
     "rules.AntiHebb": "rules:AntiHebb",

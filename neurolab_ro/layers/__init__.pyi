@@ -6,6 +6,10 @@ from .committees import Maxnet as Maxnet
 from .committees import Mixture as Mixture
 from .committees import Vote as Vote
 from .competitive import Competitive as Competitive
+from .connections import Identity as Identity
+from .connections import Scale as Scale
+from .connections import Select as Select
+from .connections import Sum as Sum
 from .delays import DelayLine as DelayLine
 from .delays import Feedback as Feedback
 from .dense import Dense as Dense
@@ -16,6 +20,7 @@ from .recurrent import Context as Context
 from .recurrent import Recurrent as Recurrent
 from .resonant import Resonant as Resonant
 from .restricted import Restricted as Restricted
+from .simplification import simplify as simplify
 from .softmax import Softmax as Softmax
 from .symmetric import Symmetric as Symmetric
 from .threshold import McCullochPitts as McCullochPitts

@@ -1,21 +1,20 @@
 """Layers for wiring several networks into one."""
 
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.layer import Layer, Layout
+from neurolab_ro.core.layer import Layer, Layout, NeuronLayer
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.layers.dense import Dense, Values
+from neurolab_ro.layers.dense import Dense, dense_backward, dense_forward
 from neurolab_ro.neurons import linear
 from neurolab_ro.utils.errors import InputError
-from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.types import Array, Function, Settings
 
 
 @dataclass(frozen=True)
-class Cascade(Layer):
+class Cascade(NeuronLayer):
     """A dense layer that hands on its inputs too, followed by its own outputs. Later layers can use both.
 
     >>> from neurolab_ro import Network
@@ -39,28 +38,25 @@ class Cascade(Layer):
     def initial(self, inputs: int, rng: np.random.Generator) -> dict[str, Array]:
         return self._dense.initial(inputs, rng)
 
-    def forward_function(self) -> Function:
-        return _forward(self._dense.forward_function())
-
-    def backward_function(self) -> Function:
-        return _backward(self._dense.backward_function())
-
-
-@cache
-def _forward(dense: Function) -> Function:
-    def forward(weights: Array, bias: Array, values: Values, x: Array, v: Array, y: Array) -> None:
+    @staticmethod
+    def forward(
+        weights: Array,
+        bias: Array,
+        activation: Function,
+        neuron_settings: Settings,
+        x: Array,
+        v: Array,
+        y: Array,
+    ) -> None:
         for i in range(len(x)):
             y[i] = x[i]
-        dense(weights, bias, values, x, v, y[len(x) :])
+        dense_forward(weights, bias, activation, neuron_settings, x, v, y[len(x) :])
 
-    return forward
-
-
-@cache
-def _backward(dense: Function) -> Function:
+    @staticmethod
     def backward(
         weights: Array,
-        values: Values,
+        derivative: Function,
+        neuron_settings: Settings,
         x: Array,
         v: Array,
         y: Array,
@@ -72,9 +68,20 @@ def _backward(dense: Function) -> Function:
     ) -> None:
         for i in range(len(x)):
             d_x[i] += d_y[i]
-        dense(weights, values, x, v, y[len(x) :], d_y[len(x) :], d_v, d_weights, d_bias, d_x, True)
-
-    return backward
+        dense_backward(
+            weights,
+            derivative,
+            neuron_settings,
+            x,
+            v,
+            y[len(x) :],
+            d_y[len(x) :],
+            d_v,
+            d_weights,
+            d_bias,
+            d_x,
+            True,
+        )
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.stepwise import WORK_PER_CALL
-from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.compilation import WORK_PER_CALL, kernel
 from neurolab_ro.utils.data import split_rows
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices

@@ -34,4 +34,4 @@ def zeros(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> tuple[Array,
     return np.zeros(mask.shape), np.zeros(len(mask))
 
 
-STARTS = {"nguyen_widrow": nguyen_widrow, "small_random": small_random, "zeros": zeros}
+INITIALIZERS = {"nguyen_widrow": nguyen_widrow, "small_random": small_random, "zeros": zeros}

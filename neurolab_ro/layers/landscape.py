@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.stepwise import WORK_PER_CALL
-from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.compilation import WORK_PER_CALL, kernel
 from neurolab_ro.layers.symmetric import TIE, Symmetric, sweep
 from neurolab_ro.utils.data import split_rows
 from neurolab_ro.utils.errors import InputError, PartError

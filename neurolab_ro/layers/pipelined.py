@@ -1,21 +1,20 @@
 """Haykin and Li's (1995) chain of small recurrent modules, which share one matrix of weights."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from neurolab_ro.core.layer import Layer, Layout, Memory
+from neurolab_ro.core.layer import Layout, Memory, NeuronLayer
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.layers.dense import Dense, Values
+from neurolab_ro.layers.dense import Dense, dense_backward, dense_forward
 from neurolab_ro.neurons import tanh
 from neurolab_ro.utils.errors import InputError
-from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.types import Array, Function, Settings
 from neurolab_ro.utils.validation import check_integer, check_number
 
 
 @dataclass(frozen=True)
-class Pipelined(Layer):
+class Pipelined(NeuronLayer):
     """`modules` copies of one fully recurrent network of `size` neurons, each a step further in the past.
 
     The inputs are past samples, nearest first, and module m sees a window of them from the m-th on. Its
@@ -39,22 +38,15 @@ class Pipelined(Layer):
             raise InputError(f"{self.modules} modules need at least as many inputs, not {inputs}.")
         dense, neurons = Dense(self.size, self.neuron).layout(window + self.size), self.modules * self.size
         work = {"joined": self.modules * (window + self.size), "net": neurons, "activity": neurons}
-        constants = {**dense.constants, "emphasis": self.emphasis}
+        constants = {"emphasis": self.emphasis}
         return Layout(self.modules, dense.parameters, work, Memory("activity"), constants)
 
-    def forward_function(self) -> Function:
-        return _forward(Dense(self.size, self.neuron).forward_function())
-
-    def backward_function(self) -> Function:
-        return _backward(Dense(self.size, self.neuron).backward_function())
-
-
-@cache
-def _forward(dense: Function) -> Function:
+    @staticmethod
     def forward(
         weights: Array,
         bias: Array,
-        values: Values,
+        activation: Function,
+        neuron_settings: Settings,
         emphasis: Array,
         x: Array,
         state: Array,
@@ -71,17 +63,14 @@ def _forward(dense: Function) -> Function:
             for j in range(size):
                 behind = j == 0 and m < len(y) - 1
                 seen[width - size + j] = activity[own.stop] if behind else state[0, own.start + j]
-            dense(weights, bias, values, seen, net[own], activity[own])
+            dense_forward(weights, bias, activation, neuron_settings, seen, net[own], activity[own])
             y[m] = emphasis[m] * activity[own.start]
 
-    return forward
-
-
-@cache
-def _backward(dense: Function) -> Function:
+    @staticmethod
     def backward(
         weights: Array,
-        values: Values,
+        derivative: Function,
+        neuron_settings: Settings,
         emphasis: Array,
         joined: Array,
         net: Array,
@@ -100,7 +89,18 @@ def _backward(dense: Function) -> Function:
             inputs, own = slice(m * width, (m + 1) * width), slice(m * size, (m + 1) * size)
             d_activity[own.start] += emphasis[m] * d_y[m]
             signals, d_seen = (joined[inputs], net[own], activity[own]), d_joined[inputs]
-            dense(weights, values, *signals, d_activity[own], d_net[own], d_weights, d_bias, d_seen, True)
+            dense_backward(
+                weights,
+                derivative,
+                neuron_settings,
+                *signals,
+                d_activity[own],
+                d_net[own],
+                d_weights,
+                d_bias,
+                d_seen,
+                True,
+            )
             for i in range(width - size):
                 d_x[m + i] += d_seen[i]
             for j in range(size):
@@ -108,5 +108,3 @@ def _backward(dense: Function) -> Function:
                     d_activity[own.stop] += d_seen[width - size]
                 else:
                     d_state[0, own.start + j] += d_seen[width - size + j]
-
-    return backward

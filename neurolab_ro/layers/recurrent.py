@@ -1,36 +1,75 @@
 """Neurons with a past: synapses that are filters, neurons that feed each other, and context units."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from neurolab_ro.core.layer import Layer, Layout, Memory
+from neurolab_ro.core.layer import Layer, Layout, Memory, NeuronLayer
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.layers.dense import Dense, Values
+from neurolab_ro.layers.dense import Dense, dense_backward, dense_forward
 from neurolab_ro.layers.initializers import small_random
 from neurolab_ro.neurons import linear, tanh
 from neurolab_ro.utils.errors import InputError
-from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.types import Array, Function, Settings
 from neurolab_ro.utils.validation import check_integer, check_number
 
 
 @dataclass(frozen=True)
-class _Remembering(Layer):
+class _Remembering(NeuronLayer):
     """A dense layer whose inputs, `joined`, are x and then all that it remembers."""
 
     size: int
 
     def _layout(self, inputs: int, memory: Memory, remembered: int) -> Layout:
-        dense = Dense(self.size, self.neuron).layout(inputs + remembered)  # type: ignore[attr-defined]
+        dense = Dense(self.size, self.neuron).layout(inputs + remembered)
         work = {**dense.work, "joined": inputs + remembered}
-        return Layout(self.size, dense.parameters, work, memory, dense.constants)
+        return Layout(self.size, dense.parameters, work, memory)
 
-    def forward_function(self) -> Function:
-        return _forward(Dense(self.size, self.neuron).forward_function())  # type: ignore[attr-defined]
+    @staticmethod
+    def forward(
+        weights: Array,
+        bias: Array,
+        activation: Function,
+        neuron_settings: Settings,
+        x: Array,
+        state: Array,
+        joined: Array,
+        v: Array,
+        y: Array,
+    ) -> None:
+        for i in range(len(x)):
+            joined[i] = x[i]
+        for k in range(len(state)):
+            part = joined[len(x) + k * state.shape[1] :]
+            for i in range(state.shape[1]):
+                part[i] = state[k, i]
+        dense_forward(weights, bias, activation, neuron_settings, joined, v, y)
 
-    def backward_function(self) -> Function:
-        return _backward(Dense(self.size, self.neuron).backward_function())  # type: ignore[attr-defined]
+    @staticmethod
+    def backward(
+        weights: Array,
+        derivative: Function,
+        neuron_settings: Settings,
+        joined: Array,
+        v: Array,
+        y: Array,
+        d_y: Array,
+        d_v: Array,
+        d_weights: Array,
+        d_bias: Array,
+        d_joined: Array,
+        d_x: Array,
+        d_state: Array,
+    ) -> None:
+        dense_backward(
+            weights, derivative, neuron_settings, joined, v, y, d_y, d_v, d_weights, d_bias, d_joined, True
+        )
+        for i in range(len(d_x)):
+            d_x[i] += d_joined[i]
+        for k in range(len(d_state)):
+            part = d_joined[len(d_x) + k * d_state.shape[1] :]
+            for i in range(d_state.shape[1]):
+                d_state[k, i] += part[i]
 
 
 @dataclass(frozen=True)
@@ -86,49 +125,6 @@ class Recurrent(_Remembering):
         weights, bias = small_random(np.ones((self.size, inputs), dtype=bool), self.neuron, rng)
         rotation = np.linalg.qr(rng.standard_normal((self.size, self.size))).Q
         return {"weights": np.hstack([2 * weights, 0.8 * rotation]), "bias": bias / 2}
-
-
-@cache
-def _forward(dense: Function) -> Function:
-    def forward(
-        weights: Array, bias: Array, values: Values, x: Array, state: Array, joined: Array, v: Array, y: Array
-    ) -> None:
-        for i in range(len(x)):
-            joined[i] = x[i]
-        for k in range(len(state)):
-            part = joined[len(x) + k * state.shape[1] :]
-            for i in range(state.shape[1]):
-                part[i] = state[k, i]
-        dense(weights, bias, values, joined, v, y)
-
-    return forward
-
-
-@cache
-def _backward(dense: Function) -> Function:
-    def backward(
-        weights: Array,
-        values: Values,
-        joined: Array,
-        v: Array,
-        y: Array,
-        d_y: Array,
-        d_v: Array,
-        d_weights: Array,
-        d_bias: Array,
-        d_joined: Array,
-        d_x: Array,
-        d_state: Array,
-    ) -> None:
-        dense(weights, values, joined, v, y, d_y, d_v, d_weights, d_bias, d_joined, True)
-        for i in range(len(d_x)):
-            d_x[i] += d_joined[i]
-        for k in range(len(d_state)):
-            part = d_joined[len(d_x) + k * d_state.shape[1] :]
-            for i in range(d_state.shape[1]):
-                d_state[k, i] += part[i]
-
-    return backward
 
 
 @dataclass(frozen=True)

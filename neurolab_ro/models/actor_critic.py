@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurolab_ro.core.network import Network
-from neurolab_ro.engine.compilation import kernel, tuple_of
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.generated import tuple_of
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.models.checks import check_weights
 from neurolab_ro.models.online import Online, dot

@@ -6,11 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.local import Learner, LocalRule
+from neurolab_ro.core.loops.local_rules import LocalRule
+from neurolab_ro.core.loops.sample_by_sample import SampleLearner
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Task
-from neurolab_ro.core.training import EXPLOSION
+from neurolab_ro.core.stopping import EXPLOSION
 from neurolab_ro.layers.delays import DelayLine
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.models.checks import check_weights
@@ -158,12 +159,12 @@ class AdaptiveFilter(Online):
         fields = saved.get("onsets")
         return super().from_saved(saved | {"onsets": None if fields is None else Onsets(*fields)})
 
-    def _learner(self) -> Learner:
+    def _learner(self) -> SampleLearner:
         """The compiled loop, which is kept between pieces while the filter's parts stay the same."""
         parts = (self.rule, self.network, self.rng, self.state)
         if not hasattr(self, "_parts") or not all(map(operator.is_, parts, self._parts)):
             data = Data.plain(np.empty((0, self.network.inputs)), np.empty((0, self.network.outputs)))
-            self._bound = Learner(self.rule, Task(self.network, data, rng=self.rng, state=self.state), data)
+            self._bound = SampleLearner(self.rule, Task(self.network, data, rng=self.rng, state=self.state))
             self._parts: tuple[Any, ...] = parts
         return self._bound
 

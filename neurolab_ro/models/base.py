@@ -154,7 +154,7 @@ class Estimator(Model, BaseEstimator):
         """Train any network by `rule_`, and keep the run's `history_`. The options are as in `nl.train`."""
         shuffle = options.pop("shuffle", getattr(self, "shuffle", False))
         task = prepare_task(network, self.rule_, x, d, layer=layer, shuffle=shuffle, random_state=self.rng_)
-        task.glance = INITIAL_LOSS_ROWS
+        task.initial_loss_rows = INITIAL_LOSS_ROWS
         self.history_ = train_task(task, self.rule_, epochs=epochs, **options)
 
     # Checking the data.

@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.metaestimators import available_if
 
-from neurolab_ro.core.descent import GradientRule
 from neurolab_ro.core.layer import Layer
-from neurolab_ro.core.local import LocalRule
+from neurolab_ro.core.loops.gradient_descent import GradientRule
+from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.network import LayerView, Network
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Rule, check_supervised_rule

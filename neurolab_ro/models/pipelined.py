@@ -6,10 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.signal import lfilter
 
-from neurolab_ro.core.descent import Stepper
+from neurolab_ro.core.loops.gradient_descent import WeightUpdater
+from neurolab_ro.core.loops.rtrl import RealTimeDescent
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Task
-from neurolab_ro.core.through_time import RealTime
 from neurolab_ro.layers.pipelined import Pipelined
 from neurolab_ro.models.adaptive_filter import AdaptiveFilter
 from neurolab_ro.models.checks import check_weights
@@ -124,8 +124,8 @@ class PipelinedPredictor(Online):
             np.ascontiguousarray(scaled[:, : layer.modules] * layer.emphasis),
         )
         task = Task(self.network, Data(x, d, np.array([len(x)]), self.state[None]), state=self.running)
-        learner = RealTime(Stepper(task, self.rule))
-        y = learner.resume(self.state, task.keep("sensitivities", learner.sensitivities[-1]))
+        learner = RealTimeDescent(WeightUpdater(task, self.rule))
+        y = learner.resume(self.state, task.keep("sensitivities", learner.recent))
         if not np.isfinite(y).all():
             raise DivergenceError("The modules' weights grew without bound. Start anew with a lower rate.")
         self.past, self.loudness = known[-len(self.past) :], loudness[-1:]

@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.metrics import accuracy_score
 
-from neurolab_ro.core.descent import GradientRule
 from neurolab_ro.core.layer import Layer
+from neurolab_ro.core.loops.gradient_descent import GradientRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule, Task, check_supervised_rule
 from neurolab_ro.core.training import train_task

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from neurolab_ro import datasets, layers, neurons, rules
-from neurolab_ro.core.local import LocalRule
+from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.training import train
 from neurolab_ro.playground.toy import Toy

@@ -13,8 +13,9 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from neurolab_ro.core.loops.runner import make_runner
+from neurolab_ro.core.loss import SQUARED
 from neurolab_ro.core.network import Network
-from neurolab_ro.engine.blockwise import engine
 from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.plots.display import GREY, INK, canvas, distinct_colours, literal
 from neurolab_ro.tracing.recording import Recording
@@ -154,11 +155,11 @@ def _track(name: str, path: ArrayLike | Recording, count: int) -> Array:
 
 def _errors(net: Network, x: Any, d: Any, pair: list[int], points: Array) -> Array:
     data, w, errors = net.data(x, d), net.parameters, np.empty(len(points))
-    runner = engine(net.wiring, w, data)
+    runner = make_runner(net.wiring, w, data)
     with one_blas_thread(), np.errstate(all="ignore"):
         for n, point in enumerate(points):
             w[pair] = point * net.wiring.exists[pair]
-            errors[n] = runner.loss()
+            errors[n] = runner.loss(SQUARED)
     return errors / data.count()
 
 

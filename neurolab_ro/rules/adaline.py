@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.decorators import layer_rule, local_rule
-from neurolab_ro.core.local import received
+from neurolab_ro.core.loops.local_rules import layer_rule, local_rule
+from neurolab_ro.core.loops.runner import layer_inputs
 from neurolab_ro.core.rule import Task
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
@@ -53,9 +53,9 @@ def rate_bounds(x: ArrayLike, bias: bool = True) -> RateBounds:
 
 
 def _rate_advice(rule: Any, task: Task) -> str:
-    k = rule.place(task)
+    k = rule.choose_layer(task)
     has_bias = np.size(getattr(task.network.layers[k], "bias", ())) > 0
-    bounds = rate_bounds(received(task.network, k, task.data), has_bias)
+    bounds = rate_bounds(layer_inputs(task.network.wiring, task.network.parameters, task.data, k), has_bias)
     if callable(rule.rate):
         limit = min(bounds.safe, bounds.certain)
         return f"the schedule's rate is too high for these inputs. Keep it below {limit:.2g}, or scale them."

@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass
 
-from neurolab_ro.core.descent import StepRule
+from neurolab_ro.core.loops.gradient_descent import GradientRule
 from neurolab_ro.core.rule import Schedule, check_setting
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_number
 
 
 @dataclass(frozen=True)
-class Rprop(StepRule):
+class Rprop(GradientRule):
     """Resilient backpropagation: use only the gradient's sign, and lengthen the step while that sign holds.
 
         Δw = −s·sign g      s ← η⁺·s if g has kept its sign, η⁻·s if it has changed
@@ -66,7 +66,7 @@ class Rprop(StepRule):
 
 
 @dataclass(frozen=True)
-class Adam(StepRule):
+class Adam(GradientRule):
     """Step against the gradient's recent mean, in units of its recent size.
 
         m ← β₁·m + (1 − β₁)·g      s ← β₂·s + (1 − β₂)·g²      Δw = −η·m̂ / (√ŝ + ε)

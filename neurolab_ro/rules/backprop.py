@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from neurolab_ro.core.descent import StepRule
+from neurolab_ro.core.loops.gradient_descent import GradientRule
 from neurolab_ro.core.rule import Schedule, check_setting
 from neurolab_ro.utils.types import Array
 
 
 @dataclass(frozen=True)
-class Backprop(StepRule):
+class Backprop(GradientRule):
     """Step against the gradient, and keep a share of the last step.
 
         Δw = α·Δw_previous − η·g

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from neurolab_ro.core.rule import Epochs, Report, Schedule, Scheduler, Task, check_setting
+from neurolab_ro.core.loops.scheduler import Scheduler
+from neurolab_ro.core.rule import Epochs, Report, Schedule, Task, check_setting
 from neurolab_ro.layers.enumeration import clamped_phase, free_phase
 from neurolab_ro.layers.landscape import Chains, Landscape
 from neurolab_ro.rules.storage import PatternRule
@@ -61,7 +62,7 @@ class BoltzmannLearning(PatternRule):
         task.free()
         landscape, gradient = Landscape.of(task.network), self._gradient(task, task.data)
         safe = 4 / (landscape.units * (landscape.units + 1))
-        clock = Scheduler(task, {"rate": safe if self.rate is None else self.rate}, self)
+        clock = Scheduler(task, self.with_settings(rate=safe) if self.rate is None else self, ["rate"])
         while True:
             pairs, means, report = gradient()
             yield report

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.rule import Schedule, Task, check_setting
-from neurolab_ro.core.sample_rules import SampleRule
 from neurolab_ro.layers.cells import Cells, spread
 from neurolab_ro.utils.types import Array
 
@@ -30,7 +30,7 @@ class CellDelta(SampleRule):
     def __post_init__(self) -> None:
         check_setting("rate", self.rate, "[0, 2)")
 
-    def place(self, task: Task) -> int:
+    def choose_layer(self, task: Task) -> int:
         return self.ending(task, [Cells], "layers.CMAC or layers.BSpline")
 
     @staticmethod

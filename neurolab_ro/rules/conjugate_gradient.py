@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.descent import GradientRule, Objective
 from neurolab_ro.core.history import StopReason
+from neurolab_ro.core.loops.gradient_descent import GradientRule, Objective
 from neurolab_ro.core.rule import Epochs, Task
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_number

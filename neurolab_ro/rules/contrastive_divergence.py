@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.linalg.blas import dgemm
 
-from neurolab_ro.core.layer import FORWARD, SIZES
+from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.network import LayerView
-from neurolab_ro.core.rule import Epochs, Rule, Schedule, Scheduler, Task, check_setting
+from neurolab_ro.core.rule import Epochs, Rule, Schedule, Task, check_setting
 from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.layer_functions import SIZE_METHODS
 from neurolab_ro.engine.overriding import overrides
 from neurolab_ro.layers.restricted import Restricted, fire
 from neurolab_ro.utils.data import Data, split_rows
@@ -61,7 +62,7 @@ class ContrastiveDivergence(Rule):
         return lambda: _rebuilding_error(layer, x)
 
     def epochs(self, task: Task) -> Epochs:
-        (layer, x), clock = _layer_and_inputs(task, task.data), Scheduler(task, {"rate": self.rate}, self)
+        (layer, x), clock = _layer_and_inputs(task, task.data), Scheduler(task, self, ["rate"])
         batches = split_rows(len(x), self.batch_size or len(x))
         sizes = [batch.stop - batch.start for batch in batches]
         learners = {size: _Learner(layer, size, self, task.rng) for size in set(sizes)}
@@ -153,14 +154,16 @@ def _layer_and_inputs(task: Task, data: Data) -> tuple[LayerView, Array]:
     able = [
         k
         for k, layer in enumerate(network.layers)
-        if isinstance(layer.description, Restricted) and not layer.frozen and task.layer in (None, k)
+        if isinstance(layer.description, Restricted)
+        and not task.network.wiring.places[k].frozen
+        and task.layer in (None, k)
     ]
     if len(able) != 1:
         raise PartError(
             f"ContrastiveDivergence trains one layers.Restricted that is not frozen, and found {len(able)}. "
             "Add one, or choose one with layer=."
         )
-    if overrides(network.layers[able[0]].description, *FORWARD, *SIZES):
+    if overrides(network.layers[able[0]].description, "forward", *SIZE_METHODS):
         raise PartError(
             "ContrastiveDivergence samples the units of layers.Restricted by its own formulas, so it would "
             "ignore your subclass's forward or layout. Use layers.Restricted itself, or another rule."

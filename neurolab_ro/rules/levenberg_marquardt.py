@@ -1,20 +1,14 @@
 """Levenberg–Marquardt training, plain and with Bayesian regularisation."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.history import StopReason
 from neurolab_ro.core.least_squares import Damping, Solver
+from neurolab_ro.core.loops.levenberg_marquardt import levenberg_marquardt_epochs
 from neurolab_ro.core.rule import Epochs, Report, Rule, Task
-from neurolab_ro.engine.blockwise import engine
-from neurolab_ro.utils.errors import InputError
-from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.types import Indices
 from neurolab_ro.utils.validation import check_number
-
-MAX_WEIGHTS = 4000
-"""Memory grows with the square of the number of weights, and the time of a step with its cube."""
 
 
 @dataclass(frozen=True)
@@ -37,21 +31,7 @@ class LevenbergMarquardt(Damping, Rule):
         check_number("weight_decay", self.weight_decay, "[0, inf)")
 
     def epochs(self, task: Task) -> Epochs:
-        problem, weights = _NetworkProblem(task, type(self).__name__), task.network.parameters
-        solver = Solver(problem, weights[problem.free], self, self.weight_decay * len(task.data.x))
-        mu = task.keep("mu", float(self.mu))
-        solver.mu = float(mu)
-        while True:
-            extra = self.adapt(solver, task)
-            report = {"loss": solver.squared_error / problem.count, "gradient": solver.gradient_norm()}
-            yield report | {"mu": solver.mu} | extra
-            if weights.tobytes() != problem.runner.parameters.tobytes():  # a callback changed them
-                problem.runner.parameters[:] = weights
-                solver.move_to(weights[problem.free])
-            if not solver.step():
-                mu[...] = self.mu
-                return StopReason.MU_MAX
-            weights[:], mu[...] = problem.runner.parameters, solver.mu
+        return levenberg_marquardt_epochs(task, self, self.weight_decay, self.adapt)
 
     def adapt(self, solver: Solver, task: Task) -> Report:
         """Change the objective between steps, and say what else to record. Here it stays as it is."""
@@ -104,28 +84,3 @@ class BayesianRegularisation(LevenbergMarquardt):
             if wiring.bypass and "weights" in (joined := wiring.places[wiring.bypass[1]]).parameters:
                 joined.view("weights", groups)[:, -wiring.places[wiring.bypass[0]].inputs :] = 0
         return groups[task.free()]
-
-
-class _NetworkProblem:
-    """A network's errors on its data, as a function of the weights that are free to learn."""
-
-    def __init__(self, task: Task, rule: str) -> None:
-        free, network = task.free(), task.network
-        if (size := np.count_nonzero(free)) > MAX_WEIGHTS:
-            raise InputError(
-                f"{rule} takes at most {MAX_WEIGHTS:,} weights, and this network has {size:,}. "
-                "Use a smaller network, or a first-order rule such as rules.Backprop or rules.Adam."
-            )
-        self.free = np.flatnonzero(free)
-        self.columns = None if free.all() else np.append(free, True)
-        self.runner = engine(network.wiring, network.parameters.copy(), task.data)
-        self.count = task.data.count()
-
-    def squared_error(self, w: Array) -> float:
-        self.runner.parameters[self.free] = w
-        return self.runner.loss()
-
-    def blocks(self, w: Array) -> Iterator[Array]:
-        self.runner.parameters[self.free] = w
-        for block in self.runner.jacobian():
-            yield block if self.columns is None else block.T[self.columns].T

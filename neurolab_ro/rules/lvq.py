@@ -7,8 +7,8 @@ each prototype to its class. Targets have a 1 in the column of the class (Kohone
 from dataclasses import dataclass
 from math import inf
 
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.rule import Schedule, Task, check_setting
-from neurolab_ro.core.sample_rules import SampleRule
 from neurolab_ro.layers.competitive import Competitive
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.distances import closest
@@ -24,7 +24,7 @@ class _Quantising(SampleRule):
         for name, value in self.get_params().items():
             check_setting(name, value, "[0, 1]")
 
-    def place(self, task: Task) -> int:
+    def choose_layer(self, task: Task) -> int:
         return self.ending(task, [Competitive, Dense], "layers.Competitive and layers.Dense")
 
     def provide(self, task: Task) -> dict[str, Indices]:

@@ -7,14 +7,13 @@ When the network is wrong, change the neurons that are nearest to changing anywa
 """
 
 from dataclasses import dataclass
-from functools import cache
 from math import inf
 from typing import Any
 
 import numpy as np
 
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.rule import Schedule, Task, check_setting
-from neurolab_ro.core.sample_rules import SampleRule
 from neurolab_ro.layers.committees import Vote
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.neurons import signum
@@ -44,8 +43,9 @@ class _LeastDisturbance(SampleRule):
         check_setting("rate", self.rate, "[0, 2)")
 
     def _adalines(self, task: Task, k: int) -> int:
-        layer = task.network.wiring.places[k].layer
-        if not (isinstance(layer, Dense) and layer.neuron == signum and layer.bias and not layer.frozen):
+        place = task.network.wiring.places[k]
+        layer = place.layer
+        if not (isinstance(layer, Dense) and layer.neuron == signum and layer.bias and not place.frozen):
             raise PartError(
                 f"{type(self).__name__} trains a Dense layer of signum neurons with biases, not {layer}."
             )
@@ -56,7 +56,7 @@ class _LeastDisturbance(SampleRule):
 class MadalineI(_LeastDisturbance):
     """Rule I, for a fixed vote: of the neurons that voted wrongly, change just enough to turn the vote."""
 
-    def place(self, task: Task) -> int:
+    def choose_layer(self, task: Task) -> int:
         return self._adalines(task, self.ending(task, [Dense, Vote], "layers.Dense and layers.Vote"))
 
     def provide(self, task: Task) -> dict[str, Any]:
@@ -95,16 +95,49 @@ class MadalineII(_LeastDisturbance):
     or the one that `layer=` names.
     """
 
-    def place(self, task: Task) -> int:
-        return self._adalines(task, task.network.wiring.first if task.layer is None else task.layer)
+    def choose_layer(self, task: Task) -> int:
+        return self._adalines(task, task.network.wiring.first_backward if task.layer is None else task.layer)
 
     def provide(self, task: Task) -> dict[str, Any]:
-        count = min(task.network.layers[self.place(task)].size, DOUBTERS)
+        count = min(task.network.layers[self.choose_layer(task)].size, DOUBTERS)
         sets = np.array(sorted(range(1, 2**count), key=int.bit_count))  # bit r stands for the r-th least sure
         return {"sets": sets, "doubters": np.zeros(count, dtype=np.intp), "kept": np.zeros((2, count))}
 
-    def function(self, forward: Function) -> Function:
-        return _trying(forward)
+    @staticmethod
+    def update(
+        weights: Array,
+        bias: Array,
+        x: Array,
+        v: Array,
+        output: Array,
+        d: Array,
+        forward: Function,
+        forward_arrays: Any,
+        sets: Indices,
+        doubters: Indices,
+        kept: Array,
+        rate: float,
+    ) -> None:
+        before, helpful = _error(output, d), 0
+        if before == 0:
+            return
+        _least_sure(v, doubters)
+        for rank, j in enumerate(doubters):
+            kept[0, rank], kept[1, rank] = v[j], bias[j]
+        for trial in sets:
+            for rank, j in enumerate(doubters):  # a bias that is far off reverses a neuron
+                push = -2 * kept[0, rank] + (-1 if kept[0, rank] >= 0 else 1)
+                bias[j] = kept[1, rank] + push * (trial >> rank & 1)
+            forward(forward_arrays)
+            if _error(output, d) < before:
+                helpful = trial
+                break
+        for rank, j in enumerate(doubters):
+            bias[j] = kept[1, rank]
+        forward(forward_arrays)
+        for rank, j in enumerate(doubters):
+            if helpful >> rank & 1:
+                _persuade(weights, bias, j, x, v[j], rate)
 
 
 def _error(output: Array, d: Array) -> float:
@@ -122,42 +155,3 @@ def _least_sure(v: Array, doubters: Indices) -> None:
             if last < (abs(v[j]), j) < best:
                 best = (abs(v[j]), j)
         doubters[rank], last = best[1], best
-
-
-@cache
-def _trying(forward: Function) -> Function:
-    def update(
-        weights: Array,
-        bias: Array,
-        x: Array,
-        v: Array,
-        output: Array,
-        d: Array,
-        layers: Any,
-        sets: Indices,
-        doubters: Indices,
-        kept: Array,
-        rate: float,
-    ) -> None:
-        before, helpful = _error(output, d), 0
-        if before == 0:
-            return
-        _least_sure(v, doubters)
-        for rank, j in enumerate(doubters):
-            kept[0, rank], kept[1, rank] = v[j], bias[j]
-        for trial in sets:
-            for rank, j in enumerate(doubters):  # a bias that is far off reverses a neuron
-                push = -2 * kept[0, rank] + (-1 if kept[0, rank] >= 0 else 1)
-                bias[j] = kept[1, rank] + push * (trial >> rank & 1)
-            forward(layers)
-            if _error(output, d) < before:
-                helpful = trial
-                break
-        for rank, j in enumerate(doubters):
-            bias[j] = kept[1, rank]
-        forward(layers)
-        for rank, j in enumerate(doubters):
-            if helpful >> rank & 1:
-                _persuade(weights, bias, j, x, v[j], rate)
-
-    return update

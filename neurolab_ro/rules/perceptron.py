@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.decorators import layer_rule, local_rule
+from neurolab_ro.core.loops.local_rules import layer_rule, local_rule
+from neurolab_ro.core.loops.runner import make_runner
 from neurolab_ro.core.rule import Epochs, Rule, Schedule, Task, check_setting
-from neurolab_ro.engine.blockwise import engine
 from neurolab_ro.utils.types import Array, Indices
 
 
@@ -84,11 +84,11 @@ class Pocket(Rule):
 
     def epochs(self, task: Task) -> Epochs:
         rule, weights = _counting(self.rate), task.network.parameters
-        neurons = _neurons(task, rule.place(task))
+        neurons = _neurons(task, rule.choose_layer(task))
         wanderer = task.keep("wanderer", weights[neurons])
         perceptron = rule.epochs(task)
         next(perceptron)
-        runner = engine(task.network.wiring, weights, task.data)
+        runner = make_runner(task.network.wiring, weights, task.data)
 
         def errors(rows: Array) -> Array:
             weights[neurons] = rows

@@ -1,19 +1,19 @@
 """Gauss–Newton learning, one sample at a time."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core import loops
-from neurolab_ro.core.loops import copy
+from neurolab_ro.core.loops.levenberg_marquardt import MAX_WEIGHTS
+from neurolab_ro.core.loops.rtrl import RealTimeLearner
+from neurolab_ro.core.loops.runner import StepwiseRunner
+from neurolab_ro.core.loss import SQUARED
 from neurolab_ro.core.rule import Epochs, Rule, Task
-from neurolab_ro.core.stepwise import WORK_PER_CALL, Stepwise
-from neurolab_ro.engine.compilation import kernel
-from neurolab_ro.rules.levenberg_marquardt import MAX_WEIGHTS
+from neurolab_ro.engine.compilation import WORK_PER_CALL
+from neurolab_ro.engine.vectors import copy
 from neurolab_ro.utils.errors import InputError
-from neurolab_ro.utils.types import Array, Function, Indices
+from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_number
 
 WIND_UP = 100.0
@@ -44,19 +44,18 @@ class RecursivePredictionError(Rule):
             raise InputError(
                 f"This rule takes at most {MAX_WEIGHTS:,} weights, not {len(w):,}. Use rules.Adam."
             )
-        steps, count = Stepwise(task.network.wiring, w, task.data), task.data.count()
-        loop = _recursing(loops.differentiation(steps.forward, steps.reverse[0]))
-        network = (*steps.sensitivities(), np.empty((task.network.outputs, len(w) + 1)))
+        steps, count = StepwiseRunner(task.network.wiring, w, task.data), task.data.count()
+        learner = RealTimeLearner(steps, _learn_from_row)
         covariance = task.keep("P", np.diag(free * float(self.uncertainty)))
         least_variances = task.keep("least_variances", covariance.diagonal())
         state = (w, covariance, least_variances, np.empty(len(w)), np.empty(len(w)))
         settings = float(self.forgetting), float(self.uncertainty * free.sum())
         size = 1 if task.observer else min(WORK_PER_CALL // len(w) ** 2, 20_000)
-        yield {"loss": steps.loss() / count}
+        yield {"loss": steps.loss(SQUARED) / count}
         while True:
             total = 0.0
             for rows in task.batches(size):
-                total += loop(rows, steps.feed, network, *state, *settings)
+                total += learner.learn(rows, (*state, *settings))[0]
                 if task.observer:
                     task.observer({"rows": rows})
             yield {"loss": total / count}
@@ -88,27 +87,11 @@ def _absorb(
             p[i, j] = (p[i, j] - spread[i] * spread[j]) * growth
 
 
-@cache
-def _recursing(differentiate: Function) -> Function:
-    def recurse(
-        rows: Indices,
-        feed: loops.Feed,
-        network: Any,
-        w: Array,
-        p: Array,
-        least: Array,
-        spread: Array,
-        start: Array,
-        forgetting: float,
-        most: float,
-    ) -> float:
-        loss = 0.0
-        for n in range(len(rows)):
-            differentiate(rows[n : n + 1], feed, *network)
-            copy(w, start)
-            for k in range(len(network[-1])):
-                loss += network[-1][k, len(w)] ** 2
-                _absorb(network[-1][k], w, p, least, spread, start, forgetting if k == 0 else 1.0, most)
-        return loss
-
-    return kernel(recurse)
+def _learn_from_row(learner: Any, n: int, jacobian: Array, y: Array, d: Array) -> float:
+    w, p, least, spread, start, forgetting, most = learner
+    copy(w, start)
+    loss = 0.0
+    for k in range(len(jacobian)):
+        loss += jacobian[k, len(w)] ** 2
+        _absorb(jacobian[k], w, p, least, spread, start, forgetting if k == 0 else 1.0, most)
+    return loss

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.decorators import layer_rule
+from neurolab_ro.core.loops.local_rules import layer_rule
+from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.rule import Epochs, Rule, Schedule, Scheduler, Task, check_setting
+from neurolab_ro.core.rule import Epochs, Rule, Schedule, Task, check_setting
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
 from neurolab_ro.utils.types import Array
@@ -118,7 +119,7 @@ class WeightPerturbation(Rule):
 
     def epochs(self, task: Task) -> Epochs:
         weights, free, error = task.network.parameters, task.free(), self.measure(task, task.data)
-        clock, rows = Scheduler(task, {"size": self.size}, self), len(task.data.x)
+        clock, rows = Scheduler(task, self, ["size"]), len(task.data.x)
         best, least = weights.copy(), error()
         while True:
             yield {"loss": least}

@@ -1,17 +1,23 @@
 """The learning rule of adaptive resonance theory."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
+from neurolab_ro.core.loops.sample_by_sample import SampleLoss, SampleRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Schedule, Task, check_setting
-from neurolab_ro.core.sample_rules import SampleRule
+from neurolab_ro.engine.rule_binding import LayerSignals
 from neurolab_ro.layers.resonant import Resonant
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
+
+
+def _found_no_category(x: Array, layer: LayerSignals) -> float:
+    """Return 1 if no committed category resonated with the sample, and otherwise 0."""
+    for j in range(len(layer.y)):
+        if layer.y[j] != 0:
+            return 0.0
+    return 1.0
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Resonance(SampleRule):
     def __post_init__(self) -> None:
         check_setting("rate", self.rate, "(0, 1]")
 
-    def place(self, task: Task) -> int:
+    def choose_layer(self, task: Task) -> int:
         return self.ending(task, [Resonant], "layers.Resonant")
 
     def data(self, network: Network, x: object, d: object, prefix: str = "") -> Data:
@@ -48,8 +54,8 @@ class Resonance(SampleRule):
             raise InputError(f"Resonance needs {prefix}x between 0 and 1. Scale it, or use models.FuzzyART.")
         return data
 
-    def measure(self, task: Task, data: Data) -> Callable[[], float]:
-        return lambda: float(np.mean(~task.network.respond(data).any(axis=1)))
+    def sample_loss(self, inputs: int, outputs: int) -> SampleLoss:
+        return SampleLoss(_found_no_category, terms=1)
 
     @staticmethod
     def update(weights: Array, committed: Array, x: Array, y: Array, rate: float) -> None:

@@ -6,9 +6,10 @@ Adam, Rprop and Levenberg–Marquardt train such networks too: their derivatives
 import math
 from dataclasses import dataclass, field
 
-from neurolab_ro.core.descent import Stepper
+from neurolab_ro.core.loops.gradient_descent import WeightUpdater
+from neurolab_ro.core.loops.rtrl import RealTimeDescent
+from neurolab_ro.core.loops.temporal_backprop import temporal_backprop_epochs
 from neurolab_ro.core.rule import Epochs, Task
-from neurolab_ro.core.through_time import RealTime, delayed
 from neurolab_ro.rules.backprop import Backprop
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_number
@@ -55,7 +56,7 @@ class RTRL(_Clipped):
     batch_size: int = field(default=1, init=False, repr=False)
 
     def epochs(self, task: Task) -> Epochs:
-        return RealTime(Stepper(task, self)).epochs()
+        return RealTimeDescent(WeightUpdater(task, self)).epochs()
 
 
 @dataclass(frozen=True)
@@ -71,4 +72,4 @@ class TemporalBackprop(Backprop):
     batch_size: int = field(default=1, init=False, repr=False)
 
     def epochs(self, task: Task) -> Epochs:
-        return delayed(Stepper(task, self))
+        return temporal_backprop_epochs(WeightUpdater(task, self))

@@ -7,9 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from neurolab_ro.core.layer import Layer, backward_of, forward_of
-from neurolab_ro.engine.compilation import caller, kernel
-from neurolab_ro.engine.wiring import Buffers, Wiring
+from neurolab_ro.core.layer import Identity, Layer
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.generated import Call, caller
+from neurolab_ro.engine.layer_binding import Buffers
+from neurolab_ro.engine.layer_functions import backward_of, forward_of
+from neurolab_ro.engine.structure import Subnetwork
+from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.utils.types import Array, Function, Indices
 
@@ -24,7 +28,7 @@ class Bench:
     def __init__(self, layer: Layer, inputs: int) -> None:
         memory = getattr(layer.layout(inputs), "memory", None)
         ending = [Dense(memory.width or 1)] if memory and memory.of == "output" else []
-        self.layer, self.wiring = layer, Wiring(inputs, [layer, *ending], bypass=False)
+        self.layer, self.wiring = layer, Wiring(Subnetwork(inputs, (layer, *ending)), Identity())
         self.place = place = self.wiring.places[0]
         self.weights = max((span.stop for span, _ in place.parameters.values()), default=0)
         self.reads: list[str] = [name for name in ("x", "state") if name in place.signals]
@@ -86,4 +90,4 @@ class Probe:
 
 @cache
 def _compiled(function: Function) -> Function:
-    return kernel(caller("arguments", ((function, "*arguments"),)))
+    return kernel(caller("arguments", (Call(function, "*arguments"),)))

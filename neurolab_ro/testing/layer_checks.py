@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from neurolab_ro.core.layer import BACKWARD, FORWARD, Layer, backward_of, is_batched
-from neurolab_ro.engine.compilation import argument_names
-from neurolab_ro.engine.overriding import distance
-from neurolab_ro.engine.wiring import Buffers
+from neurolab_ro.core.layer import Layer
+from neurolab_ro.engine.generated import argument_names
+from neurolab_ro.engine.layer_binding import Buffers
+from neurolab_ro.engine.layer_functions import backward_of, inherits_another_backward, is_batched
 from neurolab_ro.testing.bench import Bench, Probe
 from neurolab_ro.testing.differences import disagreement
 from neurolab_ro.testing.search import CheckFailed, Law, require, uphold, words
@@ -78,13 +78,9 @@ def _has_backward(layer: Layer) -> bool:
 
 
 def _inherits_another_backward(layer: Layer) -> bool:
-    if distance(layer, *BACKWARD) <= distance(layer, *FORWARD):
+    if not inherits_another_backward(layer):
         return False
-    try:
-        layer.backward_function()
-    except PartError:
-        return False
-    return True
+    return getattr(getattr(layer, "neuron", None), "slope", True) is not None
 
 
 @st.composite

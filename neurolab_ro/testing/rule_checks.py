@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from neurolab_ro.core.layer import Layer
-from neurolab_ro.core.local import LocalRule
+from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.core.training import prepare_task, train

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core.history import History
-from neurolab_ro.core.layer import backward_of
-from neurolab_ro.core.local import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule, Task
 from neurolab_ro.core.training import prepare_task, train_task
-from neurolab_ro.engine.compilation import argument_names
-from neurolab_ro.engine.wiring import Buffers
+from neurolab_ro.engine.generated import argument_names
+from neurolab_ro.engine.layer_binding import Buffers
+from neurolab_ro.engine.layer_functions import backward_of
 from neurolab_ro.tracing.tables import Row, Trace
 from neurolab_ro.utils.errors import DivergenceError, InputError
 from neurolab_ro.utils.types import Array, Seed
@@ -111,8 +110,7 @@ class _Scribe:
         if "buffers" in seen:
             signals = {k: self._passing(k, seen["buffers"]) for k in range(len(self.places))}
         else:
-            slope = isinstance(self.rule, LocalRule) and "slope" in argument_names(type(self.rule).function)
-            names = ["x", "v", "y", *["slope"] * slope]
+            names = ["x", "v", "y", "slope"]
             signals = {
                 seen.get("layer", self.learning[-1]): {name: seen[name] for name in names if name in seen}
             }
@@ -125,6 +123,6 @@ class _Scribe:
         """What went forward through layer k, and the δ that came back."""
         place = self.places[k]
         signals = {name: buffers.find(name, place) for name in ("x", "v", "y") if place.has(name)}
-        if k >= self.task.network.wiring.first and "d_v" in argument_names(backward_of(place.layer)):
+        if k >= self.task.network.wiring.first_backward and "d_v" in argument_names(backward_of(place.layer)):
             signals["δ"] = -buffers.find("d_v", place)
         return signals

@@ -80,7 +80,7 @@ class Data:
         if not self.d.shape[1]:
             raise InputError("An error needs targets, and there are none. Pass the targets d after x.")
 
-    def begins(self) -> Indices:
+    def sequence_at(self) -> Indices:
         """For each row up to the last such one, the sequence that begins there, or −1."""
         filled = np.flatnonzero(self.lengths)
         starts = (self.lengths.cumsum() - self.lengths)[filled]
@@ -95,7 +95,7 @@ class Data:
             return rows
         if not self.states.size:
             return rng.permutation(rows)
-        sequences = np.split(rows, self.lengths.cumsum()[:-1])
+        sequences = self.split(rows)
         return np.concatenate([sequences[k] for k in rng.permutation(len(sequences))])
 
     def batches(self, size: int, rng: np.random.Generator | None = None) -> Iterator[Indices]:
@@ -124,6 +124,10 @@ class Data:
         kept = slice(ends[-1])
         lengths = np.diff(ends, prepend=0)
         return type(self)(self.x[kept].copy(), self.d[kept].copy(), lengths, self.states[:rows].copy())
+
+    def split(self, rows: Any) -> list[Any]:
+        """Cut an array that has a row for each of these rows into one array for each sequence."""
+        return np.split(rows, self.lengths.cumsum()[:-1])
 
     def count(self) -> int:
         """How many target values there are."""

@@ -13,6 +13,9 @@ Flags = NDArray[np.bool_]
 
 Function = Callable[..., Any]
 
+Settings = tuple[float, ...]
+"""The values of a neuron's settings, in the order in which its functions take them."""
+
 Seed = int | np.random.Generator | np.random.RandomState | None
 """What a `random_state` argument may be."""
 

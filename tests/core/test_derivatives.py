@@ -16,9 +16,10 @@ from numpy.testing import assert_allclose
 
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons
-from neurolab_ro.core import stepwise
-from neurolab_ro.core.stepwise import Stepwise
-from neurolab_ro.engine.blockwise import Blockwise
+from neurolab_ro.core.loops.runner import StepwiseRunner
+from neurolab_ro.core.loss import SQUARED
+from neurolab_ro.engine import layer_binding
+from neurolab_ro.engine.blockwise import BlockwiseRunner
 from tests.student import Leaky, sine
 
 INTERPRETED = os.environ.get("NUMBA_DISABLE_JIT") == "1"
@@ -87,10 +88,12 @@ def test_the_jacobian_and_the_gradient_match_finite_differences(problem):
 @given(problems(static))
 def test_batched_kernels_match_the_functions_of_one_sample(problem):
     net, x, d = problem
-    slow, fast = (engine(net.wiring, net.parameters, net.data(x, d)) for engine in (Stepwise, Blockwise))
+    slow, fast = (
+        engine(net.wiring, net.parameters, net.data(x, d)) for engine in (StepwiseRunner, BlockwiseRunner)
+    )
     assert_allclose(fast.outputs(), slow.outputs(), atol=1e-13)
-    assert_allclose(fast.loss(), slow.loss())
-    assert_allclose(fast.gradient()[1], slow.gradient()[1], atol=1e-12)
+    assert_allclose(fast.loss(SQUARED), slow.loss(SQUARED))
+    assert_allclose(fast.gradient(SQUARED)[1], slow.gradient(SQUARED)[1], atol=1e-12)
     products = [sum(block.T @ block for block in engine.jacobian()) for engine in (slow, fast)]
     assert_allclose(*products, atol=1e-12)
 
@@ -98,13 +101,13 @@ def test_batched_kernels_match_the_functions_of_one_sample(problem):
 @given(problems(dynamic))
 def test_returning_to_python_midway_changes_nothing(problem):
     net, x, d = problem
-    whole, usual = (net.gradient(x, d), net.jacobian(x)), stepwise.WORK_PER_CALL
-    stepwise.WORK_PER_CALL = 1
+    whole, usual = (net.gradient(x, d), net.jacobian(x)), layer_binding.WORK_PER_CALL
+    layer_binding.WORK_PER_CALL = 1
     try:
         assert_allclose(net.gradient(x, d), whole[0], atol=1e-13)
         assert_allclose(net.jacobian(x), whole[1], atol=1e-13)
     finally:
-        stepwise.WORK_PER_CALL = usual
+        layer_binding.WORK_PER_CALL = usual
 
 
 @given(problems(dynamic), st.data())

@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons, rules
-from neurolab_ro.core import local, training
+from neurolab_ro.core import training
+from neurolab_ro.engine import rule_binding
 
 
 @nl.local_rule(limits={"decay": "[0, 1)"})
@@ -65,7 +66,8 @@ def test_cutting_an_epoch_into_calls_changes_nothing(monkeypatch):
         return np.r_[net.parameters, history.initial_loss, history.loss]
 
     whole = trained()
-    monkeypatch.setattr(local, "WORK_PER_CALL", 50)
+    monkeypatch.setattr(rule_binding, "WORK_PER_CALL", 50)
+    monkeypatch.setattr(rule_binding, "FEWEST_ROWS_PER_CALL", 1)
     assert_allclose(trained(), whole)
 
 
@@ -100,7 +102,7 @@ def test_an_observer_sees_each_update():
     net, rule, seen = nl.Network(1, [layers.Dense(1, start="zeros")]), rules.LMS(0.25), []
     task = training.prepare_task(net, rule, [1, 2], [4, 5])
     task.observer = lambda signals: seen.append([signals[name].item() for name in ("rows", *"xvyewb")])
-    training.run(task, rule, epochs=1)
+    training.train_task(task, rule, epochs=1)
     assert seen == [[0, 1, 0, 0, 4, 1, 1], [1, 2, 3, 3, 2, 2, 1.5]]
 
 

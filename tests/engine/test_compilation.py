@@ -40,7 +40,7 @@ def test_the_cache_serves_a_second_process_and_never_goes_stale(python, tmp_path
 def test_it_runs_where_no_cache_can_be_written(python, tmp_path):
     package = tmp_path / "neurolab_ro"
     shutil.copytree(Path(nl.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    (blocked := package / "core" / "__pycache__").touch()  # a file in the folder's place stops root too
+    (blocked := package / "engine" / "__pycache__").touch()  # a file in the folder's place stops root too
     code = "from neurolab_ro import neurons; print(neurons.relu(2.0))"
     assert python(code, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == "2.0\n"
 

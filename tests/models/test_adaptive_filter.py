@@ -11,7 +11,7 @@ from scipy.signal import lfilter
 
 import neurolab_ro as nl
 from neurolab_ro import layers, models, rules
-from neurolab_ro.core import local
+from neurolab_ro.engine import rule_binding
 
 X, NOISE = np.random.default_rng(0).standard_normal((2, 5000))
 PATH = [0.5, -1.0, 0.25]
@@ -82,7 +82,7 @@ def test_on_a_high_level_it_follows_the_level_and_learns_the_path_once_that_is_s
 
 
 def test_it_is_a_delay_line_and_a_layer_under_nl_train(monkeypatch):
-    monkeypatch.setattr(local, "WORK_PER_CALL", 20_000)  # several calls to one piece
+    monkeypatch.setattr(rule_binding, "WORK_PER_CALL", 20_000)  # several calls to one piece
     x, d, rule = np.c_[X, NOISE], np.c_[D, X, NOISE**2], rules.LMS(rules.InverseTime(0.05, 100))
     model = models.AdaptiveFilter(3, rule, delay=2, inputs=2, outputs=3, bias=True)
     net = nl.Network(2, [layers.DelayLine([2, 3, 4]), layers.Dense(3, start="zeros")])

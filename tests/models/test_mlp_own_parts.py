@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons, rules
-from neurolab_ro.core.descent import StepRule
+from neurolab_ro.core.loops.gradient_descent import GradientRule
 from neurolab_ro.models import MLPClassifier, MLPRegressor, SOMClassifier
 from tests.student import Leaky, Winner, sine
 
@@ -37,7 +37,7 @@ def delta(x, e, rate=0.02):
 
 
 @dataclass(frozen=True)
-class SignDescent(StepRule):
+class SignDescent(GradientRule):
     rate: float = 0.003
     batch_size: int = 16
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from neurolab_ro import layers, neurons
 from neurolab_ro.core.layer import Layer
-from neurolab_ro.core.local import LocalRule
+from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Rule, Task, check_supervised_rule

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from neurolab_ro.core.history import History, StopReason
-from neurolab_ro.core.layer import FORWARD
+from neurolab_ro.core.loops.runner import make_runner
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.engine.blockwise import engine
 from neurolab_ro.engine.overriding import is_library_class, overrides
-from neurolab_ro.engine.wiring import Place, Wiring
+from neurolab_ro.engine.place import Place
+from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import NeurolabError
 from neurolab_ro.utils.types import Array
@@ -50,7 +50,7 @@ UNBOUNDED = 1000.0
 """A neuron whose output passes this at those net inputs is taken to have no limit on that side."""
 
 
-class NeuronLayer(NamedTuple):
+class LayerOfNeurons(NamedTuple):
     """A built-in layer whose outputs are its neuron applied to its net inputs."""
 
     position: int
@@ -70,7 +70,7 @@ class Evidence:
     """The only layer that learned, if the user chose one."""
 
     def signal(self, layer: int, name: str) -> Array:
-        return engine(self.wiring.tapped(layer, name), self.parameters, self.inputs).outputs()
+        return make_runner(self.wiring.tapped(layer, name), self.parameters, self.inputs).outputs()
 
     @cached_property
     def inputs(self) -> Data:
@@ -79,7 +79,9 @@ class Evidence:
     @cached_property
     def error(self) -> float:
         """The mean squared error on the sample."""
-        return float(np.nanmean((self.data.d - self.signal(-1, "y")) ** 2))
+        return float(
+            np.nanmean((self.data.d - make_runner(self.wiring, self.parameters, self.inputs).outputs()) ** 2)
+        )
 
     @cached_property
     def variance(self) -> float:
@@ -95,21 +97,21 @@ class Evidence:
         return len(losses) >= FEWEST_EPOCHS and losses[half:].min() > PROGRESS * losses[:half].min()
 
     @cached_property
-    def neuron_layers(self) -> list[NeuronLayer]:
+    def neuron_layers(self) -> list[LayerOfNeurons]:
         found = []
         for position, place in enumerate(self.wiring.places):
             neuron = getattr(place.layer, "neuron", None)
             one_v_each = place.layout.work.get("v") == place.layout.outputs
-            if isinstance(neuron, Neuron) and one_v_each and not overrides(place.layer, *FORWARD):
-                found.append(NeuronLayer(position, place, neuron))
+            if isinstance(neuron, Neuron) and one_v_each and not overrides(place.layer, "forward"):
+                found.append(LayerOfNeurons(position, place, neuron))
         return found
 
     @cached_property
-    def learning_layers(self) -> list[NeuronLayer]:
-        unfrozen = [each for each in self.neuron_layers if not each.place.layer.frozen]
+    def learning_layers(self) -> list[LayerOfNeurons]:
+        unfrozen = [each for each in self.neuron_layers if not each.place.frozen]
         return [each for each in unfrozen if self.layer in (None, each.position)]
 
-    def is_hidden(self, layer: NeuronLayer) -> bool:
+    def is_hidden(self, layer: LayerOfNeurons) -> bool:
         return any(place.parameters for place in self.wiring.places[layer.position + 1 :])
 
 
@@ -135,6 +137,8 @@ def diagnose(evidence: Evidence) -> str | None:
 def unreachable_targets(evidence: Evidence) -> str | None:
     """Most of the error is in targets that the output neuron cannot give."""
     last = len(evidence.wiring.places) - 1
+    if not evidence.wiring.gives_output(last):
+        return None
     if evidence.wiring.places[last].layer.gives_probabilities:
         name = "softmax"
         outputs = np.array([0.0, 0.5, 1.0])

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from functools import cached_property
 
-from neurolab_ro.core.diagnosis import Evidence, diagnose
+from neurolab_ro.core.advice.diagnosis import Evidence, diagnose
 from neurolab_ro.core.history import History, StopReason
-from neurolab_ro.core.local import LocalRule
+from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.rule import Report, Rule, Task
 from neurolab_ro.engine.overriding import is_library_class, overrides
 
@@ -33,14 +33,14 @@ class TrueLoss:
     def __init__(self, task: Task, rule: Rule) -> None:
         self.task = task
         self.rule = rule
-        task.remeasure = None  # it may be an earlier run's
+        task.current_loss = None  # it may be an earlier run's
         # A user's rule that runs its own epochs may report a loss that the inherited `measure` does not know.
         self.can_measure = type(rule).measure is not Rule.measure or not overrides(rule, "epochs")
 
     @cached_property
     def _measure(self) -> Callable[[int | None], float]:
-        if self.task.remeasure is not None and not overrides(self.rule, "measure"):
-            return self.task.remeasure
+        if self.task.current_loss is not None and not overrides(self.rule, "measure"):
+            return self.task.current_loss
         measure = self.rule.measure(self.task, self.task.data)
         return lambda most: measure()
 
@@ -55,7 +55,7 @@ class TrueLoss:
         has_measured = "gradient" in report or history.stop_reason is StopReason.FINISHED
         if (has_measured and as_reported) or not self.can_measure:
             return _recorded_loss(history)
-        return self._measure(self.task.glance if history.epochs < FEW_EPOCHS else None)
+        return self._measure(self.task.initial_loss_rows if history.epochs < FEW_EPOCHS else None)
 
 
 def _recorded_loss(history: History) -> float:

@@ -1,0 +1,1 @@
+"""What a finished run has to say: the trained network's loss, and why it may still fit badly."""

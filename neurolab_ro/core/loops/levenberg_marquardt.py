@@ -1,0 +1,69 @@
+"""Levenberg–Marquardt training: a network's errors are handed to the solver in `core/least_squares.py`."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from neurolab_ro.core.history import StopReason
+from neurolab_ro.core.least_squares import Damping, Solver
+from neurolab_ro.core.loops.runner import make_runner
+from neurolab_ro.core.loss import SQUARED
+from neurolab_ro.core.rule import Epochs, Report, Task
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+
+MAX_WEIGHTS = 4000
+"""Memory grows with the square of the number of weights, and the time of a step with its cube."""
+
+
+def levenberg_marquardt_epochs(
+    task: Task, damping: Damping, weight_decay: float, adapt: Callable[[Solver, Task], Report]
+) -> Epochs:
+    """Take one accepted step of the solver in each epoch.
+
+    `adapt` is called between the steps. It may change the solver's penalty, and adds to the report.
+    """
+    weights = task.network.parameters
+    problem = NetworkErrors(task, rule_name=type(damping).__name__)
+    solver = Solver(problem, weights[problem.free], damping, weight_decay * len(task.data.x))
+    mu = task.keep("mu", float(damping.mu))  # A second `train` goes on with the μ that the first reached.
+    solver.mu = float(mu)
+    while True:
+        further_figures = adapt(solver, task)
+        loss = solver.squared_error / problem.count
+        yield {"loss": loss, "gradient": solver.gradient_norm(), "mu": solver.mu} | further_figures
+
+        if weights.tobytes() != problem.weights.tobytes():  # A callback has changed them.
+            problem.weights[:] = weights
+            solver.move_to(weights[problem.free])
+        if not solver.step():
+            mu[...] = damping.mu
+            return StopReason.MU_MAX
+        weights[problem.free] = solver.w
+        mu[...] = solver.mu
+
+
+class NetworkErrors:
+    """A network's errors on its data, as a function of the weights that are free to learn."""
+
+    def __init__(self, task: Task, rule_name: str) -> None:
+        is_free = task.free()
+        self.free = np.flatnonzero(is_free)
+        if len(self.free) > MAX_WEIGHTS:
+            raise InputError(
+                f"{rule_name} takes at most {MAX_WEIGHTS:,} weights, and this network has {len(self.free):,}. "
+                "Use a smaller network, or a first-order rule such as rules.Backprop or rules.Adam."
+            )
+        self.columns = None if is_free.all() else is_free
+        self.weights = task.network.parameters.copy()
+        """The solver tries its steps on this copy, so that the network only ever has accepted weights."""
+        self.runner = make_runner(task.network.wiring, self.weights, task.data)
+        self.count = task.data.count()
+
+    def squared_error(self, w: Array) -> float:
+        self.weights[self.free] = w
+        return self.runner.loss(SQUARED)
+
+    def blocks(self, w: Array) -> Iterator[Array]:
+        self.weights[self.free] = w
+        return self.runner.jacobian(self.columns)

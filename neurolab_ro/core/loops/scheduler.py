@@ -1,0 +1,61 @@
+"""The values of a rule's settings over time, for those that are schedules and those that are not."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurolab_ro.core.rule import Rule, Schedule, Task
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
+
+
+class Scheduler:
+    """Counts the samples presented, and gives the named settings for the next ones as a table of numbers."""
+
+    def __init__(self, task: Task, rule: Rule, names: Iterable[str]) -> None:
+        self.t = task.keep("t", 0)
+        self.rule = rule
+        self.settings = {name: getattr(rule, name) for name in names}
+        self.constant_table = None
+        if not any(map(callable, self.settings.values())):
+            self.constant_table = np.array([list(self.settings.values())], dtype=float)
+
+    def take(self, samples: int, offsets: Sequence[int] | None = None) -> Array:
+        """Let so many samples pass, and return a row of settings for each, or for those at the `offsets`.
+
+        If no setting is a schedule, the table has just one row, which holds for all.
+        """
+        start = int(self.t)
+        self.t[...] = start + samples
+        if self.constant_table is not None:
+            return self.constant_table
+        t = start + (np.arange(max(samples, 1.0)) if offsets is None else np.array(offsets, dtype=float))
+        table = np.empty((len(t), len(self.settings)))
+        for column, (name, setting) in zip(table.T, self.settings.items(), strict=True):
+            if callable(setting):
+                column[:] = _evaluate(setting, t)
+                self._check(name, column, t)
+            else:
+                column[:] = setting
+        return table
+
+    def _check(self, name: str, values: Array, t: Array) -> None:
+        """Refuse a schedule that leaves the range which the rule allows for this setting."""
+        is_finite = np.isfinite(values)
+        if not is_finite.all():
+            raise InputError(
+                f"The schedule for {name} is not finite at t = {t[~is_finite][0]:g}. t starts at 0."
+            )
+        for extreme in (values.min(), values.max()):
+            try:
+                self.rule.with_settings(**{name: float(extreme)})
+            except InputError as error:
+                raise InputError(f"A schedule went too far: {error}") from None
+
+
+def _evaluate(schedule: Schedule, t: Array) -> ArrayLike:
+    try:
+        return schedule(t)
+    except (TypeError, ValueError):  # The schedule was written with `if` or `math`, for one t at a time.
+        return np.vectorize(schedule, otypes=[float])(t)

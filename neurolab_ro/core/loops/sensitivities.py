@@ -1,0 +1,136 @@
+"""Forward sensitivities: the Jacobian J = dy/dw, one time step after another.
+
+    ds(t)/dw = ∂s(t)/∂w + Σ ∂s(t)/∂state · d(state)/dw
+
+s is an output, or any other signal that the network remembers. One backward pass, started from a 1 at s,
+gives both partial derivatives. The state holds earlier values of such signals, whose total derivatives were
+found at earlier steps. Without memory only the first term is left.
+"""
+
+import math
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.layer_binding import (
+    BoundNetwork,
+    Samples,
+    Workspace,
+    advance,
+    begins_sequence,
+    present,
+)
+from neurolab_ro.engine.vectors import clear, copy
+from neurolab_ro.engine.wiring import Recurrence
+from neurolab_ro.utils.types import Array, Function, Indices
+
+ALL_WEIGHTS = slice(None)
+
+
+class Sensitivities(NamedTuple):
+    """The derivatives that are carried forward in time, and the tables that say which is which."""
+
+    tracked: Indices
+    """The signals s: first the outputs, then whatever else is remembered."""
+    links: Indices
+    """A row for each slot of the state that depends on the weights: the slot, its tracked signal, its lag."""
+    recent: Array
+    """ds/dw at the latest steps, as a ring: `recent[t % len(recent), k]` is for the k-th tracked signal."""
+    d_weights: Array
+    """Where the backward pass leaves ∂s/∂w, for the weights that matter."""
+
+    @classmethod
+    def of(cls, network: BoundNetwork, weights: slice = ALL_WEIGHTS) -> Self:
+        """Start from zero. Only the given run of the network's weights is followed."""
+        network.data.require_targets()
+        wiring = network.wiring
+        position = {signal: k for k, signal in enumerate(range(wiring.output.start, wiring.output.stop))}
+        links = np.empty((len(wiring.recurrences), len(Recurrence._fields)), dtype=np.intp)
+        longest_lag = 0
+        for n, (slot, signal, lag) in enumerate(wiring.recurrences):
+            links[n] = (slot, position.setdefault(signal, len(position)), lag)
+            longest_lag = max(longest_lag, lag)
+        d_weights = network.workspace.gradients.weights[weights]
+        recent = np.zeros((longest_lag + 1, len(position), len(d_weights)))
+        return cls(np.array(list(position), dtype=np.intp), links, recent, d_weights)
+
+    def rows_per_call(self, network: BoundNetwork) -> int:
+        """Return how many rows a compiled loop may take, now that each costs several backward passes."""
+        return network.rows_per_call // (len(self.tracked) + len(self.links))
+
+
+@cache
+def sensitivity_step(forward: Function, backward: Function) -> Function:
+    """Return the step that runs one row, and fills a row of [J | e] for each output."""
+
+    def differentiate(
+        samples: Samples, row: int, workspace: Workspace, sensitivities: Sensitivities, jacobian: Array
+    ) -> None:
+        signals = workspace.signals
+        gradients = workspace.gradients
+        tracked, links, recent, d_weights = sensitivities
+        present(samples, row, signals)
+        if begins_sequence(samples, row):
+            _forget(recent)
+        forward(workspace.forward_arrays)
+
+        now = row % len(recent)
+        for k in range(len(tracked)):
+            clear(gradients.all)
+            clear(d_weights)
+            gradients.all[tracked[k]] = 1.0
+            backward(workspace.backward_arrays)
+            _add_paths_through_the_state(gradients.all, links, recent, now, d_weights)
+            copy(d_weights, recent[now, k])
+
+        _fill_rows(signals.output, samples.d[row], recent[now], jacobian)
+        advance(signals)
+
+    return differentiate
+
+
+def _forget(recent: Array) -> None:
+    for step in range(len(recent)):
+        for k in range(recent.shape[1]):
+            clear(recent[step, k])
+
+
+def _add_paths_through_the_state(
+    d_signals: Array, links: Indices, recent: Array, now: int, d_weights: Array
+) -> None:
+    """Add Σ ∂s/∂state · d(state)/dw to `d_weights`."""
+    for link in range(len(links)):
+        d_slot = d_signals[links[link, 0]]
+        if d_slot != 0:
+            signal = links[link, 1]
+            lag = links[link, 2]
+            earlier = recent[now - lag, signal]  # A negative index wraps around the ring.
+            for i in range(len(d_weights)):
+                d_weights[i] += d_slot * earlier[i]
+
+
+def _fill_rows(y: Array, d: Array, derivatives: Array, jacobian: Array) -> None:
+    """Write [dy/dw | d − y] for each output. An output whose target is NaN gets a row of zeros."""
+    weights = derivatives.shape[1]
+    for k in range(len(y)):
+        if math.isnan(d[k]):
+            clear(jacobian[k])
+        else:
+            copy(derivatives[k], jacobian[k, :weights])
+            jacobian[k, weights] = d[k] - y[k]
+
+
+@cache
+def jacobian_loop(differentiate: Function) -> Function:
+    """Return the loop that fills a block of [J | e], with a row for each output at each step."""
+
+    def run(
+        rows: Indices, samples: Samples, workspace: Workspace, sensitivities: Sensitivities, block: Array
+    ) -> None:
+        outputs = len(workspace.signals.output)
+        for n in range(len(rows)):
+            differentiate(samples, rows[n], workspace, sensitivities, block[n * outputs : (n + 1) * outputs])
+
+    return kernel(run)

@@ -1,0 +1,87 @@
+"""Which of a layer's functions run, and how they are made ready to compile.
+
+What a user's subclass inherits never stands in for a function that the subclass has made its own.
+"""
+
+from __future__ import annotations
+
+from types import FunctionType
+from typing import TYPE_CHECKING
+
+from neurolab_ro.engine.compilation import jitable
+from neurolab_ro.engine.generated import Call, argument_names, caller
+from neurolab_ro.engine.overriding import distance, is_library_class, overrides
+from neurolab_ro.utils.errors import PartError
+from neurolab_ro.utils.types import Function
+
+if TYPE_CHECKING:
+    from neurolab_ro.core.layer import Layer
+
+SIZE_METHODS = ("layout", "__post_init__")
+"""The methods that decide how large a layer's arrays are."""
+
+
+def forward_of(layer: Layer) -> Function:
+    """Return the layer's `forward`, ready to compile."""
+    return _prepared(layer, "forward", "Write it as a static method that fills y.")
+
+
+def backward_of(layer: Layer) -> Function:
+    """Return the layer's `backward`, ready to compile, provided that it was written for its `forward`."""
+    if inherits_another_backward(layer):
+        raise PartError(
+            f"{type(layer).__name__} has no backward function for its own forward, and an inherited one "
+            "would be another function's gradient. Give it one, or use a rule that needs no derivative."
+        )
+    advice = "No gradient can pass through it: give it one, or use a rule that needs no derivative."
+    return _prepared(layer, "backward", advice)
+
+
+def inherits_another_backward(layer: Layer) -> bool:
+    """Tell whether the layer has a `backward` that is older than its `forward`."""
+    has_backward = getattr(layer, "backward", None) is not None
+    return has_backward and distance(layer, "forward") < distance(layer, "backward")
+
+
+def _prepared(layer: Layer, name: str, advice: str) -> Function:
+    """Check one of a layer's two functions, and return a copy that compiled code can call."""
+    function = getattr(layer, name, None)
+    if function is None:
+        raise PartError(f"{type(layer).__name__} has no {name} function. {advice}")
+    if hasattr(function, "__self__"):
+        raise PartError(f"{type(layer).__name__}.{name} must be a @staticmethod, without self.")
+    # The library's functions trust its own layouts. Under a user's layout, their indices are checked.
+    return jitable(_with_functions_filled_in(layer, function), checked=overrides(layer, *SIZE_METHODS))
+
+
+def _with_functions_filled_in(layer: Layer, function: Function) -> Function:
+    """Fix the arguments that name a function of the layer, such as its activation, so that they inline."""
+    names = argument_names(function)
+    functions = {}
+    for name in names:
+        value = getattr(layer, name, None)
+        if isinstance(value, FunctionType):
+            functions[name] = value
+    if not functions:
+        return function
+    signature = ", ".join(name for name in names if name not in functions)
+    return caller(signature, (Call(function, ", ".join(names)),), **functions)
+
+
+def is_batched(layer: Layer) -> bool:
+    """Tell whether the layer has batched methods that were written for its present functions and sizes."""
+    if not hasattr(layer, "forward_block"):
+        return False
+    if is_library_class(type(layer)):
+        return True
+    if distance(layer, "forward", *SIZE_METHODS) < distance(layer, "forward_block"):
+        return False
+    if distance(layer, "backward") < distance(layer, "backward_block"):
+        return False
+    is_resized = distance(layer, *SIZE_METHODS) < distance(layer, "backward_block")
+    return not (is_resized and hasattr(layer, "backward_block"))
+
+
+def fills_work_array(layer: Layer, name: str) -> bool:
+    """Tell whether `forward` names a work array. A subclass's own may leave an inherited one at zero."""
+    return not overrides(layer, "forward") or name in argument_names(forward_of(layer))
