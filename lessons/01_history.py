@@ -39,15 +39,19 @@ from neurolab_ro import layers, neurons, plots, rules
 nl.course.begin()
 
 print("A unit computes logic")
-designs = {"and": ([1, 1], 2), "or": ([1, 1], 1), "nand": ([-1, -1], -1)}
+weights = {"and": [1, 1], "or": [1, 1], "nand": [-1, -1]}
+thresholds = {"and": 2, "or": 1, "nand": -1}
 figure, axes = plots.panels(1, 3)
-for ax, (name, (w, threshold)) in zip(axes, designs.items(), strict=True):
-    x, d = nl.datasets.logic_gate(name)
+for ax, gate in zip(axes, weights, strict=True):
+    w = weights[gate]
+    threshold = thresholds[gate]
     unit = nl.Network(2, [layers.McCullochPitts(w, threshold)])
-    print(f"  w = {w} and θ = {threshold} give {unit(x).ravel()}, which is {name.upper()}.")
-    assert (unit(x).ravel() == d).all()
+    x, d = nl.datasets.logic_gate(gate)
+    y = unit(x).ravel()  # ravel turns the column of outputs into a flat array
+    print(f"  w = {w} and θ = {threshold} give {y}, which is {gate.upper()}.")
+    assert (y == d).all()
     plots.decision_boundary(unit, x, d, ax)
-    ax.set_title(name.upper())
+    ax.set_title(gate.upper())
 plots.show(figure, "01_gates")
 
 # %% [markdown]
@@ -80,20 +84,23 @@ plots.show(figure, "01_gates")
 
 # %%
 x, d = nl.datasets.clouds(100, random_state=0)
-start = nl.Network(2, [layers.Dense(1, neurons.step)], random_state=0)
-start.parameters = [1.0, -1.0, 0.0]  # a line through both clouds: no better than a coin
+untrained = nl.Network(2, [layers.Dense(1, neurons.step)], random_state=0)
+untrained.parameters = [1.0, -1.0, 0.0]  # a line through both clouds: no better than a coin
 
 
-def share_right(net):
-    return np.mean(net(x).ravel() == d)
+def accuracy(net):
+    """Return the share of the samples for which the network gives the right answer."""
+    y = net(x).ravel()
+    return np.mean(y == d)
 
 
 print("\nWith a teacher")
-lesson = nl.trace(start, rules.Perceptron(rate=0.1), x, d, epochs=5)
-pupil = lesson.network
-print(f"  {np.count_nonzero(lesson['e'])} corrections take the share of right answers", end=" ")
-print(f"from {share_right(start):.0%} to {share_right(pupil):.0%}.")
-assert share_right(pupil) == 1
+trace = nl.trace(untrained, rules.Perceptron(rate=0.1), x, d, epochs=5)
+pupil = trace.network  # nl.trace trains a copy, and this is that copy
+corrections = np.count_nonzero(trace["e"])
+print(f"  {corrections} corrections take the share of right answers", end=" ")
+print(f"from {accuracy(untrained):.0%} to {accuracy(pupil):.0%}.")
+assert accuracy(pupil) == 1
 
 # %% [markdown]
 # ## With a critic
@@ -104,12 +111,18 @@ assert share_right(pupil) == 1
 # %%
 rng = np.random.default_rng(0)
 explorer = nl.Network(2, [layers.Dense(1, neurons.step)])
-explorer.parameters, tries = start.parameters, 0
-while (score := share_right(explorer)) < 1 and tries < 1000:
-    kept, tries = explorer.parameters.copy(), tries + 1
-    explorer.parameters = kept + rng.normal(0, 0.2, 3)
-    if share_right(explorer) < score:
-        explorer.parameters = kept
+explorer.parameters = untrained.parameters
+score = accuracy(explorer)
+tries = 0
+while score < 1 and tries < 1000:
+    tries += 1
+    old_parameters = explorer.parameters.copy()
+    explorer.parameters = old_parameters + rng.normal(0, 0.2, size=3)
+    new_score = accuracy(explorer)
+    if new_score < score:
+        explorer.parameters = old_parameters
+    else:
+        score = new_score
 print(f"\nWith a critic\n  {tries} tries, each scored on all the samples, reach {score:.0%}.")
 assert score == 1
 
@@ -123,14 +136,25 @@ assert score == 1
 # %%
 loner = nl.Network(2, [layers.Dense(1, neurons.linear, bias=False)], random_state=0)
 nl.train(loner, rules.Oja(rate=0.01), x, epochs=10)
-agreement = np.mean((loner(x).ravel() > 0) == d)
-print(f"\nAlone\n  The sign of the output groups {max(agreement, 1 - agreement):.0%} as the labels do.")
-assert max(agreement, 1 - agreement) > 0.95
+is_positive = loner(x).ravel() > 0
+positive_agreement = np.mean(is_positive == d)  # if a positive output stands for the class 1
+negative_agreement = 1 - positive_agreement  # if a negative one does
+agreement = max(positive_agreement, negative_agreement)
+print(f"\nAlone\n  The sign of the output groups {agreement:.0%} as the labels do.")
+assert agreement > 0.95
+
+
+def loner_classes(x):
+    """Return the class of each sample, reading the sign of the output in the way that fits the labels."""
+    if positive_agreement > negative_agreement:
+        return loner(x) > 0
+    return loner(x) <= 0
+
 
 figure, axes = plots.panels(1, 3)
-learners = {"teacher": pupil, "critic": explorer, "alone": lambda x: (loner(x) > 0) == (agreement > 0.5)}
-for ax, (name, learner) in zip(axes, learners.items(), strict=True):
-    plots.decision_boundary(learner, x, d, ax)
+learners = {"teacher": pupil, "critic": explorer, "alone": loner_classes}
+for ax, name in zip(axes, learners, strict=True):
+    plots.decision_boundary(learners[name], x, d, ax)
     ax.set_title(name)
 plots.show(figure, "01_three_ways")
 

@@ -32,8 +32,16 @@ from neurolab_ro import layers, neurons, plots, rules
 
 nl.course.begin()
 
-hard = neurons.step, neurons.signum, neurons.saturating_linear, neurons.symmetric_saturating_linear
-figure = plots.activations(*hard, neurons.linear, neurons.sigmoid, neurons.tanh, neurons.relu)
+figure = plots.activations(
+    neurons.step,
+    neurons.signum,
+    neurons.saturating_linear,
+    neurons.symmetric_saturating_linear,
+    neurons.linear,
+    neurons.sigmoid,
+    neurons.tanh,
+    neurons.relu,
+)
 plots.show(figure, "02_activations")
 
 # %% [markdown]
@@ -45,10 +53,11 @@ plots.show(figure, "02_activations")
 
 # %%
 unit = nl.Network(2, [layers.Dense(1, neurons.sigmoid)])
-unit.parameters = [1, -2, np.log(3)]
-y = unit([2, 1]).item()
+unit.parameters = [1, -2, np.log(3)]  # the two weights, and then the bias
+x = [2, 1]
+y = unit(x).item()  # item takes the one number out of the array
 unit.layers[0].weights[0, 0] += 0.01
-rise = unit([2, 1]).item() - y
+rise = unit(x).item() - y
 print(f"One neuron\n  y = {y:.2f}, and 0.01 more on the first weight adds {rise:.5f}.")
 assert np.isclose(y, 0.75) and np.isclose(rise, 0.00375, rtol=0.01)
 
@@ -60,12 +69,16 @@ assert np.isclose(y, 0.75) and np.isclose(rise, 0.00375, rtol=0.01)
 
 # %%
 v = np.linspace(-4, 4, 40)
-gap = np.abs(neurons.sigmoid(v, slope=100) - neurons.step(v)).max()
+difference = neurons.sigmoid(v, slope=100) - neurons.step(v)
+gap = np.abs(difference).max()
 print(f"\nOne family\n  For |v| > 0.1, a sigmoid of slope 100 is within {gap:.0e} of the step.")
 assert gap < 1e-4 and np.allclose(neurons.tanh(v), 2 * neurons.sigmoid(2 * v) - 1)
 
 figure, ax = plots.panels()
-plots.activations(*(neurons.sigmoid(slope=a) for a in (0.5, 1, 4)), neurons.step, ax=ax)
+gentle = neurons.sigmoid(slope=0.5)
+ordinary = neurons.sigmoid(slope=1)
+steep = neurons.sigmoid(slope=4)
+plots.activations(gentle, ordinary, steep, neurons.step, ax=ax)
 plots.show(figure, "02_slopes")
 
 # %% [markdown]
@@ -76,16 +89,18 @@ plots.show(figure, "02_slopes")
 
 # %%
 x = np.linspace(-1, 1, 41)
+d = x**2
 figure, ax = plots.panels()
-ax.plot(x, x**2, "k.", label="target $x^2$")
+ax.plot(x, d, "k.", label="target $x^2$")
 print("\nFitting a parabola with four hidden neurons")
 errors = {}
 for neuron in (neurons.linear, neurons.tanh):
     net = nl.Network(1, [layers.Dense(4, neuron), layers.Dense(1, neurons.linear)], random_state=0)
-    errors[neuron.name] = nl.train(net, rules.LevenbergMarquardt(), x, x**2, epochs=50).loss[-1]
+    history = nl.train(net, rules.LevenbergMarquardt(), x, d, epochs=50)
+    errors[neuron.name] = history.loss[-1]
     print(f"  {neuron}: mean squared error {errors[neuron.name]:.1e}")
     ax.plot(x, net(x), label=neuron.name)
-assert np.isclose(errors["linear"], np.var(x**2)) and errors["tanh"] < 1e-4
+assert np.isclose(errors["linear"], np.var(d)) and errors["tanh"] < 1e-4
 ax.set(xlabel="x", ylabel="y")
 ax.legend()
 plots.show(figure, "02_bend")
@@ -98,14 +113,23 @@ plots.show(figure, "02_bend")
 
 
 # %%
-@nl.neuron(derivative=lambda v, y: (1 - abs(y)) ** 2)
+def softsign_derivative(v, y):
+    """Return the slope of softsign. A derivative may use both the net input v and the output y."""
+    return (1 - abs(y)) ** 2
+
+
+@nl.neuron(derivative=softsign_derivative)
 def softsign(v):
+    """Return an output between −1 and 1, which nears those limits more slowly than tanh does."""
     return v / (1 + abs(v))
 
 
-measured = (softsign(3.001) - softsign(2.999)) / 0.002
-print(f"\nSoftsign\n  At v = 3 the derivative is {softsign.derivative(3):.4f}; measured, {measured:.4f}.")
-assert np.isclose(softsign.derivative(3), measured)
+v = 3
+step = 0.001
+rise = softsign(v + step) - softsign(v - step)
+measured = rise / (2 * step)
+print(f"\nSoftsign\n  At v = {v} the derivative is {softsign.derivative(v):.4f}; measured, {measured:.4f}.")
+assert np.isclose(softsign.derivative(v), measured)
 
 # %% [markdown]
 # ## A deliberate failure
@@ -115,15 +139,23 @@ assert np.isclose(softsign.derivative(3), measured)
 
 # %%
 print("\nA failure")
-figure, ax = plots.panels()
-runs = {}
+x = [[1, 0]]  # one sample, in which the second input plays no part
+d = [0]
+histories = {}
 for w in (1, 10):
     unit.parameters = [w, 0, 0]
-    runs[f"from w = {w}"] = nl.train(unit, rules.Delta(rate=1), [[1, 0]], [0], epochs=300)
-    slope, y = neurons.sigmoid.derivative(w), unit([1, 0]).item()
+    histories[f"from w = {w}"] = nl.train(unit, rules.Delta(rate=1), x, d, epochs=300)
+    slope = neurons.sigmoid.derivative(w)
+    y = unit(x).item()
     print(f"  From w = {w}, where the slope is {slope:.1e}, 300 epochs end at y = {y:.3f}.")
-    assert y < 0.05 if w == 1 else y > 0.999
-plots.show(plots.training_curves(runs, ax), "02_saturation")
+    if w == 1:
+        assert y < 0.05
+    else:
+        assert y > 0.999
+
+figure, ax = plots.panels()
+plots.training_curves(histories, ax)
+plots.show(figure, "02_saturation")
 
 # %% [markdown]
 # The neuron that is most wrong learns least. Large inputs do the same harm as large weights, which is why we

@@ -30,26 +30,35 @@ from neurolab_ro import layers, neurons, plots, rules
 nl.course.begin()
 
 
-def network(inputs, hidden, mask=None):
-    stack = [layers.Dense(hidden, neurons.tanh, mask=mask), layers.Dense(1, neurons.linear)]
-    return nl.Network(inputs, stack, random_state=0)
+def new_network(inputs, hidden, mask=None):
+    """Return a network with one hidden layer of tanh neurons and one linear output."""
+    hidden_layer = layers.Dense(hidden, neurons.tanh, mask=mask)
+    output_layer = layers.Dense(1, neurons.linear)
+    return nl.Network(inputs, [hidden_layer, output_layer], random_state=0)
 
 
-fields = np.kron(np.eye(3), np.ones(2))  # three neurons, each with two inputs of its own
-full, local = network(6, 3), network(6, 3, fields)
-echo = nl.Network(1, [layers.Feedback(1), layers.Dense(1, bias=False)])
-echo.parameters = [1, 0.5]  # y(t) = x(t) + 0.5·y(t − 1)
+# A row is a neuron and a column is an input. Each of the three neurons sees two inputs of its own.
+receptive_fields = [
+    [1, 1, 0, 0, 0, 0],
+    [0, 0, 1, 1, 0, 0],
+    [0, 0, 0, 0, 1, 1],
+]
+fully_connected = new_network(inputs=6, hidden=3)
+partly_connected = new_network(inputs=6, hidden=3, mask=receptive_fields)
+recurrent = nl.Network(1, [layers.Feedback(1), layers.Dense(1, bias=False)])
+recurrent.parameters = [1, 0.5]  # y(t) = x(t) + 0.5·y(t − 1)
 
-counts = [np.count_nonzero(net.layers[0].weights) for net in (full, local)]
-print(f"Connections\n  Receptive fields cut the hidden weights from {counts[0]} to {counts[1]}.")
-print(f"  After one pulse, the recurrent unit answers {echo([1, 0, 0, 0]).ravel()}.")
-assert counts == [18, 6] and np.allclose(echo([1, 0, 0, 0]).ravel(), [1, 0.5, 0.25, 0.125])
+full_count = np.count_nonzero(fully_connected.layers[0].weights)
+partial_count = np.count_nonzero(partly_connected.layers[0].weights)
+pulse_response = recurrent([1, 0, 0, 0]).ravel()
+print(f"Connections\n  Receptive fields cut the hidden weights from {full_count} to {partial_count}.")
+print(f"  After one pulse, the recurrent unit answers {pulse_response}.")
+assert full_count == 18 and partial_count == 6 and np.allclose(pulse_response, [1, 0.5, 0.25, 0.125])
 
 figure, axes = plots.panels(1, 3)
-for ax, net, title in zip(
-    axes, (full, local, echo), ("feedforward", "receptive fields", "recurrent"), strict=True
-):
-    plots.network_diagram(net, ax)
+networks = {"feedforward": fully_connected, "receptive fields": partly_connected, "recurrent": recurrent}
+for ax, title in zip(axes, networks, strict=True):
+    plots.network_diagram(networks[title], ax)
     ax.set_title(title)
 plots.show(figure, "03_architectures")
 
@@ -69,15 +78,26 @@ plots.show(figure, "03_architectures")
 # %%
 x, d = nl.datasets.logic_gate("xor")
 xor = nl.Network(2, [layers.Dense(2, neurons.step), layers.Dense(1, neurons.step)])
-xor.layers[0].weights, xor.layers[0].bias = [[1, 1], [1, 1]], [-0.5, -1.5]
-xor.layers[1].weights, xor.layers[1].bias = [1, -1], -0.5
-h = xor.before(1)(x)
-print(f"\nXOR\n  The hidden layer gives {h.astype(int).tolist()}, and the output {xor(x).ravel()}.")
-assert (xor(x).ravel() == d).all()
+xor.layers[0].weights = [[1, 1], [1, 1]]
+xor.layers[0].bias = [-0.5, -1.5]  # the first neuron computes OR, and the second AND
+xor.layers[1].weights = [1, -1]
+xor.layers[1].bias = -0.5
+hidden_part = xor.before(1)  # the network without its output layer
+h = hidden_part(x)
+y = xor(x).ravel()
+print(f"\nXOR\n  The hidden layer gives {h.astype(int).tolist()}, and the output {y}.")
+assert (y == d).all()
+
+
+def output_neuron(h):
+    """Return the output neuron's answer to each row of hidden outputs."""
+    v = h @ [1, -1] - 0.5
+    return neurons.step(v)
+
 
 figure, axes = plots.panels(1, 2)
 plots.decision_boundary(xor, x, d, axes[0])
-plots.decision_boundary(lambda h: neurons.step(h @ [1, -1] - 0.5), h, d, axes[1])
+plots.decision_boundary(output_neuron, h, d, axes[1])
 axes[0].set(title="two lines among the inputs")
 axes[1].set(title="one line in the hidden layer", xlabel="$h_1$", ylabel="$h_2$")
 plots.show(figure, "03_xor")
@@ -91,15 +111,21 @@ plots.show(figure, "03_xor")
 # %%
 print("\nFrom lines to curves")
 figure, axes = plots.panels(1, 3)
-problems = [(nl.datasets.clouds, 1), (nl.datasets.moons, 4), (nl.datasets.rings, 6)]
-for ax, (make, hidden) in zip(axes, problems, strict=True):
-    net, (x, d), (new_x, new_d) = network(2, hidden), make(200, random_state=0), make(500, random_state=1)
+problems = {"clouds": nl.datasets.clouds, "moons": nl.datasets.moons, "rings": nl.datasets.rings}
+hidden_sizes = {"clouds": 1, "moons": 4, "rings": 6}
+for ax, name in zip(axes, problems, strict=True):
+    make_samples = problems[name]
+    x, d = make_samples(200, random_state=0)
+    test_x, test_d = make_samples(500, random_state=1)
+    hidden = hidden_sizes[name]
+    net = new_network(inputs=2, hidden=hidden)
     nl.train(net, rules.LevenbergMarquardt(weight_decay=1e-4), x, d, epochs=100)
-    right = np.mean((net(new_x).ravel() > 0.5) == new_d)
-    print(f"  {make.__name__}, {hidden} hidden: {right:.1%} of new samples are right.")
-    assert right > 0.95
+    predicted = net(test_x).ravel() > 0.5
+    accuracy = np.mean(predicted == test_d)
+    print(f"  {name}, {hidden} hidden: {accuracy:.1%} of new samples are right.")
+    assert accuracy > 0.95
     plots.decision_boundary(net, x, d, ax)
-    ax.set_title(f"{make.__name__}, {hidden} hidden")
+    ax.set_title(f"{name}, {hidden} hidden")
 plots.show(figure, "03_separability")
 
 # %% [markdown]
@@ -117,34 +143,62 @@ plots.show(figure, "03_separability")
 
 # %%
 def separable(x, d):
-    signed = np.column_stack([x, np.ones(len(x))]).T * d
-    _, miss = nnls(np.vstack([signed, np.ones(len(x))]), np.r_[np.zeros(len(signed)), 1])
-    return miss > 1e-9
+    """Tell whether a plane separates the rows of x that have d = 1 from those that have d = −1."""
+    ones = np.ones(len(x))
+    inputs = np.column_stack([x, ones])  # the bias is a weight whose input is 1
+    signed = inputs.T * d  # each column is one vector d·x
+    # We look for shares a ≥ 0 of the vectors, such that signed @ a is zero and the shares add up to 1.
+    left_side = np.vstack([signed, ones])
+    right_side = np.append(np.zeros(len(signed)), 1)
+    _, residual = nnls(left_side, right_side)
+    return residual > 1e-9  # a residual above rounding error means that there are no such shares
 
 
 def cover(points, weights):
-    return 2 * sum(comb(points - 1, k) for k in range(weights)) / 2**points
+    """Return the share of all the labellings of P points that a neuron with N weights can separate."""
+    labellings = 0
+    for k in range(weights):
+        labellings += 2 * comb(points - 1, k)
+    return labellings / 2**points
 
 
-square = nl.datasets.logic_gate("xor")[0]
-gates = sum(separable(square, d) for d in product([-1, 1], repeat=4))
+square, _ = nl.datasets.logic_gate("xor")
+gates = 0
+for d in product([-1, 1], repeat=4):  # every way to label the four corners
+    if separable(square, d):
+        gates += 1
 print(f"\nCapacity\n  One neuron can compute {gates} of the 16 gates with two inputs.")
 assert gates == 14 == 16 * cover(4, 3)
 
 # %%
-rng, sizes = np.random.default_rng(0), np.arange(5, 41, 5)
-found = [
-    np.mean([separable(rng.normal(size=(p, 9)), rng.choice([-1, 1], p)) for _ in range(200)]) for p in sizes
-]
-print(f"  With 10 weights it separates {found[1]:.0%} of sets of 10 points, {found[3]:.0%} of 20", end="")
-print(f" and {found[7]:.0%} of 40.")
-assert np.allclose(found, [cover(int(p), 10) for p in sizes], atol=0.12) and cover(20, 10) == 0.5
+rng = np.random.default_rng(0)
+
+
+def measure_separable(points, weights):
+    """Return the share of 200 random problems that a neuron with N weights can separate."""
+    outcomes = []
+    for _ in range(200):
+        x = rng.normal(size=(points, weights - 1))  # one of the weights is the bias
+        d = rng.choice([-1, 1], size=points)
+        outcomes.append(separable(x, d))
+    return np.mean(outcomes)
+
+
+weights = 10
+point_counts = range(5, 41, 5)
+measured = {points: measure_separable(points, weights) for points in point_counts}
+print(f"  With {weights} weights it separates {measured[10]:.0%} of sets of 10 points,", end=" ")
+print(f"{measured[20]:.0%} of 20 and {measured[40]:.0%} of 40.")
+measured_shares = list(measured.values())
+expected_shares = [cover(points, weights) for points in point_counts]
+assert np.allclose(measured_shares, expected_shares, atol=0.12) and cover(20, 10) == 0.5
 
 figure, ax = plots.panels()
 for n in (3, 10, 100):
-    points = range(1, 4 * n + 1)
-    ax.plot(np.divide(points, n), [cover(p, n) for p in points], label=f"Cover, N = {n}")
-ax.plot(sizes / 10, found, "ko", label="measured, N = 10")
+    counts = range(1, 4 * n + 1)
+    shares = [cover(points, n) for points in counts]
+    ax.plot(np.array(counts) / n, shares, label=f"Cover, N = {n}")
+ax.plot(np.array(point_counts) / weights, measured_shares, "ko", label=f"measured, N = {weights}")
 ax.set(xlabel="points for each weight, P / N", ylabel="share that is separable")
 ax.legend()
 plots.show(figure, "03_capacity")
@@ -162,25 +216,41 @@ plots.show(figure, "03_capacity")
 
 # %%
 def wave(x):
+    """Return the function that we approximate, a sine with the period 1."""
     return np.sin(2 * np.pi * x)
 
 
 def staircase(steps):
-    net, knots = network(1, steps), np.linspace(0, 1, steps + 1)
-    middles, rises, steepness = (knots[1:] + knots[:-1]) / 2, np.diff(wave(knots)), 10 * steps
-    net.layers[0].weights, net.layers[0].bias = steepness, -steepness * middles
-    net.layers[1].weights, net.layers[1].bias = rises / 2, wave(0) + rises.sum() / 2  # tanh runs from −1 to 1
+    """Return a network that follows the wave from 0 to 1, with one hidden neuron for each step."""
+    edges = np.linspace(0, 1, steps + 1)
+    middles = (edges[1:] + edges[:-1]) / 2
+    rises = np.diff(wave(edges))
+    steepness = 10 * steps  # narrower steps need steeper neurons
+    net = new_network(inputs=1, hidden=steps)
+    # Each hidden neuron jumps at the middle of its step.
+    net.layers[0].weights = steepness
+    net.layers[0].bias = -steepness * middles
+    # Since tanh runs from −1 to 1, a step needs half of its rise as a weight, and the other half in the bias.
+    net.layers[1].weights = rises / 2
+    net.layers[1].bias = wave(0) + rises.sum() / 2
     return net
+
+
+def largest_error(net, x):
+    """Return the largest distance between the network and the wave at the inputs x."""
+    errors = wave(x) - net(x).ravel()
+    return np.abs(errors).max()
 
 
 print("\nUniversal approximation")
 x = np.linspace(0, 1, 1000)
 figure, (inside, outside) = plots.panels(1, 2, size=(9, 3.4))
 for steps in (5, 20, 80):
-    y = staircase(steps)(x).ravel()
-    print(f"  With {steps} neurons the largest error is {np.abs(y - wave(x)).max():.3f}.")
-    assert np.abs(y - wave(x)).max() < np.pi / steps
-    inside.plot(x, y, label=f"{steps} neurons")
+    net = staircase(steps)
+    error = largest_error(net, x)
+    print(f"  With {steps} neurons the largest error is {error:.3f}.")
+    assert error < np.pi / steps
+    inside.plot(x, net(x), label=f"{steps} neurons")
 inside.set(xlabel="x", ylabel="y", title="more neurons, less error")
 inside.legend()
 
@@ -191,15 +261,20 @@ inside.legend()
 # outside the region. Train on one period of the wave, and ask for the next.
 
 # %%
-net = network(1, 6)
-nl.train(net, rules.LevenbergMarquardt(), x[::20], wave(x[::20]), epochs=100)
-near, far = (np.abs(net(at).ravel() - wave(at)).max() for at in (x, x + 1))
-print(f"\nA failure\n  The largest error is {near:.0e} on the first period, and {far:.1f} on the second.")
-assert near < 0.05 and far > 0.9
+net = new_network(inputs=1, hidden=6)
+train_x = x[::20]  # every twentieth point
+nl.train(net, rules.LevenbergMarquardt(), train_x, wave(train_x), epochs=100)
+error_inside = largest_error(net, x)
+error_outside = largest_error(net, x + 1)
+print("\nA failure")
+print(f"  The largest error is {error_inside:.0e} on the first period,", end=" ")
+print(f"and {error_outside:.1f} on the second.")
+assert error_inside < 0.05 and error_outside > 0.9
 
+two_periods = 2 * x
 outside.axvspan(0, 1, color="0.92", label="trained here")
-outside.plot(2 * x, wave(2 * x), "k:", label="target")
-outside.plot(2 * x, net(2 * x), label="network")
+outside.plot(two_periods, wave(two_periods), "k:", label="target")
+outside.plot(two_periods, net(two_periods), label="network")
 outside.set(xlabel="x", title="no promise outside")
 outside.legend()
 plots.show(figure, "03_approximation")

@@ -38,14 +38,16 @@ from neurolab_ro import layers, models, neurons, plots, rules
 nl.course.begin()
 
 
-def perceptron():
+def new_perceptron():
+    """Return a step neuron with two inputs, whose weights and bias are zero."""
     return nl.Network(2, [layers.Dense(1, neurons.step, start="zeros")])
 
 
 x, d = nl.datasets.logic_gate("and")
-print("The first epoch of AND", nl.trace(perceptron(), rules.Perceptron(), x, d), sep="\n")
+print("The first epoch of AND")
+print(nl.trace(new_perceptron(), rules.Perceptron(), x, d))
 
-gate = perceptron()
+gate = new_perceptron()
 nl.train(gate, rules.Perceptron(), x, d, epochs=1)
 assert gate.parameters.tolist() == [1, 1, 0]
 history = nl.train(gate, rules.Perceptron(), x, d)
@@ -66,22 +68,28 @@ assert np.array_equal(gate(x).ravel(), np.ravel(d))
 
 # %%
 rng = np.random.default_rng(0)
-cloud, u = rng.uniform(-1, 1, (300, 2)), np.array([2, -2, 1]) / 3
-side = cloud @ u[:2] + u[2]
+cloud = rng.uniform(-1, 1, size=(300, 2))
+u = np.array([2, -2, 1]) / 3  # two weights and a bias, which together have the length 1
+signed_distance = cloud @ u[:2] + u[2]
 
 print("\nNovikoff's bound")
 figure, axes = plots.panels(1, 3)
-counts = []
-for ax, gap in zip(axes, (0.3, 0.1, 0.01), strict=True):
-    x, d, net = cloud[abs(side) > gap], side[abs(side) > gap] > 0, perceptron()
+mistake_counts = []
+for ax, margin in zip(axes, (0.3, 0.1, 0.01), strict=True):
+    outside_margin = abs(signed_distance) > margin
+    x = cloud[outside_margin]
+    d = signed_distance[outside_margin] > 0
+    net = new_perceptron()
     history = nl.train(net, rules.Perceptron(), x, d, epochs=30_000)
-    counts.append(round(history.loss.sum() * len(x)))
-    bound = (np.square(x).sum(axis=1).max() + 1) / gap**2
-    print(f"  With a margin of {gap} it made {counts[-1]} mistakes; the bound is {bound:.0f}.")
-    assert history.loss[-1] == 0 and counts[-1] <= bound
+    mistakes = round(history.loss.sum() * len(x))  # an epoch's loss is its share of mistakes
+    mistake_counts.append(mistakes)
+    squared_lengths = np.sum(x**2, axis=1) + 1  # the 1 is the input of the bias
+    bound = squared_lengths.max() / margin**2
+    print(f"  With a margin of {margin} it made {mistakes} mistakes; the bound is {bound:.0f}.")
+    assert history.loss[-1] == 0 and mistakes <= bound
     plots.decision_boundary(net, x, d.astype(int), ax)
-    ax.set_title(f"γ = {gap}: {counts[-1]} mistakes")
-assert counts[0] < counts[-1]
+    ax.set_title(f"γ = {margin}: {mistakes} mistakes")
+assert mistake_counts[0] < mistake_counts[-1]
 plots.show(figure, "04_margins")
 
 # %% [markdown]
@@ -94,26 +102,37 @@ plots.show(figure, "04_margins")
 # far "in your pocket", and to answer with those.
 
 # %%
-x, d = cloud, side + 0.25 * rng.standard_normal(len(side)) > 0
+x = cloud
+noise = 0.25 * rng.standard_normal(len(cloud))
+d = signed_distance + noise > 0
+epochs = 60
 
 
 def mistakes_by_epoch(rule):
-    wrong = []
+    """Train a new perceptron, and return how many samples it has wrong after each epoch."""
+    counts = []
 
-    def count(net, history):
-        wrong.append(np.count_nonzero(net(x).ravel() != d))
+    def count_mistakes(net, history):
+        """Note how many samples are wrong. nl.train calls this after every epoch."""
+        y = net(x).ravel()
+        counts.append(np.count_nonzero(y != d))
 
-    nl.train(perceptron(), rule, x, d, epochs=60, shuffle=True, random_state=0, callbacks=[count])
-    return np.array(wrong)
+    net = new_perceptron()
+    nl.train(net, rule, x, d, epochs=epochs, shuffle=True, random_state=0, callbacks=[count_mistakes])
+    return np.array(counts)
 
 
-plain, pocket = mistakes_by_epoch(rules.Perceptron()), mistakes_by_epoch(rules.Pocket())
-print(f"\nOverlapping classes\n  In its last 30 epochs the perceptron has {plain[30:].min()} to", end=" ")
-print(f"{plain[30:].max()} of {len(x)} samples wrong. The pocket ends with {pocket[-1]}.")
-assert (np.diff(pocket) <= 0).all() and pocket[-1] <= plain.min() and plain[30:].max() > 1.5 * pocket[-1]
+plain = mistakes_by_epoch(rules.Perceptron())
+pocket = mistakes_by_epoch(rules.Pocket())
+plain_late = plain[-30:]
+print(f"\nOverlapping classes\n  In its last 30 epochs the perceptron has {plain_late.min()} to", end=" ")
+print(f"{plain_late.max()} of {len(x)} samples wrong. The pocket ends with {pocket[-1]}.")
+assert (np.diff(pocket) <= 0).all() and pocket[-1] <= plain.min() and plain_late.max() > 1.5 * pocket[-1]
 
 figure, ax = plots.panels()
-ax.plot(range(1, 61), np.c_[plain, pocket], label=["perceptron", "pocket"])
+epoch_numbers = range(1, epochs + 1)
+ax.plot(epoch_numbers, plain, label="perceptron")
+ax.plot(epoch_numbers, pocket, label="pocket")
 ax.set(xlabel="epoch", ylabel="samples wrong", ylim=0)
 ax.legend()
 plots.show(figure, "04_pocket")
@@ -124,7 +143,9 @@ plots.show(figure, "04_pocket")
 
 # %%
 x, d = nl.datasets.logic_gate("xor")
-score = models.Perceptron().fit(x, np.ravel(d)).score(x, np.ravel(d))
+model = models.Perceptron()
+model.fit(x, d)
+score = model.score(x, d)
 print(f"\nXOR\n  Even with a pocket, only {score:.0%} of the answers are right.")
 assert score == 0.75
 

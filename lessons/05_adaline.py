@@ -33,12 +33,17 @@ nl.course.begin()
 
 
 def adaline(inputs):
+    """Return a linear neuron with no bias, whose weights are zero."""
     return nl.Network(inputs, [layers.Dense(1, bias=False, start="zeros")])
 
 
-x, d, net = [[1, 2], [2, -1]], [5, 1], adaline(2)
-print("Two steps of LMS", nl.trace(net, rules.LMS(rate=0.1), x, d), sep="\n")
-nl.train(net, rules.LMS(rate=0.1), x, d, epochs=1)
+x = [[1, 2], [2, -1]]
+d = [5, 1]
+net = adaline(2)
+rule = rules.LMS(rate=0.1)
+print("Two steps of LMS")
+print(nl.trace(net, rule, x, d))
+nl.train(net, rule, x, d, epochs=1)
 assert np.allclose(net.parameters, [0.7, 0.9])
 
 # %% [markdown]
@@ -53,25 +58,37 @@ assert np.allclose(net.parameters, [0.7, 0.9])
 
 # %%
 rng = np.random.default_rng(0)
-x = rng.standard_normal((400, 2)) @ [[1, 0.5], [0, 0.7]]
-d = x @ [2, -1] + 0.5 * rng.standard_normal(400)
-wiener = np.linalg.solve(x.T @ x, x.T @ d)
+mixing = [[1, 0.5], [0, 0.7]]  # this makes the two inputs correlated
+x = rng.standard_normal((400, 2)) @ mixing
+noise = 0.5 * rng.standard_normal(len(x))
+d = x @ [2, -1] + noise
+R = x.T @ x / len(x)
+p = x.T @ d / len(x)
+wiener = np.linalg.solve(R, p)
 
 
-def path(rate):
-    net, visited = adaline(2), [np.zeros(2)]
-    for row, target in zip(x, d, strict=True):
-        nl.train(net, rules.LMS(rate), row, target, epochs=1)
-        visited.append(net.parameters.copy())
-    return np.array(visited)
+def weight_path(rate):
+    """Return the weights at the start and after each sample of one epoch, a row each."""
+    net = adaline(2)
+    path = [net.parameters.copy()]
+    for sample, target in zip(x, d, strict=True):
+        nl.train(net, rules.LMS(rate), sample, target, epochs=1)
+        path.append(net.parameters.copy())
+    return np.array(path)
 
 
-fast, slow = path(0.25), path(0.04)
-far_fast, far_slow = (np.linalg.norm(steps - wiener, axis=1) for steps in (fast, slow))
+fast_path = weight_path(rate=0.25)
+slow_path = weight_path(rate=0.04)
+fast_distances = np.linalg.norm(fast_path - wiener, axis=1)
+slow_distances = np.linalg.norm(slow_path - wiener, axis=1)
+fast_final = fast_distances[-100:].mean()
+slow_final = slow_distances[-100:].mean()
 print(f"\nThe error surface\n  Wiener's solution is {wiener.round(2)}. At the end, η = 0.25 stays about")
-print(f"  {far_fast[-100:].mean():.2f} from it, and η = 0.04 about {far_slow[-100:].mean():.2f}.")
-assert far_fast[30] < far_slow[30] and far_fast[-100:].mean() > far_slow[-100:].mean()
-plots.show(plots.error_surface(adaline(2), x, d, {"η = 0.25": fast, "η = 0.04": slow}), "05_error_surface")
+print(f"  {fast_final:.2f} from it, and η = 0.04 about {slow_final:.2f}.")
+assert fast_distances[30] < slow_distances[30] and fast_final > slow_final
+
+figure = plots.error_surface(adaline(2), x, d, paths={"η = 0.25": fast_path, "η = 0.04": slow_path})
+plots.show(figure, "05_error_surface")
 
 # %% [markdown]
 # ## Too high a rate
@@ -81,16 +98,20 @@ plots.show(plots.error_surface(adaline(2), x, d, {"η = 0.25": fast, "η = 0.04"
 # samples, $\eta < 2/(3\,\mathrm{tr}\,R)$ is safe. Try half the textbook's limit, with 16 inputs.
 
 # %%
-x = rng.standard_normal((2000, 16))
-d, bounds = x.sum(axis=1), rules.rate_bounds(x, bias=False)
+inputs = 16
+x = rng.standard_normal((2000, inputs))
+d = x.sum(axis=1)
+bounds = rules.rate_bounds(x, bias=False)
 print(f"\nToo high a rate\n  The textbook allows {bounds.textbook:.2f}. At half of that:")
+high_rate = round(bounds.textbook / 2, 2)
 try:
-    nl.train(adaline(16), rules.LMS(round(bounds.textbook / 2, 2)), x, d)
+    nl.train(adaline(inputs), rules.LMS(high_rate), x, d)
 except nl.DivergenceError as error:
     print(" ", error)
 else:
     raise AssertionError("it should have diverged")
-assert nl.train(adaline(16), rules.LMS(bounds.safe), x, d, epochs=2).loss[-1] < 1e-12
+history = nl.train(adaline(inputs), rules.LMS(bounds.safe), x, d, epochs=2)
+assert history.loss[-1] < 1e-12
 
 # %% [markdown]
 # *Normalised* LMS avoids the question. It divides by $|x|^2$, so each step removes the share $\eta$ of its
@@ -108,22 +129,35 @@ assert nl.train(adaline(16), rules.LMS(bounds.safe), x, d, epochs=2).loss[-1] < 
 
 # %%
 def decibels(before, after):
-    return 10 * np.log10(np.mean(before**2) / np.mean(after**2))
+    """Return by how many decibels the signal `after` is weaker than the signal `before`."""
+    power_before = np.mean(before**2)
+    power_after = np.mean(after**2)
+    return 10 * np.log10(power_before / power_after)
 
 
 ecg = nl.datasets.ecg()
-t, heart = ecg.index.to_numpy(), ecg.to_numpy()
-mains, hum = np.sin(2 * np.pi * 50 * t), 0.8 * np.sin(2 * np.pi * 50 * t + 1)
-_, cleaned = models.AdaptiveFilter(4, rules.LMS(0.01)).adapt(mains, heart + hum)
-gain = decibels(hum[t > 3], (cleaned - heart)[t > 3])
+t = ecg.index.to_numpy()  # in seconds
+heart = ecg.to_numpy()
+mains_frequency = 50  # in hertz
+phase = 2 * np.pi * mains_frequency * t
+mains = np.sin(phase)
+hum = 0.8 * np.sin(phase + 1)
+recorded = heart + hum
+
+hum_filter = models.AdaptiveFilter(taps=4, rule=rules.LMS(rate=0.01))
+_, cleaned = hum_filter.adapt(mains, recorded)  # adapt returns the outputs y and the errors e
+remaining_hum = cleaned - heart
+late = t > 3
+gain = decibels(hum[late], remaining_hum[late])
 print(f"\nCancelling noise\n  After three seconds, what spoils the ECG is {gain:.0f} dB weaker.")
 assert gain > 25
 
-figure, axes = plots.panels(2, 1, size=(7, 4.5), sharex=True, sharey=True)
-for ax, signal, title in zip(axes, (heart + hum, cleaned), ("recorded: d", "the error: e"), strict=True):
-    ax.plot(t[t < 4], signal[t < 4], linewidth=0.7)
-    ax.set(title=title, ylabel="mV")
-axes[1].set_xlabel("seconds")
+figure, (top, bottom) = plots.panels(2, 1, size=(7, 4.5), sharex=True, sharey=True)
+shown = t < 4
+top.plot(t[shown], recorded[shown], linewidth=0.7)
+top.set(title="recorded: d", ylabel="mV")
+bottom.plot(t[shown], cleaned[shown], linewidth=0.7)
+bottom.set(title="the error: e", xlabel="seconds", ylabel="mV")
 plots.show(figure, "05_noise")
 
 # %% [markdown]
@@ -135,23 +169,35 @@ plots.show(figure, "05_noise")
 
 # %%
 voice = nl.datasets.speech().to_numpy()
-leak = 0.3 * rng.standard_normal(48) * np.exp(-np.arange(48) / 10)
-echo = lfilter(leak, 1, voice) + 1e-4 * rng.standard_normal(len(voice))
-canceller = models.AdaptiveFilter(64, rules.NormalisedLMS(rate=0.5))
-left = np.concatenate(
-    [canceller.adapt(voice[n : n + 160], echo[n : n + 160])[1] for n in range(0, len(voice), 160)]
-)
-gain = decibels(echo[16_000:], left[16_000:])
+samples_per_second = 16_000
+block_size = 160  # 10 ms
+
+lags = np.arange(48)
+echo_path = 0.3 * rng.standard_normal(len(lags)) * np.exp(-lags / 10)  # random weights that fade with the lag
+noise = 1e-4 * rng.standard_normal(len(voice))
+echo = lfilter(echo_path, 1, voice) + noise  # lfilter sends the voice through a filter with those weights
+
+canceller = models.AdaptiveFilter(taps=64, rule=rules.NormalisedLMS(rate=0.5))
+error_blocks = []
+for start in range(0, len(voice), block_size):
+    end = start + block_size
+    _, errors = canceller.adapt(voice[start:end], echo[start:end])
+    error_blocks.append(errors)
+remaining_echo = np.concatenate(error_blocks)
+gain = decibels(echo[samples_per_second:], remaining_echo[samples_per_second:])
 print(f"\nCancelling an echo\n  After the first second, the echo is {gain:.0f} dB weaker.")
 assert gain > 25
 
-figure, (signals, taps) = plots.panels(1, 2)
-signals.plot(np.arange(len(voice)) / 16_000, np.c_[echo, left], linewidth=0.5, label=["echo", "what is left"])
-signals.set_xlabel("seconds")
-taps.plot(leak, label="the true path")
-taps.plot(canceller.weights[0], ".", label="the weights")
-taps.set_xlabel("lag")
-signals.legend(), taps.legend()
+figure, (left, right) = plots.panels(1, 2)
+seconds = np.arange(len(voice)) / samples_per_second
+left.plot(seconds, echo, linewidth=0.5, label="echo")
+left.plot(seconds, remaining_echo, linewidth=0.5, label="what is left")
+left.set_xlabel("seconds")
+left.legend()
+right.plot(echo_path, label="the true path")
+right.plot(canceller.weights[0], ".", label="the weights")
+right.set_xlabel("lag")
+right.legend()
 plots.show(figure, "05_echo")
 
 # %% [markdown]
@@ -160,21 +206,36 @@ plots.show(figure, "05_echo")
 # A cable smears each bit, sent as $\pm 1$, into its neighbours. The receiver needs the cable's *inverse*. It
 # learns that from 1,000 bits that both ends know, and may answer 7 steps late. Then it reads unknown bits.
 
-# %%
-bits = rng.choice([-1.0, 1.0], 4000)
-received = lfilter([0.4, 1, 0.7, -0.2], 1, bits) + 0.03 * rng.standard_normal(4000)
-wanted = np.r_[np.zeros(7), bits[:-7]]
-equaliser = models.AdaptiveFilter(21, rules.LMS(0.01))
-equaliser.adapt(received[:1000], wanted[:1000])
-restored = equaliser(received)[1000:]
-before, after = np.mean(np.sign(received[1000:]) != bits[999:-1]), np.mean(np.sign(restored) != wanted[1000:])
-print(f"\nEqualising a channel\n  {before:.1%} of the bits are misread without it, and {after:.1%} with it.")
-assert before > 0.1 and after < 0.005
 
-figure, axes = plots.panels(1, 2, sharex=True)
-for ax, signal, title in zip(axes, (received[1000:], restored), ("received", "equalised"), strict=True):
-    ax.hist(signal, bins=80)
-    ax.set(title=title, xlabel="value", ylabel="bits")
+# %%
+def delayed(signal, steps):
+    """Return the signal as it arrives some steps late, with zeros before it."""
+    return np.concatenate([np.zeros(steps), signal[:-steps]])
+
+
+bits = rng.choice([-1.0, 1.0], size=4000)
+cable = [0.4, 1, 0.7, -0.2]  # how strongly a bit arrives 0, 1, 2 and 3 steps after it is sent
+noise = 0.03 * rng.standard_normal(len(bits))
+received = lfilter(cable, 1, bits) + noise
+wanted = delayed(bits, steps=7)
+
+known = 1000  # both ends know this many bits
+equaliser = models.AdaptiveFilter(taps=21, rule=rules.LMS(rate=0.01))
+equaliser.adapt(received[:known], wanted[:known])
+restored = equaliser(received)
+
+strongest = delayed(bits, steps=1)  # without the equaliser, a bit is best read one step late
+misread_before = np.mean(np.sign(received[known:]) != strongest[known:])
+misread_after = np.mean(np.sign(restored[known:]) != wanted[known:])
+print("\nEqualising a channel")
+print(f"  {misread_before:.1%} of the bits are misread without it, and {misread_after:.1%} with it.")
+assert misread_before > 0.1 and misread_after < 0.005
+
+figure, (left, right) = plots.panels(1, 2, sharex=True)
+left.hist(received[known:], bins=80)
+left.set(title="received", xlabel="value", ylabel="bits")
+right.hist(restored[known:], bins=80)
+right.set(title="equalised", xlabel="value", ylabel="bits")
 plots.show(figure, "05_equaliser")
 
 # %% [markdown]

@@ -39,8 +39,12 @@ nl.course.begin()
 # %%
 dog = nl.Network(2, [layers.Dense(1, neurons.step(threshold=0.5), bias=False)])
 dog.layers[0].weights = [1, 0]
-table = nl.trace(dog, rules.Hebb(rate=0.3), [[0, 1], [1, 1], [1, 1], [0, 1]])
-print("A dog and a bell", table, "After two pairings, the bell alone makes the neuron fire.", sep="\n")
+bell = [0, 1]
+food_and_bell = [1, 1]
+table = nl.trace(dog, rules.Hebb(rate=0.3), [bell, food_and_bell, food_and_bell, bell])
+print("A dog and a bell")
+print(table)
+print("After two pairings, the bell alone makes the neuron fire.")
 assert np.allclose(table.network.parameters, [1.6, 0.9])
 
 # %% [markdown]
@@ -53,23 +57,27 @@ assert np.allclose(table.network.parameters, [1.6, 0.9])
 
 # %%
 rng = np.random.default_rng(0)
-x = rng.multivariate_normal([0, 0], [[3, 1.5], [1.5, 1.5]], 200)
+x = rng.multivariate_normal(mean=[0, 0], cov=[[3, 1.5], [1.5, 1.5]], size=200)
 x -= x.mean(axis=0)
-principal = np.linalg.eigh(x.T @ x).eigenvectors[:, -1]
+R = x.T @ x / len(x)
+eigenvectors = np.linalg.eigh(R).eigenvectors  # a column each, from the smallest eigenvalue to the largest
+principal = eigenvectors[:, -1]
 
 
-def path(rule):
-    """The weights of a linear neuron after each of 40 epochs."""
-    unit, recording = nl.Network(2, [layers.Dense(1, bias=False)]), nl.Recording()
+def weight_path(rule):
+    """Return the weights of a linear neuron as it learns for 40 epochs, a row for each epoch."""
+    unit = nl.Network(2, [layers.Dense(1, bias=False)])
     unit.layers[0].weights = [-0.2, 0.5]
+    recording = nl.Recording()
     nl.train(unit, rule, x, epochs=40, callbacks=[recording])
     return np.array(recording.parameters)
 
 
-hebb = path(rules.Hebb(rate=0.0005))
-length = np.linalg.norm(hebb[-1])
+hebb_path = weight_path(rules.Hebb(rate=0.0005))
+w = hebb_path[-1]
+length = np.linalg.norm(w)
 print(f"\nHebb's rule\nThe weights find the principal direction, but their length reaches {length:.2g}.")
-assert length > 1e4 and abs(hebb[-1] @ principal) / length > 0.999
+assert length > 1e4 and abs(w @ principal) / length > 0.999
 
 # %% [markdown]
 # ## Oja's rule
@@ -85,23 +93,27 @@ assert length > 1e4 and abs(hebb[-1] @ principal) / length > 0.999
 # %%
 @nl.local_rule
 def oja(w, x, y, rate):
+    """Return the change of one weight under Oja's rule."""
     return rate * y * (x - y * w)
 
 
-tamed = path(oja(rate=0.0005))
-length, cosine = np.linalg.norm(tamed[-1]), abs(tamed[-1] @ principal)
-print(f"\nOja's rule\nThe length settles at {length:.3f}, and {cosine:.3f} of it lies along that direction.")
-assert abs(length - 1) < 0.01 and cosine > 0.99
+oja_path = weight_path(oja(rate=0.0005))
+w = oja_path[-1]
+length = np.linalg.norm(w)
+projection = abs(w @ principal)
+print("\nOja's rule")
+print(f"The length settles at {length:.3f}, and {projection:.3f} of it lies along that direction.")
+assert abs(length - 1) < 0.01 and projection > 0.99
 
 # %%
 figure, (left, right) = plots.panels(1, 2)
-left.scatter(*x.T, s=6, color="0.7")
+left.scatter(x[:, 0], x[:, 1], s=6, color="0.7")
 left.axline((0, 0), principal, color="0.3", linestyle=":", label="first component")
-left.plot(*tamed.T, ".-", color="#E69F00", label="Oja's weights")
+left.plot(oja_path[:, 0], oja_path[:, 1], ".-", color="#E69F00", label="Oja's weights")
 left.set(xlabel="x₁", ylabel="x₂", aspect="equal")
 left.legend(frameon=False, loc="upper left")
-right.semilogy(np.linalg.norm(hebb, axis=1), label="Hebb")
-right.semilogy(np.linalg.norm(tamed, axis=1), label="Oja")
+right.semilogy(np.linalg.norm(hebb_path, axis=1), label="Hebb")
+right.semilogy(np.linalg.norm(oja_path, axis=1), label="Oja")
 right.set(xlabel="epoch", ylabel="length of w")
 right.legend(frameon=False)
 plots.show(figure, "06_hebb_and_oja")
@@ -119,18 +131,28 @@ plots.show(figure, "06_hebb_and_oja")
 
 # %%
 digits = load_digits().data
-model, exact = models.HebbianPCA(6, random_state=0).fit(digits), PCA(6).fit(digits)
-cosines = np.sum(model.components_ * exact.components_, axis=1)
+components = 6
+learned = models.HebbianPCA(n_components=components, random_state=0).fit(digits)
+exact = PCA(n_components=components).fit(digits)
+cosines = np.sum(learned.components_ * exact.components_, axis=1)  # the dot product of each pair of rows
+explained = learned.explained_variance_ratio_.sum()
 print(f"\nSanger's rule\nThe cosines between learned and exact components are {abs(cosines).round(3)}.")
-print(f"Six numbers keep {model.explained_variance_ratio_.sum():.0%} of the variance of 64 pixels.")
+print(f"Six numbers keep {explained:.0%} of the variance of 64 pixels.")
 assert (abs(cosines) > 0.99).all()
 
+
 # %%
-figure, grid = plots.panels(2, 6, size=(8, 3))
-both = np.vstack([model.components_ * np.sign(cosines)[:, None], exact.components_])  # a sign is arbitrary
-for ax, component in zip(grid.flat, both, strict=True):
+def draw_component(ax, component):
+    """Draw the 64 weights of one component as a picture."""
     ax.imshow(component.reshape(8, 8), cmap="RdBu", vmin=-0.4, vmax=0.4)
     ax.set(xticks=[], yticks=[], frame_on=False)
+
+
+figure, grid = plots.panels(2, components, size=(8, 3))
+for k in range(components):
+    sign = np.sign(cosines[k])  # a component's sign is arbitrary, so we take that of the exact one
+    draw_component(grid[0, k], sign * learned.components_[k])
+    draw_component(grid[1, k], exact.components_[k])
 grid[0, 0].set_ylabel("learned")
 grid[1, 0].set_ylabel("exact")
 plots.show(figure, "06_components")
@@ -142,12 +164,15 @@ plots.show(figure, "06_components")
 # A layer that starts by copying its input ends by passing only the part that it has never seen.
 
 # %%
-novelty = nl.Network(3, [layers.Dense(3, bias=False)])
-novelty.layers[0].weights = np.eye(3)
-nl.train(novelty, rules.AntiHebb(rate=0.2), [[1, 1, 0]], epochs=50)
-familiar, changed = novelty([[1, 1, 0], [1, 1, 1]]).round(3) + 0
-print(f"\nAnti-Hebb\nThe familiar (1, 1, 0) gives {familiar}, and the new (1, 1, 1) gives {changed}.")
-assert np.allclose([familiar, changed], [[0, 0, 0], [0, 0, 1]])
+novelty_filter = nl.Network(3, [layers.Dense(3, bias=False)])
+novelty_filter.layers[0].weights = np.eye(3)  # the identity matrix copies the input
+familiar = [1, 1, 0]
+new = [1, 1, 1]
+nl.train(novelty_filter, rules.AntiHebb(rate=0.2), [familiar], epochs=50)
+y = novelty_filter([familiar, new]).round(3)
+y += 0.0  # adding zero turns −0 into 0, which prints better
+print(f"\nAnti-Hebb\nThe familiar (1, 1, 0) gives {y[0]}, and the new (1, 1, 1) gives {y[1]}.")
+assert np.allclose(y, [[0, 0, 0], [0, 0, 1]])
 
 # %% [markdown]
 # ## Summary

@@ -35,7 +35,9 @@ nl.course.begin()
 pair = nl.Network(1, [layers.Competitive(2)])
 pair.layers[0].weights = [4, 6]
 table = nl.trace(pair, rules.Competitive(rate=0.5), [0, 10, 1])
-print("Two neurons", table, "One takes the small inputs, and the other the large.", sep="\n")
+print("Two neurons")
+print(table)
+print("One takes the small inputs, and the other the large.")
 assert np.allclose(table.network.parameters, [1.5, 8])
 
 # %% [markdown]
@@ -50,19 +52,23 @@ assert np.allclose(table.network.parameters, [1.5, 8])
 # %%
 rng = np.random.default_rng(0)
 corners = np.array([[3, 3], [3, 5], [5, 3], [5, 5]])
-x = corners.repeat(100, axis=0) + rng.normal(0, 0.25, (400, 2))
+centres = corners.repeat(100, axis=0)  # each cluster has 100 samples
+x = centres + rng.normal(0, 0.25, size=centres.shape)
 
 print("\nDead neurons")
 figure, axes = plots.panels(1, 2, sharex=True, sharey=True)
-for ax, conscience, expected in zip(axes, [0, 1], [1, 4], strict=True):
+living_neurons = []
+for ax, conscience in zip(axes, [0, 1], strict=True):
     net = nl.Network(2, [layers.Competitive(4)], random_state=0)
     rule = rules.Competitive(rate=0.05, conscience=conscience)
     history = nl.train(net, rule, x, epochs=10, shuffle=True, random_state=0)
-    wins = net(x).sum(axis=0).astype(int)
+    y = net(x)  # each row has a 1 for the winner, and 0 for the others
+    wins = np.count_nonzero(y, axis=0)
     print(f"With conscience {conscience}, the wins are {wins} and the loss is {history.loss[-1]:.3f}.")
-    assert np.count_nonzero(wins) == expected
+    living_neurons.append(np.count_nonzero(wins))
     plots.prototypes(net, x, ax=ax)
     ax.set_title(f"conscience = {conscience}")
+assert living_neurons == [1, 4]
 plots.show(figure, "07_conscience")
 
 # %% [markdown]
@@ -79,25 +85,32 @@ plots.show(figure, "07_conscience")
 
 # %%
 square = rng.random((2000, 2))
-rate = rules.Exponential(0.5, 0.02, samples=20_000)
-radii = {"shrinking radius": rules.Exponential(4, 0.6, samples=20_000), "narrow radius": 0.6}
+epochs = 10
+updates = epochs * len(square)
+narrow = 0.6
+rate = rules.Exponential(0.5, 0.02, samples=updates)  # it falls from 0.5 to 0.02 over the whole training
+radii = {"shrinking radius": rules.Exponential(4, narrow, samples=updates), "narrow radius": narrow}
 
 print("\nA map of a square")
 figure, axes = plots.panels(1, 3)
-errors = []
-for ax, (name, radius) in zip(axes, radii.items(), strict=False):
-    som = models.SOM((10, 10), rule=rules.Kohonen(rate, radius), epochs=10, random_state=0).fit(square)
-    errors.append(som.topographic_error(square))
-    print(f"With a {name}, {errors[-1]:.1%} of the inputs have their two nearest neurons apart on the map.")
+errors = {}
+for ax, name in zip(axes[:2], radii, strict=True):
+    rule = rules.Kohonen(rate, radii[name])
+    som = models.SOM((10, 10), rule=rule, epochs=epochs, random_state=0)
+    som.fit(square)
+    errors[name] = som.topographic_error(square)
+    print(f"With a {name}, {errors[name]:.1%} of the inputs have their two nearest neurons apart on the map.")
     plots.som_grid(som, square, ax=ax)
     ax.set_title(name)
-assert errors[0] < 0.02 and errors[1] > 0.05
+assert errors["shrinking radius"] < 0.02 and errors["narrow radius"] > 0.05
 
 # %% [markdown]
 # That share is the *topographic error*. A line of neurons has to wind about to fill the square.
 
 # %%
-plots.som_grid(models.SOM(60, random_state=0).fit(square), square, ax=axes[2])
+line = models.SOM(60, random_state=0)
+line.fit(square)
+plots.som_grid(line, square, ax=axes[2])
 axes[2].set_title("a line of 60")
 plots.show(figure, "07_maps")
 
@@ -110,16 +123,30 @@ plots.show(figure, "07_maps")
 
 # %%
 wines, cultivars = load_wine(return_X_y=True)
-som = models.SOM((7, 9), topology="hexagonal", random_state=0).fit(wines)
-first, second = som.network_.layers[0].neighbours.T
+rows = 7
+columns = 9
+som = models.SOM((rows, columns), topology="hexagonal", random_state=0)
+som.fit(wines)
+
+# Count how many wines of each of the three cultivars each neuron wins.
+votes = np.zeros((rows * columns, 3))
 winners = som.predict(wines)
-votes = np.zeros((63, 3))
-np.add.at(votes, (winners, cultivars), 1)
-used = votes[first].any(axis=1) & votes[second].any(axis=1)
-alike = np.mean((votes[first].argmax(axis=1) == votes[second].argmax(axis=1))[used])
+for winner, cultivar in zip(winners, cultivars, strict=True):
+    votes[winner, cultivar] += 1
+wins_a_wine = votes.any(axis=1)
+commonest_cultivar = votes.argmax(axis=1)
+
+agreements = []
+for i, j in som.network_.layers[0].neighbours:  # every pair of neurons that sit side by side
+    if wins_a_wine[i] and wins_a_wine[j]:
+        agreements.append(commonest_cultivar[i] == commonest_cultivar[j])
+alike = np.mean(agreements)
 print(f"\nWines\nOf the neighbouring neurons that both win wines, {alike:.0%} stand for the same cultivar.")
 assert alike > 0.8
-plots.show(plots.u_matrix(som, wines, [f"cultivar {k + 1}" for k in cultivars]), "07_wines")
+
+labels = [f"cultivar {cultivar + 1}" for cultivar in cultivars]
+figure = plots.u_matrix(som, wines, labels)
+plots.show(figure, "07_wines")
 
 # %% [markdown]
 # ## Summary

@@ -38,15 +38,22 @@ rng = np.random.default_rng(0)
 # $v_1 = ¼ + ¼ + ¼ = ¾$ and flips: $\Delta E = 2 \cdot (-1) \cdot ¾ = -1.5$. That is $x$, which stays.
 
 # %%
-net = nl.Network(4, [layers.Symmetric()])
-nl.train(net, rules.HebbianStorage(), [1, 1, -1, -1])
+pattern = [1, 1, -1, -1]
 cue = [-1, 1, -1, -1]
-print(f"A memory is a valley\nThe weights are\n{net.layers[0].weights}\nand {cue} becomes {net(cue)[0]}.")
+net = nl.Network(4, [layers.Symmetric()])
+nl.train(net, rules.HebbianStorage(), pattern)
+recalled = net(cue).ravel()
+print("A memory is a valley")
+print("The weights are")
+print(net.layers[0].weights)
+print(f"and {cue} becomes {recalled}.")
 
-tiny = models.Hopfield(shuffle=False).store([1, 1, -1, -1])  # the same two parts, as a memory
-energies = tiny.follow(cue).energy
-print(f"The energy goes from {energies[0] + 0:g} to {energies[1]:g} in one update, and stays there.")
-assert list(net(cue)[0]) == [1, 1, -1, -1] and energies[0] == 0 and (energies[1:] == -1.5).all()
+memory = models.Hopfield(shuffle=False)  # the same two parts, as a memory
+memory.store(pattern)
+run = memory.follow(cue)
+energies = run.energy + 0.0  # adding zero turns −0 into 0, which prints better
+print(f"The energy goes from {energies[0]:g} to {energies[1]:g} in one update, and stays there.")
+assert list(recalled) == pattern and energies[0] == 0 and (energies[1:] == -1.5).all()
 
 # %% [markdown]
 # ## Mending pictures
@@ -64,16 +71,45 @@ ART = """
 ...#...  .#...#.  #.....#  #......  #......  #......  #......
 ...#...  #.....#  .#####.  #######  #......  #......  .######
 """
-pixels = np.array([[list(row) for row in line.split()] for line in ART.strip().splitlines()])
-letters = (pixels == "#").swapaxes(0, 1).reshape(7, 49)
-damaged = letters ^ rng.permuted(np.tile(np.arange(49) < 6, (7, 1)), axis=1)
+NAMES = "TXOEFPC"
 
-memory = models.Hopfield(random_state=0).store(letters[:3])
-mended = memory.recall(damaged[:3])
-runs = {name: memory.follow(cue) for name, cue in zip("TXO", damaged, strict=False)}
+
+def read_letter(position):
+    """Return the 49 pixels of the letter at this position in ART, row by row, with True for ink."""
+    pixels = []
+    for line in ART.strip().splitlines():
+        row = line.split()[position]
+        for mark in row:
+            pixels.append(mark == "#")
+    return pixels
+
+
+def damage(letter):
+    """Return a copy of the letter in which six pixels, chosen at random, are flipped."""
+    flipped = np.zeros(len(letter), dtype=bool)
+    flipped[:6] = True
+    rng.shuffle(flipped)
+    copy = letter.copy()
+    copy[flipped] = np.logical_not(letter[flipped])
+    return copy
+
+
+letters = np.array([read_letter(position) for position in range(len(NAMES))])
+damaged = np.array([damage(letter) for letter in letters])
+
+stored = letters[:3]
+cues = damaged[:3]
+memory = models.Hopfield(random_state=0)
+memory.store(stored)
+mended = memory.recall(cues)
+runs = {}
+for name, cue in zip(NAMES[:3], cues, strict=True):
+    runs[name] = memory.follow(cue)
 print("\nMending pictures\nAll three letters come back, and no update raises the energy.")
-assert (mended == letters[:3]).all() and all((np.diff(run.energy) <= 0).all() for run in runs.values())
-plots.show(plots.patterns({"stored": letters[:3], "cue": damaged[:3], "recalled": mended}), "08_recall")
+assert (mended == stored).all() and all((np.diff(run.energy) <= 0).all() for run in runs.values())
+
+figure = plots.patterns({"stored": stored, "cue": cues, "recalled": mended})
+plots.show(figure, "08_recall")
 plots.show(plots.energy(runs), "08_energy")
 
 # %% [markdown]
@@ -88,17 +124,20 @@ plots.show(plots.energy(runs), "08_energy")
 # damaged into the valley next door.
 
 # %%
-hebb = models.Hopfield(random_state=0).store(letters)
-inverse = models.Hopfield(rules.PseudoInverseStorage(), random_state=0).store(letters)
-held = hebb.is_stable(letters).sum(), inverse.is_stable(letters).sum()
+hebb = models.Hopfield(random_state=0)
+hebb.store(letters)
+pseudo_inverse = models.Hopfield(rules.PseudoInverseStorage(), random_state=0)
+pseudo_inverse.store(letters)
+stable_by_hebb = hebb.is_stable(letters).sum()
+stable_by_pseudo_inverse = pseudo_inverse.is_stable(letters).sum()
 print("\nMemories that resemble each other")
-print(f"Of 7 letters, Hebb's rule holds {held[0]} and the pseudo-inverse {held[1]}.")
-assert held[0] < 4 and held[1] == 7
+print(f"Of 7 letters, Hebb's rule holds {stable_by_hebb} and the pseudo-inverse {stable_by_pseudo_inverse}.")
+assert stable_by_hebb < 4 and stable_by_pseudo_inverse == 7
 rows = {
     "stored": letters,
     "cue": damaged,
     "Hebb": hebb.recall(damaged),
-    "pseudo-inverse": inverse.recall(damaged),
+    "pseudo-inverse": pseudo_inverse.recall(damaged),
 }
 plots.show(plots.patterns(rows), "08_crosstalk")
 
@@ -114,15 +153,32 @@ plots.show(plots.patterns(rows), "08_crosstalk")
 # lowers $T$ slowly, tends to end in a deep valley. With 16 units we can list every state and check.
 
 # %%
-upper = np.triu(rng.normal(size=(16, 16)), 1)
-rugged = models.Boltzmann.from_weights(upper + upper.T, random_state=0)
-lowest = rugged.energy(rugged.distribution()[0]).min()
-descended = np.isclose(rugged.energy(rugged.anneal(300, temperatures=[])), lowest).mean()
-annealed = np.isclose(rugged.energy(rugged.anneal(300)), lowest).mean()
+random_matrix = rng.normal(size=(16, 16))
+above_diagonal = np.triu(random_matrix, k=1)
+weights = above_diagonal + above_diagonal.T  # symmetric, with a zero diagonal
+rugged = models.Boltzmann.from_weights(weights, random_state=0)
+all_states, _ = rugged.distribution()
+lowest = rugged.energy(all_states).min()
+
+
+def share_at_lowest(states):
+    """Return the share of these states that have the lowest energy of all."""
+    is_lowest = np.isclose(rugged.energy(states), lowest)
+    return is_lowest.mean()
+
+
+starts = 300
+descent_ends = rugged.anneal(starts, temperatures=[])  # with no temperatures, it only descends
+annealing_ends = rugged.anneal(starts)
+descended = share_at_lowest(descent_ends)
+annealed = share_at_lowest(annealing_ends)
 print(f"\nNoise as a way out\nOf 65,536 states the lowest has E = {lowest:.1f}.")
 print(f"Descent reaches it from {descended:.0%} of random starts, and annealing from {annealed:.0%}.")
 assert annealed > descended + 0.2
-plots.show(rugged.follow(temperatures=np.geomspace(10, 0.3, 60)).plot(), "08_annealing")
+
+temperatures = np.geomspace(10, 0.3, num=60)  # each is a fixed share of the one before
+run = rugged.follow(temperatures=temperatures)
+plots.show(run.plot(), "08_annealing")
 
 # %% [markdown]
 # ## Learning a distribution
@@ -138,28 +194,49 @@ plots.show(rugged.follow(temperatures=np.geomspace(10, 0.3, 60)).plot(), "08_ann
 # In the four rows of XOR's truth table every pair of columns agrees half the time, just as coins do. Visible
 # units alone have nothing to learn. *Hidden* units, which the data never clamp, can tie all three together.
 
+
 # %%
+def obeys_xor(states):
+    """Tell for each state whether its third unit is the XOR of the first two."""
+    inputs_differ = states[:, 0] != states[:, 1]
+    return states[:, 2] == inputs_differ
+
+
 xor = [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
-plain = models.Boltzmann(hidden=0, random_state=0).store(xor)
-machine = models.Boltzmann(hidden=2, random_state=0).store(xor)
-states, exact = machine.distribution()
-sampled = (machine.sample(2000)[:, None] == states).all(axis=2).mean(axis=0)
-true_rows, chance = states.sum(axis=1) % 2 == 0, plain.distribution()[1]
+plain = models.Boltzmann(hidden=0, random_state=0)
+plain.store(xor)
+machine = models.Boltzmann(hidden=2, random_state=0)
+machine.store(xor)
+_, p_plain = plain.distribution()
+states, p_exact = machine.distribution()
+
+samples = machine.sample(2000)
+p_sampled = np.zeros(len(states))
+for k, state in enumerate(states):
+    is_this_state = np.all(samples == state, axis=1)
+    p_sampled[k] = is_this_state.mean()
+
+xor_rows = obeys_xor(states)
 print("\nLearning a distribution")
-print(f"XOR's rows get {chance[true_rows].sum():.0%} of the probability without hidden units,", end=" ")
-print(f"and {exact[true_rows].sum():.0%} with two.")
-cues = np.tile([[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]], (50, 1))
-solved = np.mean(machine.recall(cues, known=[True, True, False]).sum(axis=1) % 2 == 0)
+print(f"XOR's rows get {p_plain[xor_rows].sum():.0%} of the probability without hidden units,", end=" ")
+print(f"and {p_exact[xor_rows].sum():.0%} with two.")
+
+questions = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]]  # the third unit is not known
+cues = np.tile(questions, (50, 1))  # each question is asked 50 times
+answers = machine.recall(cues, known=[True, True, False])
+solved = np.mean(obeys_xor(answers))
 print(f"With the two inputs clamped, annealing fills in the right output in {solved:.0%} of 200 runs.")
-assert np.allclose(chance, 1 / 8) and exact[true_rows].sum() > 0.9 and solved > 0.9
-assert np.abs(sampled - exact).max() < 0.04
+assert np.allclose(p_plain, 1 / 8) and p_exact[xor_rows].sum() > 0.9 and solved > 0.9
+assert np.abs(p_sampled - p_exact).max() < 0.04
 
 figure, ax = plots.panels()
-for k, (name, p) in enumerate(
-    {"no hidden units": chance, "two, exact": exact, "two, sampled": sampled}.items()
-):
-    ax.bar(np.arange(8) + 0.27 * (k - 1), p, 0.27, label=name)
-ax.set(xticks=range(8), xticklabels=[f"{k:03b}" for k in range(8)], ylabel="probability", ylim=(0, 0.32))
+positions = np.arange(len(states))
+width = 0.27
+ax.bar(positions - width, p_plain, width, label="no hidden units")
+ax.bar(positions, p_exact, width, label="two, exact")
+ax.bar(positions + width, p_sampled, width, label="two, sampled")
+labels = [f"{k:03b}" for k in positions]  # each number as three binary digits
+ax.set(xticks=positions, xticklabels=labels, ylabel="probability", ylim=(0, 0.32))
 ax.legend(frameon=False, ncols=3)
 plots.show(figure, "08_xor")
 
@@ -173,14 +250,27 @@ plots.show(figure, "08_xor")
 # We show such a machine pictures of bars that cross. No one tells it that they are made of lines.
 
 # %%
-lit = rng.random((2, 1100, 5)) < 0.25
-pictures = (lit[0][:, :, None] | lit[1][:, None, :]).reshape(-1, 25)
-rbm = models.RBM(hidden=16, rate=0.3, epochs=60, random_state=0).fit(pictures[:1000])
-unseen = pictures[1000:]
-right = np.mean(rbm.inverse_transform(rbm.transform(unseen)).round() == unseen)
+count = 1100
+side = 5
+bar_chance = 0.25
+lit_rows = rng.random((count, side)) < bar_chance
+lit_columns = rng.random((count, side)) < bar_chance
+pictures = np.zeros((count, side * side), dtype=bool)
+for k in range(count):
+    picture = np.zeros((side, side), dtype=bool)
+    picture[lit_rows[k], :] = True
+    picture[:, lit_columns[k]] = True
+    pictures[k] = picture.ravel()
+train_pictures, test_pictures = np.split(pictures, [1000])
+
+rbm = models.RBM(hidden=16, rate=0.3, epochs=60, random_state=0)
+rbm.fit(train_pictures)
+hidden = rbm.transform(test_pictures)
+rebuilt = rbm.inverse_transform(hidden).round()
+accuracy = np.mean(rebuilt == test_pictures)
 print("\nThe restricted machine")
-print(f"From 16 hidden units it rebuilds {right:.1%} of the pixels of 100 fresh pictures.")
-assert right > 0.98
+print(f"From 16 hidden units it rebuilds {accuracy:.1%} of the pixels of 100 fresh pictures.")
+assert accuracy > 0.98
 plots.show(plots.patterns(rbm.components_, columns=8), "08_features")
 
 # %% [markdown]

@@ -26,43 +26,65 @@ from neurolab_ro import layers, models, neurons, plots, rules
 
 nl.course.begin()
 
-path = models.LearningAutomaton(2, rate=0.2, penalty=0.2).learn(lambda action: action == 0, steps=3)
-print(f"A learning automaton\n  The first action's probability goes {path[:, 0]}.")
-assert np.allclose(path[:, 0], [0.6, 0.68, 0.744])
+
+def reward_first(action):
+    """Reward the first action, and no other."""
+    return action == 0
+
+
+automaton = models.LearningAutomaton(actions=2, rate=0.2, penalty=0.2)
+probabilities = automaton.learn(reward_first, steps=3)  # a row for each step, and a column for each action
+print(f"A learning automaton\n  The first action's probability goes {probabilities[:, 0]}.")
+assert np.allclose(probabilities[:, 0], [0.6, 0.68, 0.744])
 
 # %% [markdown]
 # Now three slot machines pay 20%, 50% and 80% of the time. With $\beta = 0$ the automaton settles on one.
 # With $\beta = \alpha$ it keeps trying them all.
 
 # %%
-rng, chances = np.random.default_rng(0), [0.2, 0.5, 0.8]
+rng = np.random.default_rng(0)
+chances = [0.2, 0.5, 0.8]
+best = np.argmax(chances)
 
 
 def pull(action):
+    """Play one slot machine, and tell whether it pays."""
     return rng.random() < chances[action]
 
 
-settles, explores = (
-    models.LearningAutomaton(3, 0.02, b, random_state=1).learn(pull, 1500) for b in (0, 0.02)
-)
-shares = settles[-500:, 2].mean(), explores[-500:, 2].mean()
-print(f"  In the end the best machine gets {shares[0]:.0%} of the pulls, or {shares[1]:.0%} with penalties.")
-assert shares[0] > 0.95 and 0.5 < shares[1] < 0.75
+def play(rate, penalty, steps, random_state):
+    """Let a new automaton play, and return its probabilities after each step."""
+    automaton = models.LearningAutomaton(len(chances), rate=rate, penalty=penalty, random_state=random_state)
+    return automaton.learn(pull, steps)
 
-figure, axes = plots.panels(1, 2, sharey=True)
-for ax, path, title in zip(axes, (settles, explores), ("β = 0", "β = α"), strict=True):
-    ax.plot(path, label=[f"pays {chance:.0%}" for chance in chances])
-    ax.set(title=title, xlabel="pull")
-axes[0].set_ylabel("probability")
-axes[0].legend()
+
+settling = play(rate=0.02, penalty=0, steps=1500, random_state=1)
+exploring = play(rate=0.02, penalty=0.02, steps=1500, random_state=1)
+settling_share = settling[-500:, best].mean()
+exploring_share = exploring[-500:, best].mean()
+print(f"  In the end the best machine gets {settling_share:.0%} of the pulls,", end=" ")
+print(f"or {exploring_share:.0%} with penalties.")
+assert settling_share > 0.95 and 0.5 < exploring_share < 0.75
+
+figure, (left, right) = plots.panels(1, 2, sharey=True)
+labels = [f"pays {chance:.0%}" for chance in chances]
+left.plot(settling, label=labels)
+left.set(title="β = 0", xlabel="pull", ylabel="probability")
+left.legend()
+right.plot(exploring, label=labels)
+right.set(title="β = α", xlabel="pull")
 plots.show(figure, "09_automaton")
 
 # %% [markdown]
 # Why not settle faster? With a high rate, a short run of luck decides the matter for good.
 
 # %%
-hasty = [models.LearningAutomaton(3, rate=0.5, random_state=n).learn(pull, 100)[-1] for n in range(100)]
-misled = sum(p.argmax() != 2 for p in hasty)
+misled = 0
+for seed in range(100):
+    probabilities = play(rate=0.5, penalty=0, steps=100, random_state=seed)
+    favourite = probabilities[-1].argmax()
+    if favourite != best:
+        misled += 1
 print(f"  With α = 0.5, {misled} of 100 automata settle on a worse machine.")
 assert misled > 10
 
@@ -81,15 +103,21 @@ assert misled > 10
 x = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
 
 
-def critic(row, action):
-    return action[0] == all(row > 0) and action[1] == any(row > 0)
+def critic(inputs, action):
+    """Give a reward only if the first neuron answers AND and the second answers OR."""
+    is_on = inputs > 0
+    first_is_right = action[0] == all(is_on)
+    second_is_right = action[1] == any(is_on)
+    return first_is_right and second_is_right
 
 
 team = models.AssociativeAutomaton(inputs=2, outputs=2, random_state=0)
 rewards = team.learn(critic, x, epochs=300)
+final_reward = rewards[-50:].mean()
+answers = team.network(x).round()  # the likelier action of each neuron, a column each
 print("\nAssociative reward-penalty")
-print(f"  Guessing earns 25% of the rewards; the team ends on {rewards[-50:].mean():.0%}.")
-assert team.network(x).round().T.tolist() == [[0, 0, 0, 1], [0, 1, 1, 1]] and rewards[-50:].mean() > 0.9
+print(f"  Guessing earns 25% of the rewards; the team ends on {final_reward:.0%}.")
+assert answers.T.tolist() == [[0, 0, 0, 1], [0, 1, 1, 1]] and final_reward > 0.9
 
 # %% [markdown]
 # ## A late reward: balancing a pole
@@ -107,20 +135,34 @@ assert team.network(x).round().T.tolist() == [[0, 0, 0, 1], [0, 1, 1, 1]] and re
 
 
 # %%
+trials = 100
+seconds_per_step = 0.02
+
+
 def seconds_balanced(**settings):
-    agents = [models.ActorCritic(162, random_state=n, **settings) for n in range(5)]
-    return np.array([a.learn(nl.datasets.CartPole(), 100, max_steps=1000).steps for a in agents]) * 0.02
+    """Return how long each trial lasts, as a mean over five agents that have these settings."""
+    steps = []
+    for seed in range(5):
+        agent = models.ActorCritic(162, random_state=seed, **settings)  # one input for each box
+        result = agent.learn(nl.datasets.CartPole(), trials, max_steps=1000)
+        steps.append(result.steps)
+    return np.mean(steps, axis=0) * seconds_per_step
 
 
-both, alone = seconds_balanced(), seconds_balanced(critic_rate=0)
-print(f"\nThe pole, for at most 20 s a trial\n  The first trials last {both[:, :5].mean():.1f} s.", end=" ")
-print(
-    f"The last ones last {both[:, -10:].mean():.1f} s, or {alone[:, -10:].mean():.1f} s without the critic."
-)
-assert both[:, -10:].mean() > max(10 * both[:, :5].mean(), 2 * alone[:, -10:].mean())
+with_critic = seconds_balanced()
+without_critic = seconds_balanced(critic_rate=0)
+first_with_critic = with_critic[:5].mean()
+last_with_critic = with_critic[-10:].mean()
+last_without_critic = without_critic[-10:].mean()
+print("\nThe pole, for at most 20 s a trial")
+print(f"  The first trials last {first_with_critic:.1f} s.", end=" ")
+print(f"The last ones last {last_with_critic:.1f} s, or {last_without_critic:.1f} s without the critic.")
+assert last_with_critic > max(10 * first_with_critic, 2 * last_without_critic)
 
 figure, ax = plots.panels()
-ax.plot(range(1, 101), np.c_[both.mean(0), alone.mean(0)], label=["actor and critic", "actor alone"])
+trial_numbers = range(1, trials + 1)
+ax.plot(trial_numbers, with_critic, label="actor and critic")
+ax.plot(trial_numbers, without_critic, label="actor alone")
 ax.set(xlabel="trial", ylabel="seconds balanced, mean of five runs")
 ax.legend()
 plots.show(figure, "09_pole")
@@ -133,10 +175,13 @@ plots.show(figure, "09_pole")
 # number per try says little when there are many weights.
 
 # %%
+d = [0, 1, 1, 0]
 solved = 0
-for n in range(10):
-    net = nl.Network(2, [layers.Dense(4, neurons.step), layers.Dense(1, neurons.step)], random_state=n)
-    solved += nl.train(net, rules.WeightPerturbation(), x, [0, 1, 1, 0], random_state=n).loss[-1] == 0
+for seed in range(10):
+    net = nl.Network(2, [layers.Dense(4, neurons.step), layers.Dense(1, neurons.step)], random_state=seed)
+    history = nl.train(net, rules.WeightPerturbation(), x, d, random_state=seed)
+    if history.loss[-1] == 0:
+        solved += 1
 print(f"\nWeight perturbation\n  Step neurons learn XOR from {solved} of 10 starts.")
 assert solved >= 7
 

@@ -9,6 +9,8 @@
 # How can it learn?
 
 # %%
+from string import ascii_uppercase
+
 import numpy as np
 
 import neurolab_ro as nl
@@ -42,10 +44,13 @@ nl.course.begin()
 # %%
 print("One step of backpropagation")
 tiny = nl.Network(1, [layers.Dense(1, neurons.tanh), layers.Dense(1)])
-tiny.parameters = [0.5, -1, 2, 0]
-print(nl.trace(tiny, rules.Backprop(rate=0.1), [2], [1]))
+tiny.parameters = [0.5, -1, 2, 0]  # w and b of the hidden neuron, and then of the output
+x = [2]
+d = [1]
+rule = rules.Backprop(rate=0.1)
+print(nl.trace(tiny, rule, x, d))
 
-nl.train(tiny, rules.Backprop(rate=0.1), [2], [1], epochs=1)
+nl.train(tiny, rule, x, d, epochs=1)
 assert np.allclose(tiny.parameters, [0.9, -0.8, 2, 0.1])
 
 # %% [markdown]
@@ -60,34 +65,62 @@ assert np.allclose(tiny.parameters, [0.9, -0.8, 2, 0.1])
 
 
 # %%
+PIXELS = 35
+LETTERS = 26
+
+
 def new_reader():
-    stack = [layers.Dense(30, neurons.tanh), layers.Dense(26), layers.Softmax()]
-    return nl.Network(35, stack, random_state=0)
+    """Return an untrained network that turns the pixels into a probability for each letter."""
+    stack = [layers.Dense(30, neurons.tanh), layers.Dense(LETTERS), layers.Softmax()]
+    return nl.Network(PIXELS, stack, random_state=0)
 
 
-rule = rules.Backprop(rate=0.1, momentum=0.9, batch_size=26, loss="cross_entropy")
-readers = {"trained on clean letters": new_reader(), "trained on noisy letters": new_reader()}
-for reader, flip in zip(readers.values(), (0.0, 0.1), strict=True):
+def one_hot(labels):
+    """Return a row of targets for each label, with 1 for the right letter and 0 for the others."""
+    identity = np.eye(LETTERS)
+    return identity[labels]
+
+
+def train_reader(flip):
+    """Return a reader that was trained on letters with this share of their pixels flipped."""
     x, labels = nl.datasets.characters(copies=100, flip=flip, random_state=0)
-    nl.train(reader, rule, x, np.eye(26)[labels], epochs=10)
+    reader = new_reader()
+    rule = rules.Backprop(rate=0.1, momentum=0.9, batch_size=26, loss="cross_entropy")
+    nl.train(reader, rule, x, one_hot(labels), epochs=10)
+    return reader
+
+
+clean_reader = train_reader(flip=0.0)
+noisy_reader = train_reader(flip=0.1)
+
 
 # %%
+def accuracy(reader, x, labels):
+    """Return the share of the pictures for which the right letter gets the highest probability."""
+    predicted = reader(x).argmax(axis=1)
+    return np.mean(predicted == labels)
+
+
 print("\nReading new letters, with some pixels flipped")
 flips = [0.0, 0.05, 0.1, 0.15, 0.2, 0.3]
-tests = [nl.datasets.characters(copies=100, flip=flip, random_state=1) for flip in flips]
+clean_scores = {}
+noisy_scores = {}
+for flip in flips:
+    x, labels = nl.datasets.characters(copies=100, flip=flip, random_state=1)
+    clean_scores[flip] = accuracy(clean_reader, x, labels)
+    noisy_scores[flip] = accuracy(noisy_reader, x, labels)
+
 figure, ax = plots.panels()
-right = {}
-for name, reader in readers.items():
-    right[name] = [np.mean(reader(seen).argmax(axis=1) == truth) for seen, truth in tests]
-    ax.plot(flips, right[name], "o-", label=name)
-    print(f"The reader {name} gets {right[name][0]:.0%} with none, and {right[name][4]:.0%} with a fifth.")
+curves = {"trained on clean letters": clean_scores, "trained on noisy letters": noisy_scores}
+for name, scores in curves.items():
+    ax.plot(flips, list(scores.values()), "o-", label=name)
+    print(f"The reader {name} gets {scores[0.0]:.0%} with none, and {scores[0.2]:.0%} with a fifth.")
 ax.set(xlabel="share of pixels flipped", ylabel="share read correctly")
 ax.legend(frameon=False)
 plots.show(figure, "10_noise")
 
-clean, noisy = right.values()
-assert clean[0] == noisy[0] == 1
-assert noisy[4] > clean[4] + 0.02
+assert clean_scores[0.0] == noisy_scores[0.0] == 1
+assert noisy_scores[0.2] > clean_scores[0.2] + 0.02
 
 # %% [markdown]
 # Both know the font. The one that has met noise does a little better on heavy noise.
@@ -95,10 +128,13 @@ assert noisy[4] > clean[4] + 0.02
 
 # %%
 word, _ = nl.datasets.characters("GRADIENT", flip=0.1, random_state=2)
-figure, axes = plots.panels(1, 8, size=(8, 1.8))
-for ax, picture, y in zip(axes, word, readers["trained on noisy letters"](word), strict=True):
-    ax.imshow(np.pad(picture.reshape(7, 5), 1), cmap="gray_r")
-    ax.set_title(f"{chr(ord('A') + y.argmax())}  {y.max():.0%}")
+probabilities = noisy_reader(word)
+figure, axes = plots.panels(1, len(word), size=(8, 1.8))
+for ax, pixels, y in zip(axes, word, probabilities, strict=True):
+    picture = pixels.reshape(7, 5)
+    ax.imshow(np.pad(picture, 1), cmap="gray_r")  # pad adds a blank border
+    letter = ascii_uppercase[y.argmax()]
+    ax.set_title(f"{letter}  {y.max():.0%}")
     ax.axis("off")
 plots.show(figure, "10_word")
 
@@ -112,6 +148,7 @@ plots.show(figure, "10_word")
 # %%
 print("\nThe cross-entropy after at most 40 updates")
 x, labels = nl.datasets.characters(copies=10, flip=0.1, random_state=0)
+d = one_hot(labels)
 contestants = {
     "plain": rules.Backprop(rate=1.0, batch_size=None, loss="cross_entropy"),
     "momentum": rules.Backprop(rate=1.0, momentum=0.9, batch_size=None, loss="cross_entropy"),
@@ -119,13 +156,14 @@ contestants = {
     "Rprop": rules.Rprop(loss="cross_entropy"),
     "conjugate gradient": rules.ScaledConjugateGradient(loss="cross_entropy"),
 }
-runs = {name: nl.train(new_reader(), r, x, np.eye(26)[labels], epochs=40) for name, r in contestants.items()}
-for name, history in runs.items():
-    print(f"{name:>20}: {history.loss[-1]:.2g}")
-plots.show(plots.training_curves(runs), "10_rules")
+histories = {}
+for name, rule in contestants.items():
+    histories[name] = nl.train(new_reader(), rule, x, d, epochs=40)
+    print(f"{name:>20}: {histories[name].loss[-1]:.2g}")
+plots.show(plots.training_curves(histories), "10_rules")
 
-plain, *others = (history.loss[-1] for history in runs.values())
-assert plain > 10 * max(others)
+other_losses = [history.loss[-1] for name, history in histories.items() if name != "plain"]
+assert histories["plain"].loss[-1] > 10 * max(other_losses)
 
 # %% [markdown]
 # ## A failure: sure and wrong
@@ -136,15 +174,15 @@ assert plain > 10 * max(others)
 
 # %%
 print("\nA network that starts sure and wrong")
-right = {}
+scores = {}
 for loss in ("squared", "cross_entropy"):
     reader = new_reader()
-    reader.layers[1].bias[-1] = 30
+    reader.layers[1].bias[-1] = 30  # the last output is Z
     rule = rules.Backprop(rate=0.1, batch_size=26, loss=loss)
-    nl.train(reader, rule, x, np.eye(26)[labels], epochs=200)
-    right[loss] = np.mean(reader(x).argmax(axis=1) == labels)
-    print(f"With loss={loss!r} it learns {right[loss]:.0%} of its training letters.")
-assert right["squared"] < 0.05 and right["cross_entropy"] > 0.95
+    nl.train(reader, rule, x, d, epochs=200)
+    scores[loss] = accuracy(reader, x, labels)
+    print(f"With loss={loss!r} it learns {scores[loss]:.0%} of its training letters.")
+assert scores["squared"] < 0.05 and scores["cross_entropy"] > 0.95
 
 # %% [markdown]
 # ## Summary

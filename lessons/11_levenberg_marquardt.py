@@ -41,8 +41,10 @@ nl.course.begin()
 
 # %%
 print("One step")
+x = [-1, 1]
+d = [0, 4]
 line = nl.Network(1, [layers.Dense(1, start="zeros")])
-history = nl.train(line, rules.LevenbergMarquardt(mu=2), [-1, 1], [0, 4], epochs=1)
+history = nl.train(line, rules.LevenbergMarquardt(mu=2), x, d, epochs=1)
 print(f"(w, b) = {line.parameters}, the error is {history.loss[0]:g}, and mu is now {history.mu[0]:g}.")
 assert np.allclose([*line.parameters, history.loss[0], history.mu[0]], [1, 1, 2, 0.2])
 
@@ -56,16 +58,22 @@ assert np.allclose([*line.parameters, history.loss[0], history.mu[0]], [1, 1, 2,
 print("\nA narrow valley")
 x = np.linspace(1, 3, 20)
 d = 2 * x - 3
-paths, runs = {}, {}
-for name, rule in {
+contestants = {
     "gradient descent": rules.Backprop(rate=0.35, batch_size=None),
     "Levenberg–Marquardt": rules.LevenbergMarquardt(mu=1),
-}.items():
-    line.parameters, paths[name] = [-1, -1], nl.Recording()
-    runs[name] = nl.train(line, rule, x, d, goal=1e-6, callbacks=[paths[name]])
-    print(f"It takes {name} {runs[name].epochs} epochs to bring the error down to 0.000001.")
-plots.show(plots.error_surface(line, x, d, paths=paths), "11_valley")
-assert runs["gradient descent"].epochs > 30 * runs["Levenberg–Marquardt"].epochs
+}
+paths = {}
+epochs = {}
+for name, rule in contestants.items():
+    line.parameters = [-1, -1]
+    recording = nl.Recording()  # it notes the weights after every epoch
+    history = nl.train(line, rule, x, d, goal=1e-6, callbacks=[recording])
+    paths[name] = recording
+    epochs[name] = history.epochs
+    print(f"It takes {name} {history.epochs} epochs to bring the error down to 0.000001.")
+figure = plots.error_surface(line, x, d, paths=paths)
+plots.show(figure, "11_valley")
+assert epochs["gradient descent"] > 30 * epochs["Levenberg–Marquardt"]
 
 # %% [markdown]
 # ## A network with a hidden layer
@@ -76,6 +84,7 @@ assert runs["gradient descent"].epochs > 30 * runs["Levenberg–Marquardt"].epoc
 
 # %%
 def new_network(hidden=10):
+    """Return a network with one input, a hidden layer of tanh neurons and one linear output."""
     return nl.Network(1, [layers.Dense(hidden, neurons.tanh), layers.Dense(1)], random_state=0)
 
 
@@ -88,18 +97,21 @@ contestants = {
     "conjugate gradient": rules.ScaledConjugateGradient(),
     "Levenberg–Marquardt": rules.LevenbergMarquardt(),
 }
-runs = {name: nl.train(new_network(), rule, x, d, epochs=200) for name, rule in contestants.items()}
-for name, history in runs.items():
-    print(f"{name:>20}: {history.loss[-1]:.1e}")
+histories = {}
+for name, rule in contestants.items():
+    histories[name] = nl.train(new_network(), rule, x, d, epochs=200)
+    print(f"{name:>20}: {histories[name].loss[-1]:.1e}")
 
-*others, marquardt = runs.values()
-assert 100 * marquardt.loss[-1] < min(history.loss[-1] for history in others)
+marquardt = histories["Levenberg–Marquardt"]
+other_losses = [history.loss[-1] for history in histories.values() if history is not marquardt]
+assert 100 * marquardt.loss[-1] < min(other_losses)
 assert (np.diff(marquardt.loss) < 0).all()  # a step that does not help is never taken
 
 # %%
 figure, (left, right) = plots.panels(1, 2, size=(10, 3.8))
-plots.training_curves(runs, ax=left)
-right.semilogy(np.arange(1, marquardt.epochs + 1), marquardt.mu)
+plots.training_curves(histories, ax=left)
+epoch_numbers = range(1, marquardt.epochs + 1)
+right.semilogy(epoch_numbers, marquardt.mu)
 right.set(xlabel="epoch", ylabel="μ after the step")
 plots.show(figure, "11_race")
 
@@ -122,17 +134,22 @@ except nl.InputError as error:
 
 # %%
 print("\nToo good a fit")
-few, noise = x[::4], np.random.default_rng(0).normal(0, 0.3, 25)
+rng = np.random.default_rng(0)
+train_x = x[::4]  # every fourth point
+noise = rng.normal(0, 0.3, size=len(train_x))
+train_d = d[::4] + noise
 net = new_network(hidden=20)
-history = nl.train(net, rules.LevenbergMarquardt(), few, d[::4] + noise)
-between = np.mean((net(x)[:, 0] - d) ** 2)
-print(f"The error is {history.loss[-1]:.0e} on the 25 noisy samples, but {between:.2f} on the true curve.")
-assert history.loss[-1] < 1e-6 and between > 0.03
+history = nl.train(net, rules.LevenbergMarquardt(), train_x, train_d)
+training_error = history.loss[-1]
+y = net(x).ravel()
+true_error = np.mean((d - y) ** 2)
+print(f"The error is {training_error:.0e} on the 25 noisy samples, but {true_error:.2f} on the true curve.")
+assert training_error < 1e-6 and true_error > 0.03
 
 figure, ax = plots.panels()
 ax.plot(x, d, label="the true curve")
-ax.plot(x, net(x), label="the network")
-ax.plot(few, d[::4] + noise, "k.", label="samples")
+ax.plot(x, y, label="the network")
+ax.plot(train_x, train_d, "k.", label="samples")
 ax.set(xlabel="x", ylabel="y")
 ax.legend(frameon=False)
 plots.show(figure, "11_noise")

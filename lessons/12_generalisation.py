@@ -9,6 +9,7 @@
 
 # %%
 from copy import deepcopy
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -38,7 +39,11 @@ rng = np.random.default_rng(0)
 # the truth is 0, the constant says $1/3$ and the parabola says 7.
 
 # %%
-answers = [np.polyval(np.polyfit([-1, 0, 1], [1, -1, 1], degree), 2) for degree in (0, 2)]
+x = [-1, 0, 1]
+d = [1, -1, 1]
+constant = np.polyfit(x, d, deg=0)
+parabola = np.polyfit(x, d, deg=2)
+answers = [np.polyval(constant, 2), np.polyval(parabola, 2)]
 assert np.allclose(answers, [1 / 3, 7])
 
 # %% [markdown]
@@ -49,35 +54,62 @@ assert np.allclose(answers, [1 / 3, 7])
 
 
 # %%
-def samples(count):
-    x = rng.uniform(-1, 1, (count, 1))
-    return x, np.sin(5 * x) + rng.normal(0, 0.2, x.shape)
+def draw_samples(count):
+    """Return random inputs x, and targets d that are a sine of x plus noise."""
+    x = rng.uniform(-1, 1, size=(count, 1))
+    noise = rng.normal(0, 0.2, size=x.shape)
+    d = np.sin(5 * x) + noise
+    return x, d
 
 
-def errors(hidden, rule, training, **options):
-    """The mean squared error on the training samples and on the test samples."""
+def train_network(hidden, rule, x, d, validation=None):
+    """Return a network with this many hidden neurons, trained by the rule for at most 100 epochs."""
     net = nl.Network(1, [layers.Dense(hidden, neurons.tanh), layers.Dense(1)], random_state=0)
-    nl.train(net, rule, *training, epochs=100, **options)
-    return [np.mean((net(x) - d) ** 2) for x, d in (training, test)]
+    nl.train(net, rule, x, d, epochs=100, validation=validation)
+    return net
 
 
-draws, test = [samples(30) for _ in range(9)], samples(1000)
+def mean_squared_error(net, x, d):
+    """Return the mean of e² over these samples."""
+    e = d - net(x)
+    return np.mean(e**2)
+
+
+training_sets = [draw_samples(30) for _ in range(9)]
+test_x, test_d = draw_samples(1000)
+
 
 # %%
-print("Error against size (the noise alone gives 0.04)")
-sizes, marquardt = [1, 2, 3, 4, 6, 10, 20], rules.LevenbergMarquardt()
-seen, unseen = np.median([[errors(size, marquardt, draw) for size in sizes] for draw in draws], axis=0).T
-for size, low, high in zip(sizes, seen, unseen, strict=True):
-    print(f"{size:3} hidden: {low:.3f} in training, {high:.3f} in the test")
-assert seen[-1] < seen[0] / 10
-assert unseen[0] > 2 * unseen.min() < unseen[-1]
+def median_errors(hidden):
+    """Return the training error and the test error of one size, as medians over the training sets."""
+    in_training = []
+    in_test = []
+    for x, d in training_sets:
+        net = train_network(hidden, rules.LevenbergMarquardt(), x, d)
+        in_training.append(mean_squared_error(net, x, d))
+        in_test.append(mean_squared_error(net, test_x, test_d))
+    return np.median(in_training), np.median(in_test)
+
+
+noise_variance = 0.04  # the square of the noise's standard deviation, 0.2
+print(f"Error against size (the noise alone gives {noise_variance})")
+sizes = [1, 2, 3, 4, 6, 10, 20]
+training_errors = []
+test_errors = []
+for size in sizes:
+    training_error, test_error = median_errors(size)
+    training_errors.append(training_error)
+    test_errors.append(test_error)
+    print(f"{size:3} hidden: {training_error:.3f} in training, {test_error:.3f} in the test")
+assert training_errors[-1] < training_errors[0] / 10
+assert test_errors[0] > 2 * min(test_errors) < test_errors[-1]
 
 figure, ax = plots.panels()
-ax.loglog(sizes, seen, "o-", label="training")
-ax.loglog(sizes, unseen, "o-", label="test")
-ax.axhline(0.04, color="grey", linestyle=":", label="the noise")
+ax.loglog(sizes, training_errors, "o-", label="training")
+ax.loglog(sizes, test_errors, "o-", label="test")
+ax.axhline(noise_variance, color="grey", linestyle=":", label="the noise")
 ax.set(xlabel="hidden neurons", ylabel="mean squared error")
-ax.set_xticks(sizes, sizes)
+ax.set_xticks(sizes, labels=sizes)
 ax.legend(frameon=False)
 plots.show(figure, "12_size")
 
@@ -94,18 +126,42 @@ plots.show(figure, "12_size")
 # *Bayesian regularisation* estimates $\lambda$ from the training samples themselves.
 
 # %%
-print("\nThe test error of 20 hidden neurons")
-gentle = rules.LevenbergMarquardt(mu=10)  # short first steps, so that there is time to stop
+largest = sizes[-1]
+
+
+def early_stopping(x, d):
+    """Return a large network that learns from 22 samples, and is stopped by its error on the others."""
+    train_x, validation_x = np.split(x, [22])
+    train_d, validation_d = np.split(d, [22])
+    rule = rules.LevenbergMarquardt(mu=10)  # short first steps, so that there is time to stop
+    return train_network(largest, rule, train_x, train_d, validation=(validation_x, validation_d))
+
+
+def weight_decay(x, d):
+    """Return a large network that is trained with a fixed penalty on its weights."""
+    return train_network(largest, rules.LevenbergMarquardt(weight_decay=1e-3), x, d)
+
+
+def bayesian_regularisation(x, d):
+    """Return a large network that is trained with a penalty which the rule estimates."""
+    return train_network(largest, rules.BayesianRegularisation(), x, d)
+
+
 remedies = {
-    "early stopping": [errors(20, gentle, (x[:22], d[:22]), validation=(x[22:], d[22:])) for x, d in draws],
-    "weight decay": [errors(20, rules.LevenbergMarquardt(weight_decay=1e-3), draw) for draw in draws],
-    "Bayesian regularisation": [errors(20, rules.BayesianRegularisation(), draw) for draw in draws],
+    "early stopping": early_stopping,
+    "weight decay": weight_decay,
+    "Bayesian regularisation": bayesian_regularisation,
 }
-print(f"{'no remedy':>24}: {unseen[-1]:.3f}")
-for name, results in remedies.items():
-    error = np.median(results, axis=0)[1]
+print(f"\nThe test error of {largest} hidden neurons")
+print(f"{'no remedy':>24}: {test_errors[-1]:.3f}")
+for name, remedy in remedies.items():
+    errors = []
+    for x, d in training_sets:
+        net = remedy(x, d)
+        errors.append(mean_squared_error(net, test_x, test_d))
+    error = np.median(errors)
     print(f"{name:>24}: {error:.3f}")
-    assert error < unseen[-1] / 2
+    assert error < test_errors[-1] / 2
 
 # %% [markdown]
 # ## Noise and damage
@@ -114,36 +170,57 @@ for name, results in remedies.items():
 # itself by cutting connections at random.
 
 # %%
+PIXELS = 35
+HIDDEN = 60
+LETTERS = 26
+
 x, labels = nl.datasets.characters(copies=40, flip=0.1, random_state=0)
-reader = nl.Network(35, [layers.Dense(60, neurons.tanh), layers.Dense(26), layers.Softmax()], random_state=0)
+d = np.eye(LETTERS)[labels]  # each row has 1 for the right letter and 0 for the others
+stack = [layers.Dense(HIDDEN, neurons.tanh), layers.Dense(LETTERS), layers.Softmax()]
+reader = nl.Network(PIXELS, stack, random_state=0)
 rule = rules.Adam(rate=0.01, loss="cross_entropy", weight_decay=1e-3)
-nl.train(reader, rule, x, np.eye(26)[labels], epochs=20)
+nl.train(reader, rule, x, d, epochs=20)
 
 
 def accuracy(net, flip=0.0):
-    x, labels = nl.datasets.characters(copies=20 if flip else 1, flip=flip, random_state=1)
-    return np.mean(net(x).argmax(axis=1) == labels)
+    """Return the share of letters that the network reads correctly, with this share of pixels flipped."""
+    copies = 20 if flip > 0 else 1  # without noise, all copies of a letter would be the same
+    x, labels = nl.datasets.characters(copies=copies, flip=flip, random_state=1)
+    predicted = net(x).argmax(axis=1)
+    return np.mean(predicted == labels)
 
 
-def damaged(share):
+def damaged_reader(share):
+    """Return a copy of the reader in which about this share of the weights and biases is zero."""
     net = deepcopy(reader)
-    net.parameters[rng.random(len(net.parameters)) < share] = 0
+    is_cut = rng.random(len(net.parameters)) < share
+    net.parameters[is_cut] = 0
     return net
 
 
 # %%
 print("\nNoise and damage")
-shares = np.linspace(0, 1, 11)
-noisy = [accuracy(reader, flip) for flip in shares / 2]
-cut = [np.mean([accuracy(damaged(share)) for _ in range(10)]) for share in shares]
-print(f"With 10% of the pixels flipped it reads {noisy[2]:.0%}, and with 20% it reads {noisy[4]:.0%}.")
-print(f"With 10% of the weights cut it reads {cut[1]:.0%}, and with half of them cut, {cut[5]:.0%}.")
-assert noisy[2] > 0.8 and noisy[4] > 0.5 and cut[1] > 0.95 and cut[5] > 0.4
+flipped_shares = [0.0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5]
+with_noise = {}
+for share in flipped_shares:
+    with_noise[share] = accuracy(reader, flip=share)
+
+cut_shares = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
+with_damage = {}
+for share in cut_shares:
+    scores = [accuracy(damaged_reader(share)) for _ in range(10)]
+    with_damage[share] = np.mean(scores)
+
+print(f"With 10% of the pixels flipped it reads {with_noise[0.1]:.0%},", end=" ")
+print(f"and with 20% it reads {with_noise[0.2]:.0%}.")
+print(f"With 10% of the weights cut it reads {with_damage[0.1]:.0%},", end=" ")
+print(f"and with half of them cut, {with_damage[0.5]:.0%}.")
+assert with_noise[0.1] > 0.8 and with_noise[0.2] > 0.5 and with_damage[0.1] > 0.95 and with_damage[0.5] > 0.4
 
 figure, (left, right) = plots.panels(1, 2, sharey=True)
-left.plot(shares / 2, noisy, "o-")
+left.plot(flipped_shares, list(with_noise.values()), "o-")
 left.set(xlabel="share of pixels flipped", ylabel="share read correctly")
-right.plot(shares, cut, "o-")
+right.plot(cut_shares, list(with_damage.values()), "o-")
 right.set(xlabel="share of weights cut")
 plots.show(figure, "12_damage")
 
@@ -155,18 +232,18 @@ plots.show(figure, "12_damage")
 
 # %%
 print("\nWhere the knowledge is")
-left_over = []
-for j in range(60):
-    patient = deepcopy(reader)
-    patient.layers[1].weights[:, j] = 0
-    left_over.append(accuracy(patient))
-print(f"Whichever hidden neuron is silenced, the network still reads {min(left_over):.0%} of the font.")
-assert min(left_over) == 1
+scores = []
+for j in range(HIDDEN):
+    net = deepcopy(reader)
+    net.layers[1].weights[:, j] = 0  # no output hears the hidden neuron j
+    scores.append(accuracy(net))
+print(f"Whichever hidden neuron is silenced, the network still reads {min(scores):.0%} of the font.")
+assert min(scores) == 1
 
 figure, ax = plots.panels(size=(9, 4.4))
 plots.hinton(reader.layers[1].weights, ax=ax)
 ax.set(xlabel="hidden neuron", ylabel="letter")
-ax.set_yticks(range(26), [chr(ord("A") + k) for k in range(26)], fontsize=8)
+ax.set_yticks(range(LETTERS), labels=list(ascii_uppercase), fontsize=8)
 plots.show(figure, "12_weights")
 
 # %% [markdown]

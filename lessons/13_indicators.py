@@ -34,7 +34,8 @@ from neurolab_ro import plots, series
 
 nl.course.begin()
 
-table = series.indicators([80, 100, 80])
+sales = [80, 100, 80]
+table = series.indicators(sales)
 print(table)
 assert table["chained", "rate"][1:].tolist() == [25, -20]
 
@@ -50,20 +51,31 @@ assert table["chained", "rate"][1:].tolist() == [25, -20]
 # passengers.
 
 # %%
-months = nl.datasets.airline()
-years = months.groupby(months.index.year).sum()
-whole, thirds = series.mean_indicators(years), series.mean_indicators(years, parts=3)
-print("\nAirline passengers", whole.round(1), thirds.round(1), *series.notices(years), sep="\n")
+monthly = nl.datasets.airline()
+yearly = monthly.groupby(monthly.index.year).sum()
+whole = series.mean_indicators(yearly)
+thirds = series.mean_indicators(yearly, parts=3)
+print("\nAirline passengers")
+print(whole.round(1))
+print(thirds.round(1))
+for notice in series.notices(yearly):
+    print(notice)
 assert thirds["change"].is_monotonic_increasing and thirds["rate"].is_monotonic_decreasing
 
+years = yearly.index
 t = np.arange(len(years))
+first_level = yearly.iloc[0]
+mean_change = whole["change"].item()
+mean_factor = whole["index"].item() / 100
+indicators = series.indicators(yearly)
+
 figure, (left, right) = plots.panels(1, 2)
-left.plot(years, "o", label="passengers")
-left.plot(years.index, years.iloc[0] + whole["change"].item() * t, label="by the mean change")
-left.plot(years.index, years.iloc[0] * (whole["index"].item() / 100) ** t, label="by the mean index")
+left.plot(yearly, "o", label="passengers")
+left.plot(years, first_level + mean_change * t, label="by the mean change")
+left.plot(years, first_level * mean_factor**t, label="by the mean index")
 left.set(xlabel="year", ylabel="thousands")
 left.legend()
-right.bar(years.index, series.indicators(years)["chained", "rate"])
+right.bar(years, indicators["chained", "rate"])
 right.set(xlabel="year", ylabel="chained rate, %")
 plots.show(figure, "13_growth")
 
@@ -80,9 +92,11 @@ plots.show(figure, "13_growth")
 # which weights each level by how long it lasted: for 10, 20 and 60 it is $(10/2 + 20 + 60/2)/2 = 27.5$.
 
 # %%
-naive, right_way = table["chained", "rate"].mean(), series.mean_indicators([80, 100, 80])["rate"].item()
-print(f"\nThe mean of the rates is {naive}%, and the mean rate is {right_way}%.")
-assert (naive, right_way) == (2.5, 0)
+mean_of_rates = table["chained", "rate"].mean()
+means = series.mean_indicators(sales)
+mean_rate = means["rate"].item()
+print(f"\nThe mean of the rates is {mean_of_rates}%, and the mean rate is {mean_rate}%.")
+assert mean_of_rates == 2.5 and mean_rate == 0
 
 staff = [10, 20, 60]
 try:
@@ -98,9 +112,10 @@ assert series.chronological_mean(staff) == 27.5
 # 100 to 120, while prices rise by half, have fallen.
 
 # %%
-real = series.deflate([100, 120], prices=[100, 150])
-print("\nWages at the first year's prices:", real)
-assert real.tolist() == [100, 80]
+wages = [100, 120]
+real_wages = series.deflate(wages, prices=[100, 150])
+print("\nWages at the first year's prices:", real_wages)
+assert real_wages.tolist() == [100, 80]
 
 # %% [markdown]
 # ## Summary

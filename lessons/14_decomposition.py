@@ -38,13 +38,17 @@ from neurolab_ro import plots, series
 nl.course.begin()
 
 small = series.decompose([1, 4, 3, 6, 5, 8], period=2)
-print(small, "\nThe season is", small.factors, "and next come", small.forecast(2).round(9))
-assert np.allclose(small.forecast(2), [7, 10])
+next_values = small.forecast(steps=2)
+print(small, "\nThe season is", small.factors, "and next come", next_values.round(9))
+assert np.allclose(next_values, [7, 10])
 
+MONTHS = 12
 passengers = nl.datasets.airline()
-parts = series.decompose(passengers, 12, "multiplicative", trend="quadratic")
+parts = series.decompose(passengers, period=MONTHS, model="multiplicative", trend="quadratic")
+june = parts.factors[5]  # January is at 0
+july = parts.factors[6]
 print(f"\nAirline passengers: {parts}")
-print(f"  July is {parts.factors[6]:.2f} times an ordinary month, and June {parts.factors[5]:.2f} times.")
+print(f"  July is {july:.2f} times an ordinary month, and June {june:.2f} times.")
 plots.show(parts.plot(), "14_parts")
 
 # %% [markdown]
@@ -62,22 +66,31 @@ plots.show(parts.plot(), "14_parts")
 # then forecast it.
 
 # %%
-known, last_year = passengers[:-12], passengers[-12:]
+known = passengers[:-MONTHS]
+last_year = passengers[-MONTHS:]
+month_numbers = range(1, MONTHS + 1)
+errors = {}
+yearly_correlation = {}
 figure, axes = plots.panels(2, 2, sharey="col")
-errors, left_over = {}, {}
 print("\nForecasts of 1960")
-for (ahead, bars), model in zip(axes, ("additive", "multiplicative"), strict=True):
-    parts = series.decompose(known, 12, model, trend="quadratic")
-    r = series.autocorrelation(parts.residual, 26)
-    errors[model], left_over[model] = series.rmse(last_year, parts.forecast(12)), r[12]
-    print(f"  {model}: an error of {errors[model]:.0f}, and r₁₂ = {r[12]:.2f} in the residual")
-    ahead.plot(range(1, 13), np.c_[last_year, parts.forecast(12)], ".-", label=["truth", "forecast"])
-    ahead.set(title=model, xlabel="month of 1960", ylabel="thousands")
-    plots.correlogram(r, parts.residual.count(), bars)
-    bars.set_title("autocorrelation of its residual")
+for row, model in enumerate(["additive", "multiplicative"]):
+    parts = series.decompose(known, period=MONTHS, model=model, trend="quadratic")
+    predicted = parts.forecast(steps=MONTHS)
+    errors[model] = series.rmse(last_year, predicted)
+    r = series.autocorrelation(parts.residual, lags=26)
+    yearly_correlation[model] = r[MONTHS]
+    print(f"  {model}: an error of {errors[model]:.0f}, and r₁₂ = {r[MONTHS]:.2f} in the residual")
+
+    left, right = axes[row]
+    left.plot(month_numbers, last_year, ".-", label="truth")
+    left.plot(month_numbers, predicted, ".-", label="forecast")
+    left.set(title=model, xlabel="month of 1960", ylabel="thousands")
+    plots.correlogram(r, parts.residual.count(), right)
+    right.set_title("autocorrelation of its residual")
 axes[0, 0].legend()
 plots.show(figure, "14_models")
-assert errors["multiplicative"] < errors["additive"] and left_over["multiplicative"] < left_over["additive"]
+assert errors["multiplicative"] < errors["additive"]
+assert yearly_correlation["multiplicative"] < yearly_correlation["additive"]
 
 # %% [markdown]
 # The multiplicative model leaves less of the season behind, and forecasts better.

@@ -36,9 +36,14 @@ from neurolab_ro.forecast import WindowForecaster
 nl.course.begin()
 
 y = [1, 1, 2, 3, 5, 8]
-ahead = WindowForecaster.linear(2).fit(y).forecast(y, 2)
-print("The examples", np.hstack(series.windows(y, inputs=2)), f"lead on to {ahead.round(3)}.", sep="\n")
-assert np.allclose(ahead, [13, 21], atol=1e-3)
+x, d = series.windows(y, inputs=2)
+model = WindowForecaster.linear(2)
+model.fit(y)
+next_values = model.forecast(y, steps=2)
+print("The examples")
+print(np.column_stack([x, d]))
+print(f"lead on to {next_values.round(3)}.")
+assert np.allclose(next_values, [13, 21], atol=1e-3)
 
 # %% [markdown]
 # ## Further ahead
@@ -48,18 +53,38 @@ assert np.allclose(ahead, [13, 21], atol=1e-3)
 # and forecast eleven years from each later year.
 
 # %%
-spots, cut, steps = nl.datasets.sunspots().to_numpy(), 221, 11
-origins = range(cut, len(spots) - steps)
-truth = np.array([spots[o : o + steps] for o in origins])
-paths = {"the last value": np.array([np.full(steps, spots[o - 1]) for o in origins])}
-for name, outputs in ("recursive", 1), ("direct", steps):
-    model = WindowForecaster.linear(9, outputs).fit(spots[:cut])
-    paths[name] = np.array([model.forecast(spots[:o], steps) for o in origins])
+spots = nl.datasets.sunspots().to_numpy()
+training_years = 221  # from 1700 to 1920
+known = spots[:training_years]
+steps = 11
 
-errors = pd.DataFrame({name: np.sqrt(np.mean((path - truth) ** 2, axis=0)) for name, path in paths.items()})
-errors.index += 1
-print("\nRMS error by years ahead", errors.T.round().astype(int), sep="\n")
-plots.show(plots.error_growth(errors[["recursive", "direct", "the last value"]]), "15_horizon")
+
+def errors_by_step(make_forecast):
+    """Forecast from each later year, and return the RMS error for each number of years ahead."""
+    errors = []
+    for origin in range(training_years, len(spots) - steps):
+        past = spots[:origin]
+        truth = spots[origin : origin + steps]
+        errors.append(truth - make_forecast(past, steps))
+    mean_squares = np.mean(np.square(errors), axis=0)
+    return np.sqrt(mean_squares)
+
+
+def repeat_last_value(past, steps):
+    """Return the simplest forecast, which says that nothing will change."""
+    return np.full(steps, past[-1])
+
+
+recursive_model = WindowForecaster.linear(9, outputs=1).fit(known)
+direct_model = WindowForecaster.linear(9, outputs=steps).fit(known)
+errors = pd.DataFrame(index=range(1, steps + 1))
+errors["the last value"] = errors_by_step(repeat_last_value)
+errors["recursive"] = errors_by_step(recursive_model.forecast)
+errors["direct"] = errors_by_step(direct_model.forecast)
+print("\nRMS error by years ahead")
+print(errors.T.round().astype(int))
+figure = plots.error_growth(errors[["recursive", "direct", "the last value"]])
+plots.show(figure, "15_horizon")
 assert errors["recursive"][5] > 1.5 * errors["recursive"][1]
 
 # %% [markdown]
@@ -73,17 +98,31 @@ assert errors["recursive"][5] > 1.5 * errors["recursive"][1]
 # as rules. Their *fidelity* is how often they agree with the network.
 
 # %%
-rises = forecast.ClassForecaster(inputs=6).fit(spots[:cut])
-hits = np.mean(rises.one_step(spots)[cut:] == rises.classes(spots)[cut:])
-print(f"\nRise or fall is right in {hits:.0%} of the later years.")
+lags = 6
+classifier = forecast.ClassForecaster(inputs=lags)
+classifier.fit(known)
+predicted_classes = classifier.one_step(spots)[training_years:]
+true_classes = classifier.classes(spots)[training_years:]
+accuracy = np.mean(predicted_classes == true_classes)
+print(f"\nRise or fall is right in {accuracy:.0%} of the later years.")
 
-x, d = series.windows(spots, inputs=6)
-x, d = pd.DataFrame(x, columns=[f"y(t−{lag})" for lag in range(6, 0, -1)]), d[:, 0]
-net = models.MLPRegressor(4, random_state=0).fit(x[:200], d[:200])
-ranks = forecast.rank_inputs(net, x[200:], d[200:])
-print(ranks.round().to_frame().T, forecast.extract_rules(net, x, most=4), sep="\n")
-print("Pruning keeps", forecast.prune_inputs(net, x[:200], d[:200]))
-assert hits > 0.8 and ranks.index[0] == "y(t−1)"
+windows, targets = series.windows(spots, inputs=lags)
+names = [f"y(t−{lag})" for lag in range(lags, 0, -1)]  # a window begins with its oldest value
+x = pd.DataFrame(windows, columns=names)
+d = targets.ravel()
+training_rows = 200
+train_x = x[:training_rows]
+train_d = d[:training_rows]
+test_x = x[training_rows:]
+test_d = d[training_rows:]
+
+net = models.MLPRegressor(hidden=4, random_state=0)
+net.fit(train_x, train_d)
+ranks = forecast.rank_inputs(net, test_x, test_d)
+print(ranks.round().to_frame().T)  # as one row of a table
+print(forecast.extract_rules(net, x, most=4))
+print("Pruning keeps", forecast.prune_inputs(net, train_x, train_d))
+assert accuracy > 0.8 and ranks.index[0] == "y(t−1)"
 
 # %% [markdown]
 # ## Seeing the future by accident
@@ -92,15 +131,22 @@ assert hits > 0.8 and ranks.index[0] == "y(t−1)"
 # $y_{t+1}$. Here it lets a neuron "forecast" pure noise, on rows that it never trained on.
 
 # %%
-noise = np.random.default_rng(0).normal(size=1000)
+rng = np.random.default_rng(0)
+noise = rng.normal(size=1000)
+smoothings = {
+    "centred": np.convolve(noise, [1 / 3, 1 / 3, 1 / 3], mode="same"),  # each value with both its neighbours
+    "past only": series.smooth(noise),
+}
+lags = 8
+half = len(noise) // 2
 print("\nThe share of pure noise explained")
 scores = {}
-for name, smoothed in (
-    ("centred", np.convolve(noise, np.ones(3) / 3, "same")),
-    ("past only", series.smooth(noise)),
-):
-    x, d = series.windows(smoothed[:-1], 8, outputs=0)[0], noise[8:]
-    scores[name] = models.MLPRegressor((), random_state=0).fit(x[:500], d[:500]).score(x[500:], d[500:])
+for name, smoothed in smoothings.items():
+    x, _ = series.windows(smoothed, inputs=lags)
+    d = noise[lags:]  # the target is the raw value that follows each window
+    neuron = models.MLPRegressor(hidden=(), random_state=0)  # with no hidden layer, it is one linear neuron
+    neuron.fit(x[:half], d[:half])
+    scores[name] = neuron.score(x[half:], d[half:])
     print(f"  {name}: {max(scores[name], 0):.0%}")
 assert scores["centred"] > 0.5 and scores["past only"] < 0.02
 

@@ -38,9 +38,11 @@ from neurolab_ro.series import rmse
 nl.course.begin()
 
 loop = nl.Network(1, [layers.DelayLine(1), layers.Feedback(1), layers.Dense(1, bias=False)])
-loop.layers[2].weights = [1, 0.5]
-print("The closed loop gives", loop(np.ones(4)).ravel())
-assert loop(np.ones(4)).ravel().tolist() == [0, 1, 1.5, 1.75]
+loop.layers[2].weights = [1, 0.5]  # for u(t − 1) and for y(t − 1)
+u = np.ones(4)
+y = loop(u).ravel()
+print("The closed loop gives", y)
+assert y.tolist() == [0, 1, 1.5, 1.75]
 
 # %% [markdown]
 # ## Modelling and filtering
@@ -50,25 +52,48 @@ assert loop(np.ones(4)).ravel().tolist() == [0, 1, 1.5, 1.75]
 
 # %%
 rng = np.random.default_rng(0)
-u, clean = rng.uniform(-2, 2, 160).repeat(5), np.zeros(800)
-for t in range(2, 800):
-    clean[t] = 1.2 * clean[t - 1] - 0.5 * clean[t - 2] + 0.4 * np.tanh(2 * u[t - 1])
-y = clean + rng.normal(0, 0.15, 800)
+levels = rng.uniform(-2, 2, size=160)
+u = levels.repeat(5)  # each level is held for five rows
+rows = len(u)
+clean = np.zeros(rows)
+for t in range(2, rows):
+    saturated_input = np.tanh(2 * u[t - 1])
+    clean[t] = 1.2 * clean[t - 1] - 0.5 * clean[t - 2] + 0.4 * saturated_input
+y = clean + rng.normal(0, 0.15, size=rows)
+training_rows = 600
 
-model = nl.NARX().fit(y[:600], u[:600])
+
+def simulate_new_rows(model):
+    """Return the closed loop's outputs for the rows after the training rows."""
+    warm_up = 20  # this many measured rows fill the delay lines
+    start = training_rows - warm_up
+    outputs = model.simulate(u[start:], y_start=y[start:training_rows])
+    return outputs[warm_up:]
+
+
+model = nl.NARX()
+model.fit(y[:training_rows], u[:training_rows])
 plots.show(plots.architecture(model, closed=True), "16_architecture")
-run = model.simulate(u[580:], y[580:600])[20:]
-line = nl.NARX(hidden=0).fit(y[:600], u[:600]).simulate(u[580:], y[580:600])[20:]
-errors = [rmse(clean[600:], each) for each in (run, y[600:], line)]
-print(
-    "\nFrom the plant's true output, the simulation is {:.2f} away, the measurements {:.2f},".format(*errors)
-)
-print(f"and a linear model {errors[2]:.2f}.")
-assert errors[0] < errors[1] < errors[2]
+linear_model = nl.NARX(hidden=0)
+linear_model.fit(y[:training_rows], u[:training_rows])
+
+truth = clean[training_rows:]
+measured = y[training_rows:]
+narx_run = simulate_new_rows(model)
+linear_run = simulate_new_rows(linear_model)
+narx_error = rmse(truth, narx_run)
+measurement_error = rmse(truth, measured)
+linear_error = rmse(truth, linear_run)
+print(f"\nFrom the plant's true output, the simulation is {narx_error:.2f} away,", end=" ")
+print(f"the measurements {measurement_error:.2f},")
+print(f"and a linear model {linear_error:.2f}.")
+assert narx_error < measurement_error < linear_error
 
 figure, ax = plots.panels()
-ax.plot(range(600, 800), y[600:], ".", color="grey", label="measured")
-ax.plot(range(600, 800), np.c_[run, line], label=["NARX", "linear"], linewidth=1)
+times = range(training_rows, rows)
+ax.plot(times, measured, ".", color="grey", label="measured")
+ax.plot(times, narx_run, label="NARX", linewidth=1)
+ax.plot(times, linear_run, label="linear", linewidth=1)
 ax.set(xlabel="t", ylabel="y")
 ax.legend(ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
 plots.show(figure, "16_simulation")
@@ -82,10 +107,15 @@ plots.show(figure, "16_simulation")
 # With no inputs the network is a NAR. `forecast` closes the loop at the end of the data, and gives intervals.
 
 # %%
+MONTHS = 12
 passengers = nl.datasets.airline()
-model = nl.NARX().fit(passengers[:-12])
+known = passengers[:-MONTHS]
+last_year = passengers[-MONTHS:]
+model = nl.NARX()
+model.fit(known)
 print(f"\nAirline passengers: {model.verdict_}")
-plots.show(model.forecast(12).plot(passengers[-12:]), "16_forecast")
+prediction = model.forecast(steps=MONTHS)
+plots.show(prediction.plot(last_year), "16_forecast")
 assert model.verdict_.has_skill
 
 # %% [markdown]
@@ -95,15 +125,20 @@ assert model.verdict_.has_skill
 # closely. Look again: it is the series itself, one step late.
 
 # %%
-walk = rng.normal(size=400).cumsum()
-model = nl.NARX().fit(walk)
-predicted = model.one_step(walk)[-80:]
-print(f"\nA random walk and its prediction correlate by {np.corrcoef(predicted, walk[-80:])[0, 1]:.2f}.")
+random_steps = rng.normal(size=400)
+walk = random_steps.cumsum()  # each value is the sum of all the steps so far
+model = nl.NARX()
+model.fit(walk)
+predicted = model.one_step(walk)
+times = np.arange(320, 400)  # the last 80 rows
+correlation = np.corrcoef(predicted[times], walk[times])[0, 1]
+print(f"\nA random walk and its prediction correlate by {correlation:.2f}.")
 print(model.verdict_)
 assert not model.verdict_.has_skill
 
 figure, ax = plots.panels()
-ax.plot(range(320, 400), np.c_[walk[-80:], predicted], ".-", label=["random walk", "one step ahead"])
+ax.plot(times, walk[times], ".-", label="random walk")
+ax.plot(times, predicted[times], ".-", label="one step ahead")
 ax.set(xlabel="t", ylabel="y")
 ax.legend()
 plots.show(figure, "16_shifted")

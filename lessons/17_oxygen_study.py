@@ -34,31 +34,63 @@ nl.course.begin()
 # The library warns that the future times lie outside the range that it knows. We come back to that below.
 warnings.simplefilter("ignore", nl.ExtrapolationWarning)
 
-clean, time = nl.datasets.oxygen().to_numpy(), np.arange(866.0)
+FIRST_UNSEEN = 736  # the last 15% of the series begins at this row
+STEPS = 11  # a closed-loop run is this long
+WARM_UP = 40  # this many true values come before a run, to fill the delay lines
+OUTLIERS = 22  # this many values are made wrong
+
+clean = nl.datasets.oxygen().to_numpy()
+time = np.arange(len(clean), dtype=float)
+last_origin = len(clean) - STEPS  # an origin is the row at which a run begins
+
+# Each wrong value is moved up or down by 3 to 6 standard deviations.
 rng = np.random.default_rng(0)
-corrupted, rows = clean.copy(), rng.choice(736, 22, replace=False)
-corrupted[rows] += clean.std() * rng.uniform(3, 6, 22) * rng.choice([-1, 1], 22)
-origins = range(736, 856, 11)
+outlier_rows = rng.choice(FIRST_UNSEEN, size=OUTLIERS, replace=False)
+distances = clean.std() * rng.uniform(3, 6, size=OUTLIERS)
+signs = rng.choice([-1, 1], size=OUTLIERS)
+corrupted = clean.copy()
+corrupted[outlier_rows] += signs * distances
+versions = {"clean": clean, "corrupted": corrupted}
 
 
-def misses(model, starts, timed):
-    """The errors of closed-loop runs of 11 steps, a row for each, from the true values before them."""
-    runs = [
-        model.simulate(time[o - 40 : o + 11] if timed else None, clean[o - 40 : o], 51)[40:] for o in starts
-    ]
-    return np.array(runs) - [clean[o : o + 11] for o in starts]
+def run_errors(model, origins, uses_time):
+    """Return the errors of closed-loop runs that start from true values, with a row for each origin."""
+    errors = []
+    for origin in origins:
+        start = origin - WARM_UP
+        end = origin + STEPS
+        u = time[start:end] if uses_time else None
+        outputs = model.simulate(u, y_start=clean[start:origin], steps=WARM_UP + STEPS)
+        errors.append(clean[origin:end] - outputs[WARM_UP:])
+    return np.array(errors)
 
 
+def root_mean_square(errors, axis=None):
+    """Return the RMS of all the errors, or with axis=0 that of each column."""
+    mean_square = np.mean(errors**2, axis=axis)
+    return np.sqrt(mean_square)
+
+
+sizes = [5, 10, 20, 50, 100]
+unseen_origins = range(FIRST_UNSEEN, last_origin + 1, STEPS)
 results = []
-for name, y in ("clean", clean), ("corrupted", corrupted):
-    for size in 5, 10, 20, 50, 100:
-        model = nl.NARX.classic(size).fit(y, time)
-        history = model.history_
-        errors = [np.sqrt(np.mean(misses(model, starts, timed=True) ** 2)) for starts in ([100], origins)]
-        results.append([name, size, *errors, 1000 * history.seconds / history.epochs])
-        assert model.leader_.network.wiring.exists.sum() == 6 * size + 1
-columns = ["data", "neurons", "rows 100–110", "unseen rows", "ms an epoch"]
-table = pd.DataFrame(results, columns=columns).set_index(["data", "neurons"])
+for name, y in versions.items():
+    for size in sizes:
+        model = nl.NARX.classic(hidden=size)
+        model.fit(y, time)
+        training_errors = run_errors(model, origins=[100], uses_time=True)
+        unseen_errors = run_errors(model, unseen_origins, uses_time=True)
+        seconds_per_epoch = model.history_.seconds / model.history_.epochs
+        result = {
+            "data": name,
+            "neurons": size,
+            "rows 100–110": root_mean_square(training_errors),
+            "unseen rows": root_mean_square(unseen_errors),
+            "ms an epoch": 1000 * seconds_per_epoch,
+        }
+        results.append(result)
+        assert len(model.leader_.network.parameters) == 6 * size + 1
+table = pd.DataFrame(results).set_index(["data", "neurons"])
 print(table.round(2))
 
 # %% [markdown]
@@ -70,16 +102,18 @@ print(table.round(2))
 
 # %%
 assert table["unseen rows"].median() > 1.5 * table["rows 100–110"].median()
+styles = {"rows 100–110": "o--", "unseen rows": "o-"}
+colours = {"clean": "tab:blue", "corrupted": "tab:red"}
 figure, (left, right) = plots.panels(1, 2, size=(8.5, 4))
-for column, style in ("rows 100–110", "o--"), ("unseen rows", "o-"):
-    for name, colour in ("clean", "tab:blue"), ("corrupted", "tab:red"):
+for column, style in styles.items():
+    for name, colour in colours.items():
         left.semilogx(table.loc[name, column], style, color=colour, label=f"{name}, {column}")
 left.set(xlabel="neurons", ylabel="RMS error over 11 steps")
+left.set_xticks(sizes, labels=sizes)
 figure.legend(loc="outside upper left", ncols=2)
 right.semilogx(table.loc["clean", "ms an epoch"], "o-")
 right.set(xlabel="neurons", ylabel="ms an epoch")
-for ax in left, right:
-    ax.set_xticks([5, 10, 20, 50, 100], labels=[5, 10, 20, 50, 100])
+right.set_xticks(sizes, labels=sizes)
 plots.show(figure, "17_sizes")
 
 # %% [markdown]
@@ -90,23 +124,30 @@ plots.show(figure, "17_sizes")
 # that they are wrong. Both are given only the rows before the unseen ones.
 
 # %%
-curves = {}
-for name, y in ("clean", clean), ("corrupted", corrupted):
-    default = nl.NARX().fit(y[:736])
-    models = {"default": default, "classic": nl.NARX.classic().fit(y)}
-    if name == "corrupted":
-        models["clean=True"] = nl.NARX(clean=True).fit(y[:736])
-    for kind, model in models.items():
-        curves[f"{kind}, {name}"] = np.sqrt(
-            np.mean(misses(model, range(736, 856, 3), timed=False) ** 2, axis=0)
-        )
-curves = pd.DataFrame(curves, index=range(1, 12))
-pooled = np.sqrt((curves**2).mean())
-found = len(set(default.outliers_["time"]) & set(rows))
-print("\nRMS error over 11 steps", pooled.round(2).to_string(), sep="\n")
-print(f"The default listed {found} of the 22 wrong values.")
+# The classic model is given the whole series, since it sets the last 15% aside by itself.
+models = {
+    "default, clean": nl.NARX().fit(clean[:FIRST_UNSEEN]),
+    "classic, clean": nl.NARX.classic().fit(clean),
+    "default, corrupted": nl.NARX().fit(corrupted[:FIRST_UNSEEN]),
+    "classic, corrupted": nl.NARX.classic().fit(corrupted),
+    "clean=True, corrupted": nl.NARX(clean=True).fit(corrupted[:FIRST_UNSEEN]),
+}
+origins = range(FIRST_UNSEEN, last_origin + 1, 3)
+curves = pd.DataFrame(index=range(1, STEPS + 1))  # a row for each step ahead, and a column for each model
+for name, model in models.items():
+    errors = run_errors(model, origins, uses_time=False)
+    curves[name] = root_mean_square(errors, axis=0)
+pooled = root_mean_square(curves, axis=0)
+print("\nRMS error over 11 steps")
+print(pooled.round(2).to_string())
+
+listed_rows = models["default, corrupted"].outliers_["time"]
+found = np.isin(outlier_rows, listed_rows).sum()
+print(f"The default listed {found} of the {OUTLIERS} wrong values.")
+
 figure, ax = plots.panels(size=(8.5, 4))
-plots.show(plots.error_growth(curves, ax), "17_horizon")
+plots.error_growth(curves, ax)
+plots.show(figure, "17_horizon")
 assert (curves.loc[5] > curves.loc[1]).all() and found >= 18
 assert pooled["default, clean"] < pooled["classic, clean"]
 assert pooled["default, corrupted"] < pooled["classic, corrupted"]

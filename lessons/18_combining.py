@@ -40,36 +40,50 @@ assert forecast.combine([[7], [11], [15]]) == 11
 # known, so we forecast 1959 to find them, and 1960 to judge.
 
 # %%
+MONTHS = 12
 passengers = nl.datasets.airline()
 
 
 def three_forecasts(known):
-    return pd.DataFrame(
-        {
-            "linear": forecast.WindowForecaster.linear(13).fit(known).forecast(known, 12),
-            "split": forecast.SplitForecaster(period=12).fit(known).forecast(known, 12),
-            "NARX": nl.NARX().fit(known).forecast(12).mean,
-        }
-    )
+    """Fit the three models to the known months, and return their forecasts of a year, a column each."""
+    linear = forecast.WindowForecaster.linear(13).fit(known)
+    split = forecast.SplitForecaster(period=MONTHS).fit(known)
+    narx = nl.NARX().fit(known)
+    columns = {
+        "linear": linear.forecast(known, steps=MONTHS),
+        "split": split.forecast(known, steps=MONTHS),
+        "NARX": narx.forecast(steps=MONTHS).mean,
+    }
+    return pd.DataFrame(columns)
 
 
-weights = forecast.inverse_error_weights(passengers[-24:-12], three_forecasts(passengers[:-24]))
-members, truth = three_forecasts(passengers[:-12]), passengers[-12:]
-everything = members.assign(
-    mean=forecast.combine(members),
-    weighted=forecast.combine(members, weights=weights),
-    median=forecast.combine(members, "median"),
-    pooled=forecast.combine(members, "pooled"),
-)
-scores = pd.DataFrame({name: series.quality(truth, f)._asdict() for name, f in everything.items()}).T
-scores = scores[["error", "roughness", "total"]].astype(float)
-print("Forecasts of 1960", scores.round(1), sep="\n")
-assert scores["error"]["mean"] <= scores["error"][:3].mean() and scores["roughness"].idxmin() == "pooled"
+members_1959 = three_forecasts(passengers[:"1958"])  # a slice by dates includes its end
+weights = forecast.inverse_error_weights(passengers["1959"], members_1959)
+members = three_forecasts(passengers[:"1959"])
+truth = passengers["1960"]
+
+forecasts = members.copy()
+forecasts["mean"] = forecast.combine(members)
+forecasts["weighted"] = forecast.combine(members, weights=weights)
+forecasts["median"] = forecast.combine(members, "median")
+forecasts["pooled"] = forecast.combine(members, "pooled")
+
+scores = pd.DataFrame(columns=["error", "roughness", "total"], dtype=float)
+for name in forecasts.columns:
+    quality = series.quality(truth, forecasts[name])
+    scores.loc[name] = [quality.error, quality.roughness, quality.total]
+print("Forecasts of 1960")
+print(scores.round(1))
+member_errors = scores.loc[members.columns, "error"]
+assert scores["error"]["mean"] <= member_errors.mean() and scores["roughness"].idxmin() == "pooled"
 
 figure, ax = plots.panels()
-ax.plot(range(1, 13), truth, "ko", label="truth")
-ax.plot(range(1, 13), members, linewidth=0.8, label=list(members))
-ax.plot(range(1, 13), everything[["mean", "pooled"]], linewidth=2, label=["mean", "pooled"])
+month_numbers = range(1, MONTHS + 1)
+ax.plot(month_numbers, truth, "ko", label="truth")
+for name in members.columns:
+    ax.plot(month_numbers, forecasts[name], linewidth=0.8, label=name)
+for name in ["mean", "pooled"]:
+    ax.plot(month_numbers, forecasts[name], linewidth=2, label=name)
 ax.set(xlabel="month of 1960", ylabel="thousands of passengers")
 ax.legend()
 plots.show(figure, "18_members")
@@ -84,10 +98,13 @@ plots.show(figure, "18_members")
 # A mean follows any member that runs away. The median does not.
 
 # %%
-wild = members.assign(wild=members["linear"] * 1.2 ** np.arange(12))
-by_mean, by_median = (series.mae(truth, forecast.combine(wild, how)) for how in ("mean", "median"))
-print(f"\nWith one wild member, the mean is off by {by_mean:.0f} and the median by {by_median:.0f}.")
-assert by_mean > 5 * by_median
+runaway_growth = 1.2 ** np.arange(MONTHS)  # 20% more in every month
+with_wild = members.copy()
+with_wild["wild"] = members["linear"] * runaway_growth
+mean_error = series.mae(truth, forecast.combine(with_wild, "mean"))
+median_error = series.mae(truth, forecast.combine(with_wild, "median"))
+print(f"\nWith one wild member, the mean is off by {mean_error:.0f} and the median by {median_error:.0f}.")
+assert mean_error > 5 * median_error
 
 # %% [markdown]
 # ## Double forecasting
@@ -95,12 +112,25 @@ assert by_mean > 5 * by_median
 # Revenue is price times quantity. We can forecast both and multiply, or multiply and forecast the product.
 # The two orders make different errors, so they are two more forecasts to combine.
 
+
 # %%
-rng, t = np.random.default_rng(0), np.arange(66)
-sales = pd.DataFrame({"price": 10 + 0.1 * t, "quantity": 100 + 20 * np.sin(t * np.pi / 3)})
-sales *= rng.normal(1, 0.02, sales.shape)
-both = forecast.double_forecast(sales[:60], lambda price, quantity: price * quantity, steps=6)
-print("\nRevenue", both.assign(truth=sales.prod(axis=1)).round(), sep="\n")
+def revenue(price, quantity):
+    """Return the indicator that we want to forecast."""
+    return price * quantity
+
+
+rng = np.random.default_rng(0)
+t = np.arange(66)
+sales = pd.DataFrame()
+sales["price"] = 10 + 0.1 * t
+sales["quantity"] = 100 + 20 * np.sin(t * np.pi / 3)  # a season of six rows
+sales *= rng.normal(1, 0.02, size=sales.shape)  # 2% of noise
+
+steps = 6
+table = forecast.double_forecast(sales[:-steps], revenue, steps=steps)
+table["truth"] = revenue(sales["price"], sales["quantity"])
+print("\nRevenue")
+print(table.round())
 
 # %% [markdown]
 # ## Summary

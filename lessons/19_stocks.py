@@ -39,19 +39,31 @@ from neurolab_ro import forecast, plots
 
 nl.course.begin()
 
-held, returns = np.array([1, 0, 1]), np.array([2, -1, 3])
-assert held @ returns - 0.5 * np.abs(np.diff(held, prepend=0, append=0)).sum() == 3
+positions = np.array([1, 0, 1])
+returns = np.array([2, -1, 3])
+position_changes = np.diff(positions, prepend=0, append=0)  # we begin and end with no shares
+trades = np.abs(position_changes).sum()
+assert positions @ returns - 0.5 * trades == 3
 
 FILES = []
-shares = {file: nl.read_table(file) for file in FILES}
+shares = {}
+for file in FILES:
+    shares[file] = nl.read_table(file)
 if not shares:
-    shares["Google"] = pd.DataFrame(get_sample_data("goog.npz")["price_data"]).set_index("date")
-first = next(iter(shares.values()))
-start = first.index[2 * len(first) // 3]
+    sample = get_sample_data("goog.npz")
+    shares["Google"] = pd.DataFrame(sample["price_data"]).set_index("date")
+first_name = next(iter(shares))  # the first key of the dictionary
+prices = shares[first_name]
+training_days = 2 * len(prices) // 3
+start = prices.index[training_days]
+cost = 0.002  # a trade costs 0.2%
 
-study = forecast.stock_study(shares, start, cost=0.002)
-miss = (study.predicted_highs.iloc[:, 0] / first["high"] - 1).abs().mean()
-print(f"The predicted high is off by {miss:.1%} on average.\n\n{study}")
+study = forecast.stock_study(shares, start, cost=cost)
+predicted_highs = study.predicted_highs.iloc[:, 0]  # the first share's column
+relative_errors = predicted_highs / prices["high"] - 1
+mean_error = relative_errors.abs().mean()
+print(f"The predicted high is off by {mean_error:.1%} on average.\n")
+print(study)
 plots.show(study.plot(), "19_returns")
 
 # %% [markdown]
@@ -64,19 +76,22 @@ plots.show(study.plot(), "19_returns")
 # One run proves little. Here are several random starts, with and without costs. Reporting only the best of
 # them is the easiest way to make any method look good.
 
+
 # %%
-totals = pd.DataFrame(
-    [
-        [
-            forecast.stock_study(shares, start, cost=cost, random_state=seed).table()["total %"]["network"]
-            for cost in (0, 0.002)
-        ]
-        for seed in range(5)
-    ],
-    columns=["free", "with costs"],
-)
+def network_total(cost, seed):
+    """Return the network's total gain in per cent, for this cost of a trade and this random start."""
+    study = forecast.stock_study(shares, start, cost=cost, random_state=seed)
+    return study.table().loc["network", "total %"]
+
+
+seeds = range(5)
+totals = pd.DataFrame(index=seeds)
+totals["free"] = [network_total(0, seed) for seed in seeds]
+totals["with costs"] = [network_total(cost, seed) for seed in seeds]
+print("\nThe network's total in %, by random start")
+print(totals.T.round(1))
+
 network = study.table().loc["network"]
-print("\nThe network's total in %, by random start", totals.T.round(1), sep="\n")
 print(f"Its daily gain is {network['daily gain %']:.2f} ± {network['confidence %']:.2f}%.")
 assert (totals["with costs"] < totals["free"]).all()
 assert FILES or (np.ptp(totals["free"]) > 10 and abs(network["daily gain %"]) < network["confidence %"])

@@ -31,12 +31,14 @@ from neurolab_ro import models, plots, rules
 
 nl.course.begin()
 
-keys, values = [[1, 1, 1, 1], [1, 1, 1, -1]], [[1], [-1]]
-answers = [
-    models.LinearAssociator(rule).store(keys, values).respond(keys[0]).item()
-    for rule in (rules.HebbianStorage(), rules.PseudoInverseStorage())
-]
-print("Hebb's rule answers {:.1f}, and the pseudo-inverse {:.1f}.".format(*answers))
+keys = [[1, 1, 1, 1], [1, 1, 1, -1]]
+values = [[1], [-1]]
+answers = []
+for rule in (rules.HebbianStorage(), rules.PseudoInverseStorage()):
+    memory = models.LinearAssociator(rule)
+    memory.store(keys, values)
+    answers.append(memory.respond(keys[0]).item())
+print(f"Hebb's rule answers {answers[0]:.1f}, and the pseudo-inverse {answers[1]:.1f}.")
 assert np.allclose(answers, [0.5, 1])
 
 # %% [markdown]
@@ -51,25 +53,50 @@ assert np.allclose(answers, [0.5, 1])
 
 # %%
 warnings.simplefilter("ignore", nl.NotSettledWarning)
-rng, counts, shares = np.random.default_rng(0), [2, 4, 8, 12, 16, 24, 32], {}
+rng = np.random.default_rng(0)
+TRIALS = 10
+BITS = 64
+
+
+def share_recalled(kind, x, d, cues):
+    """Store the patterns in a new memory of this kind, and return the share that it recalls perfectly."""
+    memory = kind()
+    if kind in (models.LinearAssociator, models.BAM):  # these two store pairs
+        memory.store(x, d)
+        wanted = d
+    else:
+        memory.store(x)
+        wanted = x
+    is_perfect = np.all(memory.recall(cues) == wanted, axis=1)
+    return is_perfect.mean()
+
+
+kinds = {
+    "LinearAssociator": models.LinearAssociator,
+    "BAM": models.BAM,
+    "BSB": models.BSB,
+    "Hamming": models.Hamming,
+}
+counts = [2, 4, 8, 12, 16, 24, 32]
+shares = {name: [] for name in kinds}
 for count in counts:
-    x, d = rng.choice([-1, 1], (2, 10, count, 64))
-    cues = x * rng.choice([-1, 1], x.shape, p=[0.1, 0.9])
-    for kind in models.LinearAssociator, models.BAM, models.BSB, models.Hamming:
-        pairs = kind in (models.LinearAssociator, models.BAM)
-        memories = [kind().store(x[k], d[k]) if pairs else kind().store(x[k]) for k in range(10)]
-        recalled = np.array([memory.recall(cue) for memory, cue in zip(memories, cues, strict=True)])
-        shares.setdefault(kind.__name__, []).append((recalled == (d if pairs else x)).all(axis=2).mean())
+    shape = (TRIALS, count, BITS)  # each trial has patterns of its own
+    x = rng.choice([-1, 1], size=shape)
+    d = rng.choice([-1, 1], size=shape)
+    flips = rng.choice([-1, 1], size=shape, p=[0.1, 0.9])  # a −1 flips its bit
+    cues = x * flips
+    for name, kind in kinds.items():
+        trial_shares = [share_recalled(kind, x[k], d[k], cues[k]) for k in range(TRIALS)]
+        shares[name].append(np.mean(trial_shares))
 
 figure, ax = plots.panels()
-ax.plot(counts, np.transpose(list(shares.values())), "o-", label=list(shares))
+for name in kinds:
+    ax.plot(counts, shares[name], "o-", label=name)
 ax.set(xlabel="patterns stored", ylabel="share recalled perfectly")
 ax.legend()
 plots.show(figure, "20_capacity")
-assert (
-    shares["BAM"][2] > shares["LinearAssociator"][2]
-    and shares["BSB"][-1] < 0.3 < 0.99 < shares["Hamming"][-1]
-)
+assert shares["BAM"][2] > shares["LinearAssociator"][2]
+assert shares["BSB"][-1] < 0.3 < 0.99 < shares["Hamming"][-1]
 
 # %% [markdown]
 # Feedback helps for a while, but all three Hebbian memories fail long before there is a pattern for each
@@ -81,12 +108,18 @@ assert (
 # hold it in place: it is a *spurious state*.
 
 # %%
-three = rng.choice([-1, 1], (3, 100))
+three = rng.choice([-1, 1], size=(3, 100))
 blend = np.sign(three.sum(axis=0))
-box, hamming = (kind().store(three).recall(blend) for kind in (models.BSB, models.Hamming))
-plots.show(plots.patterns([*three, box, hamming], titles=["stored"] * 3 + ["BSB", "Hamming"]), "20_spurious")
+bsb = models.BSB().store(three)
+hamming = models.Hamming().store(three)
+bsb_answer = bsb.recall(blend)
+hamming_answer = hamming.recall(blend)
+
+pictures = np.vstack([three, bsb_answer, hamming_answer])
+figure = plots.patterns(pictures, titles=["stored", "stored", "stored", "BSB", "Hamming"])
+plots.show(figure, "20_spurious")
 print("Given the blend of three patterns, BSB returns the blend, and Hamming a stored one.")
-assert np.array_equal(box, blend) and (hamming == three).all(axis=1).any()
+assert np.array_equal(bsb_answer, blend) and (hamming_answer == three).all(axis=1).any()
 
 # %% [markdown]
 # ## Valleys as solutions
@@ -96,19 +129,41 @@ assert np.array_equal(box, blend) and (hamming == three).all(axis=1).any()
 # queens; annealing shakes it loose.
 
 # %%
-row, column = np.divmod(np.arange(36), 6)
-across, up = row[:, None] - row, column[:, None] - column
-cost = ((across == 0) | (up == 0) | (abs(across) == abs(up))) - 2 * np.eye(36)
-solved = {}
-for name, temperatures in ("descent", []), ("annealing", np.geomspace(0.4, 0.1, 1000)):
-    boards = models.Boltzmann.minimising(cost, random_state=0).anneal(100, temperatures)
-    solved[name] = np.mean(np.vecdot(boards, boards @ cost) == -6)
-print(
-    "Six queens are placed in {descent:.0%} of the descents, and {annealing:.0%} with annealing.".format(
-        **solved
-    )
-)
-assert solved["annealing"] > 2 * solved["descent"]
+QUEENS = 6
+SQUARES = QUEENS * QUEENS
+
+
+def share_a_line(i, j):
+    """Tell whether the squares with the numbers i and j lie on one row, column or diagonal."""
+    row_i, column_i = divmod(i, QUEENS)
+    row_j, column_j = divmod(j, QUEENS)
+    rows_apart = abs(row_i - row_j)
+    columns_apart = abs(column_i - column_j)
+    return rows_apart == 0 or columns_apart == 0 or rows_apart == columns_apart
+
+
+# A board has 1 for a queen and 0 for an empty square, and it costs board @ cost @ board.
+cost = np.zeros((SQUARES, SQUARES))
+for i in range(SQUARES):
+    for j in range(SQUARES):
+        if i == j:
+            cost[i, j] = -1
+        elif share_a_line(i, j):
+            cost[i, j] = 1  # the pair is counted again as (j, i), so it costs 2
+
+
+def share_solved(temperatures):
+    """Return the share of 100 runs that end with all the queens placed, and none attacked."""
+    machine = models.Boltzmann.minimising(cost, random_state=0)
+    boards = machine.anneal(100, temperatures)
+    is_solved = [board @ cost @ board == -QUEENS for board in boards]
+    return np.mean(is_solved)
+
+
+by_descent = share_solved(temperatures=[])
+by_annealing = share_solved(temperatures=np.geomspace(0.4, 0.1, num=1000))
+print(f"Six queens are placed in {by_descent:.0%} of the descents, and {by_annealing:.0%} with annealing.")
+assert by_annealing > 2 * by_descent
 
 # %% [markdown]
 # ## Summary

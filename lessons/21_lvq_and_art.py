@@ -28,13 +28,19 @@ from neurolab_ro import layers, models, plots, rules
 nl.course.begin()
 
 net = nl.Network(1, [layers.Competitive(2), layers.Dense(2, bias=False, frozen=True)])
-net.layers[0].weights, net.layers[1].weights = [[0], [10]], np.eye(2)
-nl.train(net, rules.LVQ1(rate=0.5), [4], [[0, 1]], epochs=1)
-print("The prototypes are now", net.layers[0].weights.ravel())
-assert net.layers[0].weights.ravel().tolist() == [-2, 10]
+net.layers[0].weights = [[0], [10]]
+net.layers[1].weights = np.eye(2)  # the first prototype stands for A, and the second for B
+x = [4]
+d = [[0, 1]]  # the class B
+nl.train(net, rules.LVQ1(rate=0.5), x, d, epochs=1)
+prototypes = net.layers[0].weights.ravel()
+print("The prototypes are now", prototypes)
+assert prototypes.tolist() == [-2, 10]
 
 x, d = nl.datasets.moons(300, noise=0.12, random_state=0)
-plots.show(models.LVQ(prototypes=4).fit(x, d).plot(x, d), "21_lvq")
+model = models.LVQ(prototypes=4)
+model.fit(x, d)
+plots.show(model.plot(x, d), "21_lvq")
 
 # %% [markdown]
 # ## The dilemma
@@ -45,23 +51,34 @@ plots.show(models.LVQ(prototypes=4).fit(x, d).plot(x, d), "21_lvq")
 
 # %%
 rng = np.random.default_rng(0)
-old = rng.normal([[0.15, 0.2], [0.5, 0.2]] * 100, 0.03)
-new = rng.normal([0.8, 0.8], 0.03, (200, 2))
+spread = 0.03
+old_centres = np.tile([[0.15, 0.2], [0.5, 0.2]], (100, 1))  # the two clusters take turns, 100 times
+old = rng.normal(old_centres, spread)
+new = rng.normal([0.8, 0.8], spread, size=(200, 2))
 
 
-def distance(prototypes, samples):
-    return np.linalg.norm(samples[:, None] - prototypes, axis=2).min(axis=1).mean()
+def mean_distance(prototypes, samples):
+    """Return the mean distance from a sample to the prototype that is nearest to it."""
+    nearest = []
+    for sample in samples:
+        distances = np.linalg.norm(prototypes - sample, axis=1)
+        nearest.append(distances.min())
+    return np.mean(nearest)
 
 
 print("\nThe mean distance to a prototype")
-found = {}
-for rate in 0.1, 0.0001:
+high_rate = 0.1
+low_rate = 0.0001
+from_old = {}
+from_new = {}
+for rate in (high_rate, low_rate):
     net = nl.Network(2, [layers.Competitive(2)])
-    net.layers[0].weights = old[:2]
+    net.layers[0].weights = old[:2]  # one prototype starts in each old cluster
     nl.train(net, rules.Competitive(rate), new, epochs=1)
-    found[rate] = [distance(net.layers[0].weights, samples) for samples in (old, new)]
-    print("  rate {}: old clusters {:.2f}, new one {:.2f}".format(rate, *found[rate]))
-assert found[0.1][0] > 3 * found[0.0001][0] and found[0.0001][1] > 3 * found[0.1][1]
+    from_old[rate] = mean_distance(net.layers[0].weights, old)
+    from_new[rate] = mean_distance(net.layers[0].weights, new)
+    print(f"  rate {rate}: old clusters {from_old[rate]:.2f}, new one {from_new[rate]:.2f}")
+assert from_old[high_rate] > 3 * from_old[low_rate] and from_new[low_rate] > 3 * from_new[high_rate]
 
 # %% [markdown]
 # ## Adaptive resonance
@@ -81,22 +98,26 @@ assert found[0.1][0] > 3 * found[0.0001][0] and found[0.0001][1] > 3 * found[0.1
 # of the unused node's $3/5.1$. It matches 2/3, and shrinks to 00110.
 
 # %%
-art = models.ART1(vigilance=0.6, choice=0.1).fit([[1, 0, 0, 0, 0], [0, 1, 1, 1, 0]])
+art = models.ART1(vigilance=0.6, choice=0.1)
+art.fit([[1, 0, 0, 0, 0], [0, 1, 1, 1, 0]])
 table = art.trace([[1, 0, 1, 1, 0]])
-print(
-    "\nThe search",
-    *(f"  {name}: {table[name][0].round(2)}" for name in ("v", "match", "reset", "y")),
-    sep="\n",
-)
+print("\nThe search")
+for name in ("v", "match", "reset", "y"):
+    values = table[name][0]  # one value for each category
+    print(f"  {name}: {values.round(2)}")
 assert table["reset"][0].tolist() == [1, 0, 0]
 assert table.network.layers[0].weights[1].tolist() == [0, 0, 1, 1, 0]
 
-fuzzy = models.FuzzyART(vigilance=0.85, scale=False).fit(old)
-before, both = fuzzy.predict(old), np.vstack([old, new])
+fuzzy = models.FuzzyART(vigilance=0.85, scale=False)
+fuzzy.fit(old)
+old_categories = fuzzy.predict(old)
+count_before = len(fuzzy.templates_)
 fuzzy.partial_fit(new)
-print(f"Fuzzy ART had {before.max() + 1} categories, and now has {len(fuzzy.templates_)}.")
-plots.show(fuzzy.plot(both), "21_art")
-assert np.array_equal(fuzzy.predict(old), before) and fuzzy.predict(new).min() > before.max()
+count_after = len(fuzzy.templates_)
+print(f"Fuzzy ART had {count_before} categories, and now has {count_after}.")
+all_samples = np.vstack([old, new])
+plots.show(fuzzy.plot(all_samples), "21_art")
+assert np.array_equal(fuzzy.predict(old), old_categories) and fuzzy.predict(new).min() > old_categories.max()
 
 # %% [markdown]
 # Fuzzy ART is the same for real values, and its categories are boxes. It made room for the new cluster, and
@@ -105,9 +126,11 @@ assert np.array_equal(fuzzy.predict(old), before) and fuzzy.predict(new).min() >
 # The price is the vigilance, which we must choose. Set it too high and noise itself founds categories.
 
 # %%
-many = len(models.FuzzyART(vigilance=0.98, scale=False).fit(both).templates_)
-print(f"With a vigilance of 0.98 it makes {many} categories of three clusters.")
-assert many > 30
+strict = models.FuzzyART(vigilance=0.98, scale=False)
+strict.fit(all_samples)
+count = len(strict.templates_)
+print(f"With a vigilance of 0.98 it makes {count} categories of three clusters.")
+assert count > 30
 
 # %% [markdown]
 # ## Summary

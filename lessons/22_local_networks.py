@@ -33,13 +33,21 @@ from neurolab_ro import layers, models, plots, rules
 nl.course.begin()
 
 net = nl.Network(1, [layers.BSpline(intervals=2, degree=1)])
-nl.train(net, rules.CellDelta(rate=1), [0.5], [4], epochs=1)
+nl.train(net, rules.CellDelta(rate=1), x=[0.5], d=[4], epochs=1)
 print("The heights are", net.parameters)
 assert net.parameters.tolist() == [0, 4, 4]
 
+
+def true_curve(x):
+    """Return the function that the networks should learn. It depends only on the first column of x."""
+    return np.sin(2 * x[:, 0])
+
+
 rng = np.random.default_rng(0)
-x, line = np.sort(rng.uniform(0, 6, (60, 1)), axis=0), np.linspace(0.2, 5.8, 400)[:, None]
-d = np.sin(2 * x[:, 0]) + rng.normal(0, 0.15, 60)
+x = rng.uniform(0, 6, size=(60, 1))
+x = np.sort(x, axis=0)
+d = true_curve(x) + rng.normal(0, 0.15, size=len(x))
+grid = np.linspace(0.2, 5.8, 400).reshape(-1, 1)  # a column of inputs at which we draw the curves
 networks = {
     "RBF": models.RBFRegressor(),
     "GRNN": models.GRNN(),
@@ -50,11 +58,13 @@ networks = {
 }
 figure, axes = plots.panels(2, 3, sharex=True, sharey=True)
 errors = {}
-for ax, (name, model) in zip(axes.flat, networks.items(), strict=True):
-    curve = model.fit(x, d).predict(line)
-    errors[name] = nl.series.rmse(np.sin(2 * line), curve)
+for ax, name in zip(axes.flat, networks, strict=True):
+    model = networks[name]
+    model.fit(x, d)
+    curve = model.predict(grid)
+    errors[name] = nl.series.rmse(true_curve(grid), curve)
     ax.plot(x, d, ".", color="grey")
-    ax.plot(line, curve)
+    ax.plot(grid, curve)
     ax.set(title=f"{name}: error {errors[name]:.2f}", ylim=(-2, 2))
 plots.show(figure, "22_curves")
 assert errors["RBF, exact"] == max(errors.values())
@@ -65,7 +75,9 @@ assert errors["RBF, exact"] == max(errors.values())
 
 # %%
 points, classes = nl.datasets.rings(120, noise=0.13, random_state=0)
-plots.show(models.PNN().fit(points, classes).plot(points, classes), "22_pnn")
+pnn = models.PNN()
+pnn.fit(points, classes)
+plots.show(pnn.plot(points, classes), "22_pnn")
 
 # %% [markdown]
 # ## What locality buys
@@ -74,14 +86,24 @@ plots.show(models.PNN().fit(points, classes).plot(points, classes), "22_pnn")
 # damaged, though nothing there changed. The CMAC's is untouched.
 
 # %%
-left, right, moved = x[:, 0] < 3, x[:, 0] > 5, {}
-for model in models.MLPRegressor(10, random_state=0), models.CMAC(8):
-    before = model.fit(x, d).predict(x[left])
+left_end = x[:, 0] < 3
+right_end = x[:, 0] > 5
+
+
+def change_at_left_end(model):
+    """Fit the curve, go on to learn higher targets at its right end, and return how far the left moves."""
+    model.fit(x, d)
+    before = model.predict(x[left_end])
     for _ in range(50):
-        model.partial_fit(x[right], d[right] + 2)
-    moved[type(model).__name__] = np.abs(model.predict(x[left]) - before).max()
-print("\nThe left end moves by {MLPRegressor:.2f} in the MLP, and by {CMAC:.2f} in the CMAC.".format(**moved))
-assert moved["CMAC"] == 0 and moved["MLPRegressor"] > 0.1
+        model.partial_fit(x[right_end], d[right_end] + 2)
+    after = model.predict(x[left_end])
+    return np.abs(after - before).max()
+
+
+mlp_change = change_at_left_end(models.MLPRegressor(hidden=10, random_state=0))
+cmac_change = change_at_left_end(models.CMAC(tilings=8))
+print(f"\nThe left end moves by {mlp_change:.2f} in the MLP, and by {cmac_change:.2f} in the CMAC.")
+assert cmac_change == 0 and mlp_change > 0.1
 
 # %% [markdown]
 # ## What it costs
@@ -91,13 +113,20 @@ assert moved["CMAC"] == 0 and moved["MLPRegressor"] > 0.1
 
 # %%
 print("\nR² on new samples")
+contestants = {
+    "GRNN": models.GRNN(),
+    "CMAC": models.CMAC(),
+    "MLPRegressor": models.MLPRegressor(hidden=5, random_state=0),
+}
 scores = {}
-for inputs in 1, 8:
-    x = rng.uniform(0, 3, (800, inputs))
-    d = np.sin(2 * x[:, 0])
-    for model in models.GRNN(), models.CMAC(), models.MLPRegressor(5, random_state=0):
-        scores[type(model).__name__, inputs] = score = model.fit(x[:400], d[:400]).score(x[400:], d[400:])
-        print(f"  {type(model).__name__} with {inputs} input(s): {score:.2f}")
+for inputs in (1, 8):
+    train_x = rng.uniform(0, 3, size=(400, inputs))
+    test_x = rng.uniform(0, 3, size=(400, inputs))
+    for name, model in contestants.items():
+        model.fit(train_x, true_curve(train_x))  # fit starts afresh each time
+        score = model.score(test_x, true_curve(test_x))
+        scores[name, inputs] = score
+        print(f"  {name} with {inputs} input(s): {score:.2f}")
 assert max(scores["GRNN", 8], scores["CMAC", 8]) < 0.9 < 0.99 < scores["MLPRegressor", 8]
 
 # %% [markdown]

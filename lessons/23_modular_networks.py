@@ -33,9 +33,12 @@ nl.course.begin()
 
 net = nl.Network(1, [layers.Dense(3, neurons.signum, start="zeros"), layers.Vote("majority")])
 net.layers[0].weights = [2, -0.5, -3]
-nl.train(net, rules.MadalineI(rate=1), [1], [1], epochs=1)
-print("The net inputs are now", net.signal([1], 0, "v")[0])
-assert net.signal([1], 0, "v").tolist() == [[2, 1, -3]]
+x = [1]
+d = [1]
+nl.train(net, rules.MadalineI(rate=1), x, d, epochs=1)
+v = net.signal(x, 0, "v")  # the net inputs of layer 0, with a row for each sample
+print("The net inputs are now", v[0])
+assert v.tolist() == [[2, 1, -3]]
 
 # %% [markdown]
 # ## The vote sets the shape
@@ -48,7 +51,8 @@ x, d = nl.datasets.rings(300, noise=0.07, random_state=0)
 figure, axes = plots.panels(1, 2, size=(9, 3.8))
 scores = {}
 for ax, vote in zip(axes, ("and", "or"), strict=True):
-    model = models.Madaline(5, vote).fit(x, d)
+    model = models.Madaline(5, vote)
+    model.fit(x, d)
     scores[vote] = model.score(x, d)
     plots.decision_boundary(model, x, d, ax)
     ax.set_title(f"{vote.upper()}: {scores[vote]:.0%} right")
@@ -66,17 +70,34 @@ assert scores["and"] > 0.97 and scores["or"] < 0.8
 # An expert's gradient is multiplied by its share, so it learns most where it is trusted. The gate's score
 # $s_k$ rises where $y_k$ lies on the target's side of $y$. The two pull each other into a division of labour.
 
+
 # %%
+def three_lines(x):
+    """Return the value at one number x of a function that is made of three straight pieces."""
+    if x < -1:
+        return -2 - x
+    if x < 1:
+        return 2 * x + 1
+    return 0.5 * x - 1
+
+
 rng = np.random.default_rng(0)
-x = rng.uniform(-3, 3, (300, 1))
-d = np.select([x < -1, x < 1], [-2 - x, 2 * x + 1], 0.5 * x - 1)[:, 0] + rng.normal(0, 0.1, 300)
-three, two = (models.ExpertsRegressor(count, starts=5).fit(x, d) for count in (3, 2))
-plots.show(three.plot(x, d), "23_experts")
-owners = three.responses([[-2], [0], [2]]).argmax(axis=1)
-errors = [nl.series.rmse(d, model.predict(x)) for model in (three, two)]
+x = rng.uniform(-3, 3, size=(300, 1))
+clean = np.array([three_lines(value) for value in x.ravel()])
+d = clean + rng.normal(0, 0.1, size=len(x))
+three_experts = models.ExpertsRegressor(3, starts=5).fit(x, d)
+two_experts = models.ExpertsRegressor(2, starts=5).fit(x, d)
+plots.show(three_experts.plot(x, d), "23_experts")
+
+middles = [[-2], [0], [2]]  # one input from the middle of each piece
+gate_shares = three_experts.responses(middles)
+owners = gate_shares.argmax(axis=1)
+error_of_three = nl.series.rmse(d, three_experts.predict(x))
+error_of_two = nl.series.rmse(d, two_experts.predict(x))
 print("\nThe three pieces go to the experts", owners)
-print("The error is {:.2f} with three experts, and {:.2f} with two; the noise is 0.10.".format(*errors))
-assert len(set(owners)) == 3 and errors[1] > 1.5 * errors[0]
+print(f"The error is {error_of_three:.2f} with three experts,", end=" ")
+print(f"and {error_of_two:.2f} with two; the noise is 0.10.")
+assert len(set(owners)) == 3 and error_of_two > 1.5 * error_of_three
 
 # %% [markdown]
 # Nobody told the gate where the pieces meet. With too few experts, one of them must serve two pieces.

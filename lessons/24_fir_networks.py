@@ -35,10 +35,13 @@ from neurolab_ro import forecast, layers, plots, rules
 nl.course.begin()
 
 net = nl.Network(1, [layers.Dense(1, bias=False), layers.FIR(1, taps=2, frozen=True)])
-net.parameters = [1, 1, 2, 0]
-nl.train(net, rules.TemporalBackprop(rate=0.1), [1, 0], [2, 3], epochs=1)
-print(f"The hidden weight is now {net.parameters[0]:.1f}.")
-assert np.isclose(net.parameters[0], 1.3)
+net.parameters = [1, 1, 2, 0]  # the hidden weight, the filter's two taps and the filter's bias
+x = [1, 0]
+d = [2, 3]
+nl.train(net, rules.TemporalBackprop(rate=0.1), x, d, epochs=1)
+w = net.parameters[0]
+print(f"The hidden weight is now {w:.1f}.")
+assert np.isclose(w, 1.3)
 
 # %% [markdown]
 # ## The Santa Fe laser
@@ -47,9 +50,21 @@ assert np.isclose(net.parameters[0], 1.3)
 # Here are a small one, a time-delay network and a linear model, with the competition's score: the mean
 # squared error over the variance, so that guessing the mean scores 1.
 
+
 # %%
+def normalised_error(truth, predicted):
+    """Return the competition's score, which is the mean squared error over the variance."""
+    mean_squared_error = np.mean((truth - predicted) ** 2)
+    return mean_squared_error / truth.var()
+
+
 laser = nl.datasets.laser().to_numpy()
-known, truth = laser[:1000], laser[1000:1100]
+known = laser[:1000]
+times = np.arange(1000, 1100)
+truth = laser[times]
+early_steps = 40
+
+# All three models share these settings. Writing **settings passes each entry as a keyword.
 settings = {"trend": "level", "period": 1, "clean": False, "split": (0.9, 0.07, 0.03), "members": 3}
 networks = {
     "linear": nl.NARX(16, hidden=0, **settings),
@@ -57,15 +72,17 @@ networks = {
     "FIR": forecast.FIR(8, hidden=(5, 3), taps=3, epochs=60, **settings),
 }
 figure, axes = plots.panels(3, size=(8, 6), sharex=True, sharey=True)
-early, late = {}, {}
-for ax, (name, model) in zip(axes, networks.items(), strict=True):
-    ahead = model.fit(known).forecast(100).mean
-    early[name], late[name] = (
-        np.mean((ahead - truth)[rows] ** 2) / truth[rows].var() for rows in np.split(np.arange(100), [40])
-    )
-    print(f"  {name}: {early[name]:.3f} on the first 40 steps, and {late[name]:.2f} on the rest")
-    ax.plot(range(1000, 1100), truth, color="grey", label="truth")
-    ax.plot(range(1000, 1100), ahead, label=name)
+early = {}
+late = {}
+for ax, name in zip(axes, networks, strict=True):
+    model = networks[name]
+    model.fit(known)
+    predicted = model.forecast(steps=len(truth)).mean
+    early[name] = normalised_error(truth[:early_steps], predicted[:early_steps])
+    late[name] = normalised_error(truth[early_steps:], predicted[early_steps:])
+    print(f"  {name}: {early[name]:.3f} on the first {early_steps} steps, and {late[name]:.2f} on the rest")
+    ax.plot(times, truth, color="grey", label="truth")
+    ax.plot(times, predicted, label=name)
     ax.legend(loc="upper right")
 axes[-1].set(xlabel="t", ylabel="intensity")
 plots.show(figure, "24_laser")

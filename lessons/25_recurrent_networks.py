@@ -30,9 +30,11 @@ from neurolab_ro import layers, models, neurons, plots, rules
 nl.course.begin()
 
 net = nl.Network(1, [layers.Recurrent(1, neurons.linear)])
-net.parameters = [1, 0.5, 0]
-print("The last output's derivatives are", net.jacobian([1, 0, 0])[-1, 0, :2])
-assert net.jacobian([1, 0, 0])[-1, 0, :2].tolist() == [0.25, 1]
+net.parameters = [1, 0.5, 0]  # w, u and the bias
+jacobian = net.jacobian([1, 0, 0])  # its axes are the step, the output and the parameter
+derivatives = jacobian[-1, 0, :2]  # at the last step, for w and u
+print("The last output's derivatives are", derivatives)
+assert derivatives.tolist() == [0.25, 1]
 
 # %% [markdown]
 # ## Two jobs
@@ -42,15 +44,21 @@ assert net.jacobian([1, 0, 0])[-1, 0, :2].tolist() == [0.25, 1]
 
 # %%
 rng = np.random.default_rng(0)
-clean = rng.choice([-1.0, 1.0], 60).repeat(25)
-noisy = clean + rng.normal(0, 0.6, 1500)
+levels = rng.choice([-1.0, 1.0], size=60)
+clean = levels.repeat(25)  # each level is held for 25 rows
+noisy = clean + rng.normal(0, 0.6, size=len(clean))
+training_rows = 1000
+shown = np.arange(training_rows, training_rows + 250)
+
 figure, ax = plots.panels()
-ax.plot(range(1000, 1250), noisy[1000:1250], ".", color="grey", markersize=3, label="noisy")
+ax.plot(shown, noisy[shown], ".", color="grey", markersize=3, label="noisy")
 print("\nThe noise is 0.60. On new rows")
-for kind in "statespace", "jordan", "elman":
-    cleaned = models.SequenceMapper(kind, hidden=3).fit(noisy[:1000], clean[:1000]).predict(noisy)
-    error = nl.series.rmse(clean[1000:], cleaned[1000:])
-    ax.plot(range(1000, 1250), cleaned[1000:1250], linewidth=1, label=kind)
+for kind in ("statespace", "jordan", "elman"):
+    model = models.SequenceMapper(kind, hidden=3)
+    model.fit(noisy[:training_rows], clean[:training_rows])
+    cleaned = model.predict(noisy)
+    error = nl.series.rmse(clean[training_rows:], cleaned[training_rows:])
+    ax.plot(shown, cleaned[shown], linewidth=1, label=kind)
     print(f"  {kind} leaves {error:.2f}")
     assert error < 0.5
 ax.set(xlabel="t", ylabel="y")
@@ -61,10 +69,21 @@ plots.show(figure, "25_denoising")
 # And classifying whole sequences, of any length: does the pitch rise or fall?
 
 # %%
-names = np.array(["rises", "falls"] * 80)
-pitches = [np.linspace(0.3, 1.2, rng.integers(20, 40))[:: 1 if name == "rises" else -1] for name in names]
-tones = [np.sin(pitch.cumsum() + rng.uniform(0, 7)) for pitch in pitches]
-score = models.SequenceClassifier("elman").fit(tones[:100], names[:100]).score(tones[100:], names[100:])
+labels = np.tile(["rises", "falls"], 80)
+lengths = [rng.integers(20, 40) for _ in labels]
+tones = []
+for label, length in zip(labels, lengths, strict=True):
+    pitch = np.linspace(0.3, 1.2, length)  # in radians a step
+    if label == "falls":
+        pitch = np.flip(pitch)
+    first_phase = rng.uniform(0, 7)
+    phase = first_phase + pitch.cumsum()
+    tones.append(np.sin(phase))
+
+training_tones = 100
+classifier = models.SequenceClassifier("elman")
+classifier.fit(tones[:training_tones], labels[:training_tones])
+score = classifier.score(tones[training_tones:], labels[training_tones:])
 print(f"\nOf new tones, {score:.0%} are classed rightly.")
 assert score > 0.9
 
@@ -76,24 +95,51 @@ assert score > 0.9
 
 
 # %%
-def after_training(gap, seed):
-    x = [np.r_[sign, rng.normal(0, 0.3, gap)] for sign in [-1, 1] * 20]
-    d, last = np.repeat([-1, 1] * 20, gap + 1), np.tile(np.arange(gap + 1) == gap, 40)
+def sensitivity(net, sequence):
+    """Return how strongly the last output answers to a small change of the first input."""
+    nudge = 1e-3
+    nudged = sequence.copy()
+    nudged[0] += nudge
+    change = net(nudged) - net(sequence)
+    return abs(change[-1, 0]) / nudge
+
+
+def train_to_remember(gap, seed):
+    """Train a network to repeat a sign after `gap` steps. Return its first sensitivity and its last loss."""
+    length = gap + 1
+    signs = np.tile([-1, 1], 20)
+    sequences = []
+    for sign in signs:
+        noise = rng.normal(0, 0.3, size=gap)
+        sequences.append(np.concatenate([[sign], noise]))
+    # The targets have a row for each step of each sequence, but only the last steps count.
+    d = signs.repeat(length)
+    is_last_step = np.arange(length) == gap
+    has_target = np.tile(is_last_step, len(signs))
+
     net = nl.Network(1, [layers.Recurrent(4), layers.Dense(1)], random_state=seed)
-    nudge = np.abs(net(x[0] + 1e-3 * np.eye(gap + 1)[0]) - net(x[0]))[-1, 0] / 1e-3
-    history = nl.train(net, rules.BPTT(rate=0.05 * (gap + 1)), x, d, where=last, epochs=200)
-    return nudge, history.loss[-1]
+    first_sensitivity = sensitivity(net, sequences[0])
+    rule = rules.BPTT(rate=0.05 * length)
+    history = nl.train(net, rule, sequences, d, where=has_target, epochs=200)
+    return first_sensitivity, history.loss[-1]
 
 
 gaps = [2, 5, 10, 20, 40]
-nudges, losses = np.median([[after_training(gap, seed) for seed in range(3)] for gap in gaps], axis=1).T
+sensitivities = []
+losses = []
+for gap in gaps:
+    results = [train_to_remember(gap, seed) for seed in range(3)]
+    median_sensitivity, median_loss = np.median(results, axis=0)
+    sensitivities.append(median_sensitivity)
+    losses.append(median_loss)
+
 figure, (left, right) = plots.panels(1, 2)
-left.semilogy(gaps, nudges, "o-")
+left.semilogy(gaps, sensitivities, "o-")
 left.set(xlabel="steps between", ylabel="∂(last output) / ∂(first input)")
 right.plot(gaps, losses, "o-")
 right.set(xlabel="steps between", ylabel="loss after 200 epochs")
 plots.show(figure, "25_vanishing")
-assert nudges[-1] < 1e-3 * nudges[0] and losses[0] < 0.1 and losses[-1] > 0.5
+assert sensitivities[-1] < 1e-3 * sensitivities[0] and losses[0] < 0.1 and losses[-1] > 0.5
 
 # %% [markdown]
 # One neuron with a strong loop could hold the sign for ever. But over 40 steps the gradient that would lead

@@ -30,10 +30,14 @@ from neurolab_ro import layers, models, neurons, plots, rules
 nl.course.begin()
 
 net = nl.Network(1, [layers.Recurrent(1, neurons.linear)])
-net.parameters = [1, 0.5, 0]
-nl.train(net, rules.RTRL(rate=0.1), [1, 1, 1], [0, 0, 2.75], where=[0, 0, 1], epochs=1)
-print(f"The input weight is now {net.parameters[0]:.3f}.")
-assert np.isclose(net.parameters[0], 1.175)
+net.parameters = [1, 0.5, 0]  # w, u and the bias
+x = [1, 1, 1]
+d = [0, 0, 2.75]
+has_target = [False, False, True]
+nl.train(net, rules.RTRL(rate=0.1), x, d, where=has_target, epochs=1)
+w = net.parameters[0]
+print(f"The input weight is now {w:.3f}.")
+assert np.isclose(w, 1.175)
 
 # %% [markdown]
 # ## A pipeline of small networks
@@ -48,29 +52,37 @@ assert np.isclose(net.parameters[0], 1.175)
 
 # %%
 speech = nl.datasets.speech().to_numpy()
+samples_per_second = 16_000
 
 
-def gain(expected):
-    return 10 * np.log10(speech.var() / np.var(speech - expected))
-
-
-def with_lms(taps, rate):
-    return models.AdaptiveFilter(taps, rules.NormalisedLMS(rate), delay=1).adapt(speech, speech)[0]
+def prediction_gain(predicted):
+    """Return by how many decibels the error of this prediction is weaker than the speech."""
+    errors = speech - predicted
+    return 10 * np.log10(speech.var() / errors.var())
 
 
 pipelined = models.PipelinedPredictor().predict(speech)
-linear = max((with_lms(taps, rate) for taps in (4, 8, 12) for rate in (0.1, 0.3)), key=gain)
-print(
-    f"\nThe pipelined network gains {gain(pipelined):.1f} dB, and the best of six LMS filters "
-    f"{gain(linear):.1f}."
-)
-assert gain(pipelined) > 12 and abs(gain(pipelined) - gain(linear)) < 2
+pipelined_gain = prediction_gain(pipelined)
+
+lms_gains = []
+for taps in (4, 8, 12):
+    for rate in (0.1, 0.3):
+        lms = models.AdaptiveFilter(taps, rules.NormalisedLMS(rate), delay=1)  # it sees only the past
+        predicted, _ = lms.adapt(speech, speech)
+        lms_gains.append(prediction_gain(predicted))
+lms_gain = max(lms_gains)
+print(f"\nThe pipelined network gains {pipelined_gain:.1f} dB,", end=" ")
+print(f"and the best of six LMS filters {lms_gain:.1f}.")
+assert pipelined_gain > 12 and abs(pipelined_gain - lms_gain) < 2
 
 figure, (top, bottom) = plots.panels(2, size=(8, 5))
-seconds, vowel = np.arange(len(speech)) / 16_000, slice(6400, 6640)
-top.plot(seconds, np.c_[speech, speech - pipelined], linewidth=0.4, label=["speech", "error"])
-bottom.plot(seconds[vowel], np.c_[speech, pipelined][vowel], linewidth=1, label=["speech", "predicted"])
-for ax in top, bottom:
+seconds = np.arange(len(speech)) / samples_per_second
+top.plot(seconds, speech, linewidth=0.4, label="speech")
+top.plot(seconds, speech - pipelined, linewidth=0.4, label="error")
+vowel = np.arange(6400, 6640)  # the samples of 15 ms of a vowel
+bottom.plot(seconds[vowel], speech[vowel], linewidth=1, label="speech")
+bottom.plot(seconds[vowel], pipelined[vowel], linewidth=1, label="predicted")
+for ax in (top, bottom):
     ax.set(xlabel="seconds", ylabel="amplitude")
     ax.legend(loc="upper right")
 plots.show(figure, "26_speech")
@@ -85,9 +97,10 @@ plots.show(figure, "26_speech")
 # overshoot, as they do in LMS.
 
 # %%
-hasty = gain(models.PipelinedPredictor(rate=5).predict(speech))
-print(f"At fifty times the rate, the gain falls to {hasty:.1f} dB.")
-assert hasty < gain(pipelined) - 3
+hasty = models.PipelinedPredictor(rate=5).predict(speech)
+hasty_gain = prediction_gain(hasty)
+print(f"At fifty times the rate, the gain falls to {hasty_gain:.1f} dB.")
+assert hasty_gain < pipelined_gain - 3
 
 # %% [markdown]
 # ## Summary

@@ -30,13 +30,14 @@ from neurolab_ro import control, plots
 
 nl.course.begin()
 
-small = control.LinearPlant(a=[0.5], b=[2])
-u = control.prbs(100)
-linear = control.identify(u=u, y=small.respond(u), hidden=0).linearise(0, 0)
+plant = control.LinearPlant(a=[0.5], b=[2])
+u = control.prbs(100)  # a pseudo-random binary sequence
+y = plant.respond(u)
+model = control.identify(u=u, y=y, hidden=0)
+linear = model.linearise(0, 0)
 print(f"From a binary experiment: a = {linear.a.round(3)}, b = {linear.b.round(3)}")
-assert small.respond([1, 1, 1]).tolist() == [0, 2, 3] and np.allclose(
-    [*linear.a, *linear.b], [0.5, 2], atol=1e-3
-)
+assert plant.respond([1, 1, 1]).tolist() == [0, 2, 3]
+assert np.allclose([*linear.a, *linear.b], [0.5, 2], atol=1e-3)
 
 # %% [markdown]
 # ## A spring that stiffens
@@ -46,14 +47,20 @@ assert small.respond([1, 1, 1]).tolist() == [0, 2, 3] and np.allclose(
 
 # %%
 plant = control.Spring(noise=0.01)
-u, fresh = (control.random_steps(rows, plant.limits, random_state=rows) for rows in (1500, 500))
-y, fresh_y = plant.respond(u), control.Spring(noise=0.01, random_state=1).respond(fresh)
+u = control.random_steps(1500, plant.limits, random_state=1500)
+y = plant.respond(u)
+
+test_plant = control.Spring(noise=0.01, random_state=1)  # the same spring, with other noise
+test_u = control.random_steps(500, plant.limits, random_state=500)
+test_y = test_plant.respond(test_u)
 
 model = control.identify(u=u, y=y)
-checked = control.validate(model, u=fresh, y=fresh_y)
-print(f"\n{model}\n{checked}")
-plots.show(checked.plot(), "27_validation")
-assert model.order == 2 and checked.simulation_error < 0.03 and not checked.is_white
+validation = control.validate(model, u=test_u, y=test_y)
+print()
+print(model)
+print(validation)
+plots.show(validation.plot(), "27_validation")
+assert model.order == 2 and validation.simulation_error < 0.03 and not validation.is_white
 
 # %% [markdown]
 # The simulation is about as near as the noise allows. Yet the one-step errors are not *white*, which would
@@ -66,14 +73,15 @@ assert model.order == 2 and checked.simulation_error < 0.03 and not checked.is_w
 # %%
 print()
 gains = []
-for position in 0, 1.5:
-    linear = model.linearise(position, model.steady_input(position))
-    gains.append(linear.b.sum() / (1 - linear.a.sum()))
-    swing = np.angle(linear.poles).max() / plant.dt
-    print(
-        f"At y = {position}: {swing:.1f} rad/s, a gain of {gains[-1]:.2f} (truly "
-        f"{1 / (1 + 3 * position**2):.2f})"
-    )
+for position in (0, 1.5):
+    force = model.steady_input(position)  # the input that holds the spring there
+    linear = model.linearise(position, force)
+    gain = linear.b.sum() / (1 - linear.a.sum())
+    gains.append(gain)
+    true_gain = 1 / (1 + 3 * position**2)  # at rest u = y + y³, and the gain is dy/du
+    radians_per_step = np.angle(linear.poles).max()
+    frequency = radians_per_step / plant.dt
+    print(f"At y = {position}: {frequency:.1f} rad/s, a gain of {gain:.2f} (truly {true_gain:.2f})")
 assert gains[0] > 4 * gains[1]
 
 # %% [markdown]
@@ -83,20 +91,23 @@ assert gains[0] > 4 * gains[1]
 # nothing of forces that it never felt.
 
 # %%
-timid = u / 10
+timid_u = u / 10
+timid_y = plant.respond(timid_u)
 failures = {
     "order 1": control.identify(u=u, y=y, order=1),
     "linear": control.identify(u=u, y=y, order=2, hidden=0),
-    "timid": control.identify(u=timid, y=plant.respond(timid), order=2),
+    "timid": control.identify(u=timid_u, y=timid_y, order=2),
 }
+shown_steps = 150
 figure, ax = plots.panels()
-ax.plot(fresh_y[:150], "k.", markersize=3, label="measured")
+ax.plot(test_y[:shown_steps], "k.", markersize=3, label="measured")
 print("\nThe error in simulation")
-for name, poor in failures.items():
-    error = control.validate(poor, u=fresh, y=fresh_y).simulation_error
-    ax.plot(poor.simulate(fresh[:150], y_start=0), linewidth=1, label=name)
+for name, poor_model in failures.items():
+    error = control.validate(poor_model, u=test_u, y=test_y).simulation_error
+    simulated = poor_model.simulate(test_u[:shown_steps], y_start=0)
+    ax.plot(simulated, linewidth=1, label=name)
     print(f"  {name}: {error:.2f}")
-    assert error > 3 * checked.simulation_error
+    assert error > 3 * validation.simulation_error
 ax.set(xlabel="step", ylabel="y")
 ax.legend(ncols=4, loc="lower left", bbox_to_anchor=(0, 1))
 plots.show(figure, "27_failures")

@@ -27,8 +27,10 @@ from neurolab_ro import control, plots
 
 nl.course.begin()
 
-exact = control.PlantModel.linear(a=[0.5], b=[2])
-run = control.simulate(control.LinearPlant([0.5], [2]), control.InternalModel(exact, pole=0), [0, 4, 4, 4])
+plant = control.LinearPlant(a=[0.5], b=[2])
+exact_model = control.PlantModel.linear(a=[0.5], b=[2])
+controller = control.InternalModel(exact_model, pole=0)
+run = control.simulate(plant, controller, reference=[0, 4, 4, 4])
 print("The inputs are", run.u.round(3))
 assert np.allclose(run.u, [2, 1, 1, 1])
 
@@ -41,28 +43,40 @@ assert np.allclose(run.u, [2, 1, 1, 1])
 # change.
 
 # %%
-plant, span = control.Spring(noise=0.01), (-1.3, 1.3)
+plant = control.Spring(noise=0.01)
+span = (-1.3, 1.3)  # the lowest and the highest reference that we train for
 u = control.random_steps(1500, plant.limits)
-model = control.identify(u=u, y=plant.respond(u), order=2)
+y = plant.respond(u)
+model = control.identify(u=u, y=y, order=2)
 rng = np.random.default_rng(0)
 
 
 class Operator(control.PID):
-    def _decide(self, r, y):
-        return super()._decide(r, y) + rng.normal(0, 1)
+    """A PID controller with a shaky hand."""
+
+    def correct(self, e, change, base):
+        """Return the input that the PID would give, plus noise."""
+        u = super().correct(e, change, base)
+        return u + rng.normal(0, 1)
 
 
-shift = control.simulate(plant, Operator(4, 0.6, 10), control.random_steps(2000, span, 30))
-apprentice = control.imitate(reference=shift.reference, y=shift.measured, u=shift.u)
+operator = Operator(kp=4, ki=0.6, kd=10)
+practice = control.random_steps(2000, span, hold=30)
+demonstration = control.simulate(plant, operator, practice)
+imitation = control.imitate(reference=demonstration.reference, y=demonstration.measured, u=demonstration.u)
 inverse = control.generalised_inverse(model)
+specialised = control.specialised_inverse(model, span)
 controllers = {
     "generalised": control.DirectInverse(inverse),
-    "specialised": control.DirectInverse(control.specialised_inverse(model, span)),
-    "imitated": control.DirectInverse(apprentice, pole=0),
+    "specialised": control.DirectInverse(specialised),
+    "imitated": control.DirectInverse(imitation, pole=0),
 }
-reference = np.repeat([0, 1.2, -0.4, 0.6], 35)
-runs = {name: control.simulate(plant, each, reference) for name, each in controllers.items()}
-print("", *(f"{name}: {run}" for name, run in runs.items()), sep="\n")
+reference = np.repeat([0, 1.2, -0.4, 0.6], 35)  # each level is held for 35 steps
+print()
+runs = {}
+for name, controller in controllers.items():
+    runs[name] = control.simulate(plant, controller, reference)
+    print(f"{name}: {runs[name]}")
 plots.show(plots.closed_loop(runs), "28_inverses")
 assert all(np.abs(run.y - reference).mean() < 0.15 for run in runs.values())
 
@@ -78,15 +92,22 @@ assert all(np.abs(run.y - reference).mean() < 0.15 for run in runs.values())
 controllers = {
     "direct": control.DirectInverse(inverse, integral=0),
     "adaptive": control.AdaptiveInverse(model, inverse),
-    "feedforward": control.Feedforward(model, control.PID(4, 0.6, 10)),
+    "feedforward": control.Feedforward(model, control.PID(kp=4, ki=0.6, kd=10)),
     "internal model": control.InternalModel(model, inverse),
 }
-load = 2.0 * (np.arange(150) >= 40)
-runs = {name: control.simulate(plant, each, np.ones(150), load=load) for name, each in controllers.items()}
-offsets = {name: abs(run.y[-30:].mean() - 1) for name, run in runs.items()}
-print("\nThe offset", *(f"  {name}: {offset:.3f}" for name, offset in offsets.items()), sep="\n")
+reference = np.ones(150)
+load = np.zeros(len(reference))
+load[40:] = 2.0
+print("\nThe offset")
+runs = {}
+offsets = {}
+for name, controller in controllers.items():
+    runs[name] = control.simulate(plant, controller, reference, load=load)
+    final_level = runs[name].y[-30:].mean()
+    offsets[name] = abs(final_level - reference[-1])
+    print(f"  {name}: {offsets[name]:.3f}")
 plots.show(plots.closed_loop(runs), "28_load")
-assert all(offsets[name] < offsets["direct"] / 3 for name in list(offsets)[1:])
+assert all(offsets[name] < offsets["direct"] / 3 for name in offsets if name != "direct")
 
 # %% [markdown]
 # ## A plant with no stable inverse
@@ -99,11 +120,13 @@ assert all(offsets[name] < offsets["direct"] / 3 for name in list(offsets)[1:])
 # second step on. The library finds the shortest such *lookahead* that is safe.
 
 # %%
-zero_outside = control.PlantModel.linear(a=[0], b=[1, 2])
-patient = control.DirectInverse(control.generalised_inverse(zero_outside), pole=0, integral=0)
-run = control.simulate(control.LinearPlant([0], [1, 2]), patient, np.ones(5))
-print(f"\nWith a lookahead of {zero_outside.lookahead}, u is {run.u.round(2)} and y is {run.y.round(2)}.")
-assert zero_outside.lookahead == 2 and np.allclose(run.u, 1 / 3, atol=1e-3)
+plant = control.LinearPlant(a=[0], b=[1, 2])
+exact_model = control.PlantModel.linear(a=[0], b=[1, 2])
+inverse = control.generalised_inverse(exact_model)
+controller = control.DirectInverse(inverse, pole=0, integral=0)
+run = control.simulate(plant, controller, reference=np.ones(5))
+print(f"\nWith a lookahead of {exact_model.lookahead}, u is {run.u.round(2)} and y is {run.y.round(2)}.")
+assert exact_model.lookahead == 2 and np.allclose(run.u, 1 / 3, atol=1e-3)
 
 # %% [markdown]
 # ## Summary

@@ -33,10 +33,11 @@ from neurolab_ro import control, plots
 
 nl.course.begin()
 
-planner = control.Predictive(control.PlantModel.linear([0.5], [2]), n2=2, nu=1, penalty=7)
-first = planner.step(4, y=0)
-print(f"The first input is {first:.3f}.")
-assert np.isclose(first, 1)
+model = control.PlantModel.linear(a=[0.5], b=[2])
+planner = control.Predictive(model, n2=2, nu=1, penalty=7)
+first_input = planner.step(reference=4, y=0)
+print(f"The first input is {first_input:.3f}.")
+assert np.isclose(first_input, 1)
 
 # %% [markdown]
 # ## All on one plant
@@ -49,16 +50,20 @@ assert np.isclose(first, 1)
 # *hierarchical* one adds to the PID a forward model and an inverse, which both learn while it runs.
 
 # %%
-plant, span = control.StirredTank(noise=0.0002), (0.075, 0.12)
+plant = control.StirredTank(noise=0.0002)
+span = (0.075, 0.12)  # the lowest and the highest reference that we train for
 u = control.random_steps(2000, plant.limits)
-model = control.identify(u=u, y=plant.respond(u), order=2)
-practice = control.random_steps(400, span, 40, random_state=1)
+y = plant.respond(u)
+model = control.identify(u=u, y=y, order=2)
+practice = control.random_steps(400, span, hold=40, random_state=1)
 pid = control.tune_pid(plant, practice, lead=0, jitter=0.1, generations=15)  # a restless input is allowed
+inverse = control.generalised_inverse(model)
+optimal_inverse = control.specialised_inverse(model, span, penalty=0.01)
 
 controllers = {
     "PID": pid,
-    "direct inverse": control.DirectInverse(control.generalised_inverse(model)),
-    "optimal": control.DirectInverse(control.specialised_inverse(model, span, penalty=0.01)),
+    "direct inverse": control.DirectInverse(inverse),
+    "optimal": control.DirectInverse(optimal_inverse),
     "internal model": control.InternalModel(model),
     "feedforward": control.Feedforward(model, pid),
     "hierarchical": control.Hierarchical(model, pid),
@@ -67,17 +72,20 @@ controllers = {
     "minimum variance": control.MinimumVariance(model),
     "predictive": control.Predictive(model),
 }
-reference = np.repeat([0.1, 0.118, 0.09, 0.078, 0.105, 0.085], 30)
-runs = {name: control.simulate(plant, each, reference) for name, each in controllers.items()}
-table = pd.DataFrame({name: run.measures() for name, run in runs.items()}).T
-print("", table.sort_values("IAE").round(3), sep="\n")
-plots.show(
-    plots.closed_loop({name: runs[name] for name in ("PID", "internal model", "predictive")}), "29_tank"
-)
-assert (
-    table["IAE"].idxmin() == "predictive"
-    and table["effort"]["internal model"] < table["effort"]["predictive"]
-)
+reference = np.repeat([0.1, 0.118, 0.09, 0.078, 0.105, 0.085], 30)  # each level is held for 30 steps
+runs = {}
+measures = {}
+for name, controller in controllers.items():
+    runs[name] = control.simulate(plant, controller, reference)
+    measures[name] = runs[name].measures()
+table = pd.DataFrame(measures).T  # a row for each controller
+print()
+print(table.sort_values("IAE").round(3))
+
+shown_runs = {name: runs[name] for name in ("PID", "internal model", "predictive")}
+plots.show(plots.closed_loop(shown_runs), "29_tank")
+assert table["IAE"].idxmin() == "predictive"
+assert table["effort"]["internal model"] < table["effort"]["predictive"]
 
 # %% [markdown]
 # IAE is the integral of the absolute error, and effort the input's total movement. The predictive controller
@@ -87,10 +95,12 @@ assert (
 # Much of its lead comes from moving *before* the reference does. Hide the future, and it shrinks.
 
 # %%
-blind = control.simulate(plant, controllers["predictive"], reference, preview=False).iae
-print(f"\nIts IAE is {table['IAE']['predictive'] / table['IAE']['PID']:.2f} of the PID's,", end=" ")
-print(f"or {blind / table['IAE']['PID']:.2f} if it cannot see ahead.")
-assert blind > 1.2 * table["IAE"]["predictive"]
+blind_run = control.simulate(plant, controllers["predictive"], reference, preview=False)
+pid_iae = runs["PID"].iae
+predictive_iae = runs["predictive"].iae
+print(f"\nIts IAE is {predictive_iae / pid_iae:.2f} of the PID's,", end=" ")
+print(f"or {blind_run.iae / pid_iae:.2f} if it cannot see ahead.")
+assert blind_run.iae > 1.2 * predictive_iae
 
 # %% [markdown]
 # ## Too short a view
@@ -99,12 +109,18 @@ assert blind > 1.2 * table["IAE"]["predictive"]
 # move, and the input runs away. A longer horizon sees past it.
 
 # %%
-backward, effort = {"a": [0.7], "b": [-0.1, 0.4]}, {}
-for n2 in 1, 10:
-    planner = control.Predictive(control.PlantModel.linear(**backward), n2=n2, nu=1, limits=(-50, 50))
-    effort[n2] = np.abs(control.simulate(control.LinearPlant(**backward), planner, np.ones(40)).u).max()
-print(f"\nThe largest input is {effort[1]:.0f} with a horizon of 1, and {effort[10]:.1f} with one of 10.")
-assert effort[1] == 50 and effort[10] < 3
+a = [0.7]
+b = [-0.1, 0.4]  # an input first pushes the output down, and only then up
+largest_input = {}
+for n2 in (1, 10):
+    backward_plant = control.LinearPlant(a, b)
+    exact_model = control.PlantModel.linear(a, b)
+    planner = control.Predictive(exact_model, n2=n2, nu=1, limits=(-50, 50))
+    run = control.simulate(backward_plant, planner, reference=np.ones(40))
+    largest_input[n2] = np.abs(run.u).max()
+print(f"\nThe largest input is {largest_input[1]:.0f} with a horizon of 1,", end=" ")
+print(f"and {largest_input[10]:.1f} with one of 10.")
+assert largest_input[1] == 50 and largest_input[10] < 3
 
 # %% [markdown]
 # ## Summary
