@@ -1,4 +1,8 @@
-"""The site: these pages, the executed lessons, and a reference that is written from the docstrings."""
+"""Configure Sphinx to build the site.
+
+The site has the pages in this folder, the executed lessons, and a reference. This file writes the pages of
+the lessons from their scripts, and those of the reference from the library's docstrings.
+"""
 
 import inspect
 import os
@@ -11,10 +15,32 @@ import jupytext
 
 import neurolab_ro as nl
 
-HERE = Path(__file__).parent
-PACKAGES = "neurons layers rules models forecast series datasets control plots testing course"
+DOCS = Path(__file__).parent
 
-project = html_title = "neurolab_ro"
+SUBPACKAGES = [
+    "neurons",
+    "layers",
+    "rules",
+    "models",
+    "forecast",
+    "series",
+    "datasets",
+    "control",
+    "plots",
+    "testing",
+    "course",
+]
+"""Each of these has a page in the reference, in this order, after the page of the top-level names."""
+
+DOCTEST = re.compile(r"^>>> .*(\n.+)*", re.MULTILINE)
+"""This matches an example in a docstring, from its first prompt to the next empty line."""
+
+INDENTED_BLOCK = re.compile(r"^( {4}\S.*\n)+", re.MULTILINE)
+"""This matches a run of lines that are indented by four spaces, as the equations in docstrings are."""
+
+# Sphinx and its extensions read the following settings by their names.
+project = "neurolab_ro"
+html_title = project
 extensions = ["myst_nb"]
 html_theme = "furo"
 html_show_copyright = False
@@ -23,65 +49,124 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 2
 nb_execution_mode = "force"
 nb_execution_raise_on_error = True
-nb_execution_timeout = 300
+nb_execution_timeout = 300  # One cell may take this many seconds.
 nb_output_stderr = "remove"
 nb_merge_streams = True
 
 
-def emptied(name):
-    shutil.rmtree(HERE / name, ignore_errors=True)
-    (HERE / name).mkdir()
-    return HERE / name
+def make_empty_folder(name):
+    """Create an empty folder beside this file, in place of any from an earlier build, and return its path."""
+    folder = DOCS / name
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return folder
 
 
 def write_lessons():
-    """Each lesson's page begins with a link to a clean copy of its notebook."""
-    folder, downloads = emptied("lessons"), nl.course.copy_lessons(emptied("notebooks"), notebooks=True)
-    for path in downloads:
+    """Write a page for each lesson, which begins with a link to a clean copy of its notebook."""
+    pages = make_empty_folder("lessons")
+    downloads = make_empty_folder("notebooks")
+    for path in nl.course.copy_lessons(downloads, notebooks=True):
         notebook = jupytext.read(path)
-        title, text = notebook.cells[0].source.split("\n", 1)
-        notebook.cells[
-            0
-        ].source = f"{title}\n\n{{download}}`Download the notebook <../notebooks/{path.name}>`\n{text}"
-        jupytext.write(notebook, folder / path.name)
+        first_cell = notebook.cells[0]
+        title, text = first_cell.source.split("\n", maxsplit=1)
+        link = f"{{download}}`Download the notebook <../notebooks/{path.name}>`"
+        first_cell.source = f"{title}\n\n{link}\n{text}"
+        jupytext.write(notebook, pages / path.name)
 
 
-def described(name, part):
-    """A name, its arguments and its docstring, with the examples fenced as code."""
+def format_arguments(part):
+    """Return the arguments of a function or class in brackets, without their types.
+
+    The text is empty for a neuron, which is used by its bare name, and for anything that has no signature.
+    """
+    if isinstance(part, nl.Neuron):
+        return ""
     try:
-        parameters = inspect.signature(part).parameters.values()
-        shown = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
-        call = "" if isinstance(part, nl.Neuron) else str(inspect.Signature(shown))
+        signature = inspect.signature(part)
     except (TypeError, ValueError):
-        call = ""
-    text = re.sub(r"(?m)^>>> .*(\n.+)*", lambda m: f"```pycon\n{m[0]}\n```", inspect.getdoc(part) or "")
-    text = re.sub(r"(?m)^( {4}\S.*\n)+", lambda m: f"```text\n{inspect.cleandoc(m[0])}\n```\n", text + "\n")
-    return f"```python\n{name}{call}\n```\n\n{text}"
+        return ""
+    parameters = []
+    for parameter in signature.parameters.values():
+        if parameter.name != "self":
+            parameters.append(parameter.replace(annotation=parameter.empty))
+    return str(inspect.Signature(parameters))
 
 
-def members(kind):
-    """The first line about each public method and property that the library gave a class."""
-    lines = {}
-    for owner in reversed(kind.__mro__):
-        for name in vars(owner) if owner.__module__.startswith("neurolab_ro") else ():
-            member = inspect.getattr_static(kind, name)
-            documented = hasattr(member, "__get__") and getattr(member, "__doc__", None)
-            if documented and not name.startswith("_") and not issubclass(kind, nl.Layer | nl.Rule):
-                lines[name] = f"- `{name}`: {inspect.cleandoc(documented).splitlines()[0]}\n"
-    return "".join(lines.values())
+def fence_doctest(match):
+    """Return the matched example as a Markdown block of Python prompts."""
+    return f"```pycon\n{match.group()}\n```"
+
+
+def fence_indented_block(match):
+    """Return the matched lines, without their indentation, as a Markdown block of plain text."""
+    text = inspect.cleandoc(match.group())
+    return f"```text\n{text}\n```\n"
+
+
+def describe(name, part):
+    """Return the Markdown that shows a public name, its arguments and its docstring."""
+    docstring = inspect.getdoc(part)
+    if docstring is None:
+        docstring = ""
+    text = DOCTEST.sub(fence_doctest, docstring)
+    text = INDENTED_BLOCK.sub(fence_indented_block, text + "\n")
+    return f"```python\n{name}{format_arguments(part)}\n```\n\n{text}"
+
+
+def public_member_names(cls):
+    """Return the public names that the library defines in a class or in its bases, those of bases first."""
+    names = []
+    for base in reversed(cls.__mro__):
+        if not base.__module__.startswith("neurolab_ro"):
+            continue
+        for name in vars(base):
+            if not name.startswith("_") and name not in names:
+                names.append(name)
+    return names
+
+
+def list_members(cls):
+    """Return a Markdown list with the first line about each public method and property of a class.
+
+    The list is empty for a layer or a rule.
+    """
+    if issubclass(cls, nl.Layer | nl.Rule):
+        return ""
+    lines = []
+    for name in public_member_names(cls):
+        member = inspect.getattr_static(cls, name)
+        is_method_or_property = hasattr(member, "__get__")
+        if is_method_or_property and member.__doc__:
+            first_line = inspect.cleandoc(member.__doc__).splitlines()[0]
+            lines.append(f"- `{name}`: {first_line}\n")
+    return "".join(lines)
+
+
+def write_reference_page(module, path):
+    """Write the page that describes every name which the module exports, in alphabetical order."""
+    paragraphs = [f"# {module.__name__}", inspect.getdoc(module)]
+    for name in sorted(module.__all__, key=str.lower):
+        part = getattr(module, name)
+        if inspect.ismodule(part):
+            continue
+        paragraphs.append(f"## {name}")
+        paragraphs.append(describe(name, part))
+        if inspect.isclass(part):
+            paragraphs.append(list_members(part))
+    path.write_text("\n\n".join(paragraphs), encoding="utf-8")
 
 
 def write_reference():
-    folder = emptied("reference")
-    for k, package in enumerate(["", *PACKAGES.split()]):
-        module = import_module(f"neurolab_ro.{package}".rstrip("."))
-        parts = [f"# {module.__name__}", inspect.getdoc(module)]
-        for name in sorted(module.__all__, key=str.lower):
-            if not inspect.ismodule(part := getattr(module, name)):
-                parts += [f"## {name}", described(name, part), members(part) if inspect.isclass(part) else ""]
-        (folder / f"{k:02}_{package or 'top'}.md").write_text("\n\n".join(parts), encoding="utf-8")
+    """Write all the pages of the reference. The number in each file's name sets its place in the contents."""
+    folder = make_empty_folder("reference")
+    write_reference_page(nl, folder / "00_top.md")
+    for number, name in enumerate(SUBPACKAGES, start=1):
+        module = import_module(f"neurolab_ro.{name}")
+        write_reference_page(module, folder / f"{number:02}_{name}.md")
 
 
-os.environ.pop("MPLBACKEND", None)  # the notebooks must draw inline
+# The notebooks must draw their figures inline, so they must not inherit another backend.
+os.environ.pop("MPLBACKEND", None)
 write_lessons()
 write_reference()
