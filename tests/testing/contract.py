@@ -19,6 +19,7 @@ ABSTRACT = {rules.StorageRule}
 OWN_DOMAIN = {rules.Resonance}
 """These refuse negative inputs; their models' tests hold their laws."""
 ARGUMENTS = {
+    layers.Select: ([0, 0],),
     layers.Competitive: (3,),
     layers.Dense: (2, neurons.tanh),
     layers.DelayLine: ([0, 2],),
