@@ -31,7 +31,7 @@ def _look_up(table: Array, active: Array, shares: Array, y: Array) -> None:
         y[j] = total
 
 
-def spread(table: Array, active: Array, shares: Array, j: int, amount: float) -> None:
+def add_to_active_cells(table: Array, active: Array, shares: Array, j: int, amount: float) -> None:
     """Add an amount to column j of the active cells, to each by its share."""
     for k in range(len(active)):
         table[int(active[k]), j] += shares[k] * amount
@@ -109,7 +109,7 @@ class CMAC(Cells):
     def backward(active: Array, shares: Array, d_y: Array, d_table: Array) -> None:
         """The output is a staircase, so its gradient for x is zero."""
         for j in range(len(d_y)):
-            spread(d_table, active, shares, j, d_y[j])
+            add_to_active_cells(d_table, active, shares, j, d_y[j])
 
 
 @dataclass(frozen=True)
@@ -188,7 +188,7 @@ class BSpline(Cells):
     ) -> None:
         order = degree + 1
         for j in range(len(d_y)):
-            spread(d_table, active, shares, j, d_y[j])
+            add_to_active_cells(d_table, active, shares, j, d_y[j])
         for k in range(len(active) if needs_d_x else 0):
             pull = 0.0
             for j in range(len(d_y)):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from neurolab_ro.core.layer import Layer, Layout
-from neurolab_ro.layers.distances import closest, squared_distances
+from neurolab_ro.engine.distances import index_of_smallest, squared_distances
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_choice, check_integer
@@ -77,7 +77,7 @@ class Competitive(Layer):
         squared_distances(weights, x, v)
         for j in range(len(y)):
             y[j] = 0.0
-        winner = closest(v)
+        winner = index_of_smallest(v)
         y[winner] = 1.0 if v[winner] < inf else nan  # after an overflow, nobody can tell who won
 
     @staticmethod

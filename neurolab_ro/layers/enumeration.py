@@ -8,7 +8,7 @@ and the 2ⁿ whole states are never written out.
 
 import numpy as np
 
-from neurolab_ro.layers.landscape import Landscape
+from neurolab_ro.layers.landscape import EnergyLandscape
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 
@@ -21,7 +21,7 @@ def all_states(units: int) -> Array:
     return np.where(np.arange(2**units)[:, None] & (1 << np.arange(units)[::-1]), 1.0, -1.0)
 
 
-def visible_probabilities(landscape: Landscape, temperature: float = 1.0) -> Array:
+def visible_probabilities(landscape: EnergyLandscape, temperature: float = 1.0) -> Array:
     """The probability of each row of `all_states(visible)`, summed over the hidden states."""
     energies = _energies(landscape, *_halves(landscape)).reshape(1, -1)
     with np.errstate(over="ignore"):
@@ -29,14 +29,14 @@ def visible_probabilities(landscape: Landscape, temperature: float = 1.0) -> Arr
     return p.reshape(2**landscape.visible, -1).sum(axis=1)
 
 
-def free_phase(landscape: Landscape) -> tuple[Array, Array, float]:
+def free_phase(landscape: EnergyLandscape) -> tuple[Array, Array, float]:
     """⟨s·sᵀ⟩, ⟨s⟩ and log Z at T = 1, with every unit free."""
     left, right = _halves(landscape)
     p, log_z = _normalised(_energies(landscape, left, right).reshape(1, -1))
     return *_moments(left, right, p.reshape(len(left), len(right))), float(log_z[0])
 
 
-def clamped_phase(landscape: Landscape, patterns: Array, shares: Array) -> tuple[Array, Array, float]:
+def clamped_phase(landscape: EnergyLandscape, patterns: Array, shares: Array) -> tuple[Array, Array, float]:
     """The same three with the visible units held at each pattern, averaged with the given shares."""
     _check_size(landscape)
     hidden = all_states(landscape.hidden)
@@ -44,7 +44,7 @@ def clamped_phase(landscape: Landscape, patterns: Array, shares: Array) -> tuple
     return *_moments(patterns, hidden, shares[:, None] * p), float(shares @ log_z)
 
 
-def _check_size(landscape: Landscape) -> None:
+def _check_size(landscape: EnergyLandscape) -> None:
     if landscape.units > MAX_UNITS:
         raise InputError(
             f"Exact enumeration visits 2ⁿ states, so it is limited to {MAX_UNITS} units, and this network "
@@ -52,16 +52,16 @@ def _check_size(landscape: Landscape) -> None:
         )
 
 
-def _halves(landscape: Landscape) -> tuple[Array, Array]:
+def _halves(landscape: EnergyLandscape) -> tuple[Array, Array]:
     _check_size(landscape)
     return all_states(landscape.units // 2), all_states(landscape.units - landscape.units // 2)
 
 
-def _energies(landscape: Landscape, left: Array, right: Array) -> Array:
+def _energies(landscape: EnergyLandscape, left: Array, right: Array) -> Array:
     """The energy of each left part joined to each right part."""
     w, b, cut = landscape.weights, landscape.bias, left.shape[1]
-    within_left = Landscape(w[:cut, :cut], b[:cut], 0).energy(left)
-    within_right = Landscape(w[cut:, cut:], b[cut:], 0).energy(right)
+    within_left = EnergyLandscape(w[:cut, :cut], b[:cut], 0).energy(left)
+    within_right = EnergyLandscape(w[cut:, cut:], b[cut:], 0).energy(right)
     return within_left[:, None] + within_right - left @ w[:cut, cut:] @ right.T
 
 

@@ -16,7 +16,7 @@ class Patterns:
     """Checked patterns as rows of −1 and +1, and how the user wrote them.
 
     >>> given = Patterns.checked("cue", [1, 0, 0])
-    >>> given.signs, given.answer(-given.signs)
+    >>> given.signs, given.to_user_coding(-given.signs)
     (array([[ 1., -1., -1.]]), array([0., 1., 1.]))
     """
 
@@ -48,11 +48,11 @@ class Patterns:
             raise InputError(f"{name} holds both 0 and −1. Write it with 0 and 1, or with −1 and +1.")
         return cls(signs, 0.0 if zeros else -1.0 if negatives else off, array.ndim == 1)
 
-    def answer(self, signs: Array) -> Array:
+    def to_user_coding(self, signs: Array) -> Array:
         """Rows of −1 and +1, one for each of these patterns, in the user's coding and shape."""
-        return self.each(coded(signs, self.off))
+        return self.unwrap(from_bipolar(signs, self.off))
 
-    def each(self, results: np.ndarray) -> Any:
+    def unwrap(self, results: np.ndarray) -> Any:
         """One result for each pattern, or the only one for a flat pattern."""
         return results[0] if self.single else results
 
@@ -68,6 +68,6 @@ def _read(values: Array, signs: Array) -> tuple[int, int, int]:
     return zeros, negatives, ones
 
 
-def coded(signs: Array, off: float) -> Array:
+def from_bipolar(signs: Array, off: float) -> Array:
     """−1 and +1 written as `off` and 1."""
     return np.maximum(signs, off)

@@ -6,9 +6,9 @@ import numpy as np
 
 from neurolab_ro.core.layer import Layer, Layout
 from neurolab_ro.engine.compilation import kernel
-from neurolab_ro.layers.distances import squared_distances
+from neurolab_ro.engine.distances import squared_distances
+from neurolab_ro.engine.exponential import fast_exp
 from neurolab_ro.layers.softmax import FLOOR
-from neurolab_ro.neurons.exponential import fast_exp
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_choice, check_integer
 

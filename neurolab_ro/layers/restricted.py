@@ -8,9 +8,9 @@ import numpy as np
 from neurolab_ro.core.layer import Layout
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.exponential import fast_logistic
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.neurons import sigmoid
-from neurolab_ro.neurons.exponential import fast_logistic
 from neurolab_ro.utils.types import Array
 
 
@@ -43,7 +43,7 @@ class Restricted(Dense):
         return {"weights": super().initial(inputs, rng)["weights"]}  # both biases start at zero
 
 
-def fire(sources: Array, weights: Array, bias: Array, noise: Array, p: Array, states: Array) -> None:
+def sample_units(sources: Array, weights: Array, bias: Array, noise: Array, p: Array, states: Array) -> None:
     """Half a Gibbs step: fill p = σ(sources·weights + bias), and set `states` to 1 where noise < p."""
     np.dot(sources, weights, p)
     _fire(bias, noise, p, states)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from neurolab_ro.core.layer import Layer, Layout
 from neurolab_ro.engine.compilation import kernel
-from neurolab_ro.neurons.exponential import fast_exp
+from neurolab_ro.engine.exponential import fast_exp
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 

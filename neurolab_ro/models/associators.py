@@ -7,7 +7,7 @@ import numpy as np
 
 from neurolab_ro.core.network import Network
 from neurolab_ro.layers.dense import Dense
-from neurolab_ro.layers.patterns import Patterns, coded
+from neurolab_ro.layers.patterns import Patterns, from_bipolar
 from neurolab_ro.models.memory import Memory
 from neurolab_ro.rules.storage import HebbianStorage
 from neurolab_ro.utils.errors import InputError, PartError
@@ -44,8 +44,8 @@ class _Pairs(Memory):
         if not started:
             self.off_, self.values_off_ = new[0].off, new[1].off
         self.network_ = network
-        self.keys_: Array = coded(x, self.off_)
-        self.values_: Array = coded(d, self.values_off_)
+        self.keys_: Array = from_bipolar(x, self.off_)
+        self.values_: Array = from_bipolar(d, self.values_off_)
         return self
 
     def _read_values(self, name: str, values: Any) -> Patterns:
@@ -80,7 +80,7 @@ class LinearAssociator(_Pairs):
     def respond(self, cues: Any) -> Array:
         """W·x before any threshold. Its departure from ±1 is the crosstalk from the other pairs."""
         given = self._read("cues", cues)
-        return given.each(given.signs @ self.weights.T)
+        return given.unwrap(given.signs @ self.weights.T)
 
     def recall(self, cues: Any) -> Array:
         """The signs of `respond`, in the coding of the stored values."""
@@ -126,14 +126,14 @@ class BAM(_Pairs):
         given = self._read("cues", cues)
         values, settled = self._bounce(given.signs, self.weights)
         self._report(settled, self.sweeps)
-        return given.each(coded(values, self.values_off_))
+        return given.unwrap(from_bipolar(values, self.values_off_))
 
     def recall_key(self, values: Any) -> Array:
         """The same in the other direction."""
         given = self._read_values("values", values)
         keys, settled = self._bounce(given.signs, self.weights.T)
         self._report(settled, self.sweeps)
-        return given.each(coded(keys, self.off_))
+        return given.unwrap(from_bipolar(keys, self.off_))
 
     def follow(self, cue: Any) -> tuple[Array, Array]:
         """The key and the value at each exchange of one recall, as rows of −1 and +1."""
@@ -146,7 +146,7 @@ class BAM(_Pairs):
         x, y = self._read("keys", keys), self._read_values("values", values)
         if len(x.signs) != len(y.signs):
             raise InputError("Give one value for each key.")
-        return x.each(-np.vecdot(y.signs, x.signs @ self.weights.T))
+        return x.unwrap(-np.vecdot(y.signs, x.signs @ self.weights.T))
 
     def plot(self, cue: Any) -> "Figure":
         """The weights, and both layers at each exchange."""

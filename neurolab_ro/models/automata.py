@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 
 from neurolab_ro.core.network import Network
 from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.exponential import fast_logistic
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.models.checks import check_weights
 from neurolab_ro.models.online import Online, dot
 from neurolab_ro.models.rescaling import ColumnStatistics
 from neurolab_ro.neurons import sigmoid
-from neurolab_ro.neurons.exponential import fast_logistic
 from neurolab_ro.rules.reinforcement import reinforce
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.errors import DivergenceError, InputError, PartError

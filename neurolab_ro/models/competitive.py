@@ -9,8 +9,8 @@ from sklearn.cluster import kmeans_plusplus
 from neurolab_ro.core.history import History
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
+from neurolab_ro.engine.distances import distance_blocks, nearest_prototypes
 from neurolab_ro.layers.competitive import Competitive as CompetitiveLayer
-from neurolab_ro.layers.distances import distance_blocks, nearest
 from neurolab_ro.models.base import draw_seed
 from neurolab_ro.models.prototypes import Prototypes
 from neurolab_ro.models.relocation import relocate_prototypes
@@ -137,7 +137,7 @@ class Competitive(ClusterMixin, Prototypes):
             if start > 0:
                 self.network_ = self._build_network(x, d, self.rng_)
             self._train_all_epochs(x)
-            labels, squared_distances = nearest(self._weights, x)
+            labels, squared_distances = nearest_prototypes(self._weights, x)
             runs.append(_Run(squared_distances.sum(), self.network_, self.history_, labels))
 
         best_run = min(runs, key=lambda run: run.squared_error)
@@ -154,7 +154,7 @@ class Competitive(ClusterMixin, Prototypes):
         if self.counts_ is not None and self.rule is None:
             relocate_prototypes(self._weights, self.counts_, x)
         super()._partial_fit(x, d)
-        self.labels_, _ = nearest(self._weights, x)
+        self.labels_, _ = nearest_prototypes(self._weights, x)
         if self.counts_ is not None:
             self.counts_ += np.bincount(self.labels_, minlength=self.network_.outputs)
 

@@ -10,8 +10,9 @@ from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.core.training import prepare_task, train_task
 from neurolab_ro.layers.enumeration import all_states, visible_probabilities
-from neurolab_ro.layers.landscape import Chains, Landscape, check_symmetric
-from neurolab_ro.layers.patterns import Patterns, coded
+from neurolab_ro.layers.gibbs import GibbsChains
+from neurolab_ro.layers.landscape import EnergyLandscape, check_symmetric
+from neurolab_ro.layers.patterns import Patterns, from_bipolar
 from neurolab_ro.layers.symmetric import Symmetric
 from neurolab_ro.models.memory import AssociativeMemory
 from neurolab_ro.models.trajectory import Trajectory
@@ -98,7 +99,7 @@ class EnergyMemory(AssociativeMemory):
         """The energy of one state, or of each row. A state includes any hidden units."""
         landscape = self._landscape()
         given = Patterns.checked("states", states, landscape.units)
-        return given.each(landscape.energy(given.signs))
+        return given.unwrap(landscape.energy(given.signs))
 
     def recall(self, cues: Any, known: Any = None, *, random_state: Seed = None) -> Array:
         """The pattern at which each cue comes to rest, in the cue's coding. Warns if one does not settle.
@@ -108,7 +109,7 @@ class EnergyMemory(AssociativeMemory):
         given = self._read("cues", cues)
         chains = self._chains(given.signs, random_state)
         self._report(self._settle(chains, self._held(known)), self.sweeps)
-        return given.answer(chains.states[:, : given.signs.shape[1]])
+        return given.to_user_coding(chains.states[:, : given.signs.shape[1]])
 
     def anneal(self, count: int = 1, temperatures: Any = None, *, random_state: Seed = None) -> Array:
         """`count` rows of low energy: each starts at random, has a sweep at each temperature, and descends.
@@ -118,7 +119,7 @@ class EnergyMemory(AssociativeMemory):
         chains = self._chains(np.empty((check_integer("count", count), 0)), random_state)
         chains.anneal(self._cooling(temperatures))
         self._report(chains.descend(self.sweeps), self.sweeps)
-        return coded(chains.states[:, : self.network_.inputs], self.off_)
+        return from_bipolar(chains.states[:, : self.network_.inputs], self.off_)
 
     def follow(
         self, cue: Any = None, known: Any = None, temperatures: Any = None, *, random_state: Seed = None
@@ -156,16 +157,16 @@ class EnergyMemory(AssociativeMemory):
         """
         temperature, sweeps = self._temperature(temperature), check_integer("sweeps", sweeps)
         chains = self._chains(np.empty((check_integer("count", count), 0)), random_state)
-        hottest = max(chains.landscape.melting_point(), temperature)
+        hottest = max(chains.landscape.starting_temperature(), temperature)
         chains.anneal(np.r_[np.geomspace(hottest, temperature, sweeps), np.full(sweeps, temperature)])
-        return coded(chains.states[:, : self.network_.inputs], self.off_)
+        return from_bipolar(chains.states[:, : self.network_.inputs], self.off_)
 
     def distribution(self, temperature: float | None = None) -> tuple[Array, Array]:
         """Every visible pattern, counting in binary, and its exact probability. For at most 20 units."""
         p = visible_probabilities(self._landscape(), self._temperature(temperature))
-        return coded(all_states(self.network_.inputs), self.off_), p
+        return from_bipolar(all_states(self.network_.inputs), self.off_), p
 
-    def _settle(self, chains: Chains, held: Flags) -> Flags:
+    def _settle(self, chains: GibbsChains, held: Flags) -> Flags:
         """Take the chains from their cues to rest, and tell which got there."""
         return chains.clamp(held).descend(self.sweeps)
 
@@ -179,16 +180,16 @@ class EnergyMemory(AssociativeMemory):
         task = prepare_task(self.network_, rule, signs, None, random_state=self.rng_)
         self.history_ = train_task(task, rule, epochs=epochs)
 
-    def _landscape(self) -> Landscape:
-        return Landscape.of(self._ready())
+    def _landscape(self) -> EnergyLandscape:
+        return EnergyLandscape.from_network(self._ready())
 
     def _off(self) -> float:
         self._ready()
         return self.off_
 
-    def _chains(self, start: Array, random_state: Seed) -> Chains:
+    def _chains(self, start: Array, random_state: Seed) -> GibbsChains:
         rng = self.rng_ if random_state is None else check_random_state(random_state)
-        return Chains(self._landscape(), start, rng, self.shuffle)
+        return GibbsChains(self._landscape(), start, rng, self.shuffle)
 
     def _held(self, known: Any) -> Flags:
         if known is None:
@@ -206,7 +207,7 @@ class EnergyMemory(AssociativeMemory):
 
     def _cooling(self, temperatures: Any) -> Array:
         if temperatures is None:
-            return self._landscape().melting_point() * np.geomspace(1, 0.01, 200)
+            return self._landscape().starting_temperature() * np.geomspace(1, 0.01, 200)
         temperatures = check_array("temperatures", temperatures)
         if temperatures.ndim != 1 or (temperatures < 0).any():
             raise InputError("temperatures must be a flat list with one for each sweep, and none below 0.")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core.rule import Rule
-from neurolab_ro.layers.landscape import Chains
+from neurolab_ro.layers.gibbs import GibbsChains
 from neurolab_ro.layers.symmetric import Symmetric
 from neurolab_ro.models.energy_memory import EnergyMemory
 from neurolab_ro.rules.boltzmann import BoltzmannLearning
@@ -44,7 +44,7 @@ class Hopfield(EnergyMemory):
     def is_stable(self, patterns: Any) -> Any:
         """Whether recall leaves a pattern, or each row, as it is."""
         given = self._read("patterns", patterns)
-        return given.each(self._chains(given.signs, 0).descend(sweeps=0))
+        return given.unwrap(self._chains(given.signs, 0).descend(sweeps=0))
 
 
 @dataclass(eq=False)
@@ -81,7 +81,7 @@ class Boltzmann(EnergyMemory):
     def _learn(self, signs: Array) -> None:
         self._train(self.rule, signs, self.epochs)
 
-    def _settle(self, chains: Chains, held: Flags) -> Flags:
+    def _settle(self, chains: GibbsChains, held: Flags) -> Flags:
         # Heat erases whatever is not clamped, so a cue with no known part is clamped whole.
         chains.clamp(held if np.any(held) else True).anneal(self._cooling(None))
         return super()._settle(chains, held)

@@ -7,9 +7,9 @@ import numpy as np
 
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule, check_optional_rule
+from neurolab_ro.engine.distances import nearest_prototypes
 from neurolab_ro.layers.competitive import Competitive
 from neurolab_ro.layers.dense import Dense
-from neurolab_ro.layers.distances import nearest
 from neurolab_ro.models.inspectable import Inspectable
 from neurolab_ro.models.rescaling import Rescaling
 from neurolab_ro.models.supervised import Classifier
@@ -151,7 +151,7 @@ class LVQ(Classifier, Inspectable):
     def predict(self, X: Any) -> np.ndarray:
         """Return the class of each row's nearest prototype."""
         x = self._network_inputs(X)
-        winners, _ = nearest(self.network_.layers[0].weights, x)
+        winners, _ = nearest_prototypes(self.network_.layers[0].weights, x)
         return self.prototype_classes_[winners]
 
     @property

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from neurolab_ro.core.network import Network
-from neurolab_ro.layers.patterns import Patterns, coded
+from neurolab_ro.layers.patterns import Patterns, from_bipolar
 from neurolab_ro.models.checks import check_weights
 from neurolab_ro.utils.errors import InputError, NotSettledWarning
 from neurolab_ro.utils.model import Model
@@ -85,5 +85,5 @@ class AssociativeMemory(Memory):
             self.__dict__ = before
             raise
         self.off_ = self.off_ if stored else given.off
-        self.patterns_ = coded(signs, self.off_)
+        self.patterns_ = from_bipolar(signs, self.off_)
         return self

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from neurolab_ro.engine.distances import distance_blocks
 from neurolab_ro.layers.dense import Dense
-from neurolab_ro.layers.distances import distance_blocks
 from neurolab_ro.models.inspectable import Inspectable
 from neurolab_ro.models.radial import median_spacing, radial_network
 from neurolab_ro.models.supervised import Classifier, Regressor

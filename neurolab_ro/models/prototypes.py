@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core.network import Network
+from neurolab_ro.engine.distances import distance_blocks, nearest_prototypes
 from neurolab_ro.layers.competitive import Competitive
-from neurolab_ro.layers.distances import distance_blocks, nearest
 from neurolab_ro.models.rescaling import Rescaling
 from neurolab_ro.models.unsupervised import Unsupervised
 from neurolab_ro.utils.types import Array, Indices
@@ -41,7 +41,7 @@ class Prototypes(Unsupervised):
 
     def predict(self, X: Any) -> Indices:
         """Return the number of the neuron that wins each row of X."""
-        winners, _ = nearest(self._weights, self._network_inputs(X))
+        winners, _ = nearest_prototypes(self._weights, self._network_inputs(X))
         return winners
 
     def transform(self, X: Any) -> Array:
@@ -57,10 +57,10 @@ class Prototypes(Unsupervised):
 
     def quantization_error(self, X: Any) -> float:
         """Return the mean distance from a row of X to its winner."""
-        _, squared_distances = nearest(self._weights, self._network_inputs(X))
+        _, squared_distances = nearest_prototypes(self._weights, self._network_inputs(X))
         return float(np.sqrt(squared_distances).mean())
 
     def score(self, X: Any, y: Any = None) -> float:
         """Return minus the mean squared distance from a row of X to its winner, so that higher is better."""
-        _, squared_distances = nearest(self._weights, self._network_inputs(X))
+        _, squared_distances = nearest_prototypes(self._weights, self._network_inputs(X))
         return -float(squared_distances.mean())

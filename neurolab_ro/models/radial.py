@@ -6,7 +6,7 @@ import numpy as np
 
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.network import Network
-from neurolab_ro.layers.distances import distance_blocks
+from neurolab_ro.engine.distances import distance_blocks
 from neurolab_ro.layers.radial import Radial
 from neurolab_ro.utils.types import Array
 

@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from neurolab_ro.core.network import LayerView, Network
 from neurolab_ro.core.rule import Rule, Schedule
-from neurolab_ro.layers.restricted import Restricted, fire
+from neurolab_ro.layers.restricted import Restricted, sample_units
 from neurolab_ro.models.base import default_epochs
 from neurolab_ro.models.rescaling import ColumnStatistics, DenseWeights
 from neurolab_ro.models.unsupervised import Transformer
@@ -198,9 +198,9 @@ class RBM(Transformer):
             for _ in range(steps):
                 # `fire` fills its last two arguments: the units' probabilities, and their drawn states.
                 hidden_noise = rng.random((count, layer.size))
-                fire(x, layer.weights.T, layer.bias, hidden_noise, h_probabilities, h)
+                sample_units(x, layer.weights.T, layer.bias, hidden_noise, h_probabilities, h)
                 visible_noise = rng.random((count, layer.inputs))
-                fire(h, layer.weights, layer.visible_bias, visible_noise, x_probabilities, x)
+                sample_units(h, layer.weights, layer.visible_bias, visible_noise, x_probabilities, x)
                 bar.advance()
         return self._unscale_inputs(x)
 

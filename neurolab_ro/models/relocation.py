@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neurolab_ro.layers.distances import distance_blocks, nearest
+from neurolab_ro.engine.distances import distance_blocks, nearest_prototypes
 from neurolab_ro.utils.types import Array
 
 
@@ -19,9 +19,9 @@ def relocate_prototypes(prototypes: Array, counts: Array, x: Array) -> None:
     """
     for _ in range(len(prototypes) - 1):
         # Find what the new rows would gain from a prototype on the one that is farthest from its winner.
-        winners, to_winner = nearest(prototypes, x)
+        winners, to_winner = nearest_prototypes(prototypes, x)
         farthest_row = x[to_winner.argmax()]
-        _, to_farthest_row = nearest(farthest_row[None], x)
+        _, to_farthest_row = nearest_prototypes(farthest_row[None], x)
         gain = np.maximum(to_winner - to_farthest_row, 0).sum()
 
         # Find the cheapest pair to merge. The new rows that would keep their winner count in its size.

@@ -9,7 +9,7 @@ import numpy as np
 from neurolab_ro.core.network import Network
 from neurolab_ro.layers.committees import Maxnet
 from neurolab_ro.layers.dense import Dense
-from neurolab_ro.layers.patterns import coded
+from neurolab_ro.layers.patterns import from_bipolar
 from neurolab_ro.models.memory import AssociativeMemory
 from neurolab_ro.neurons import symmetric_saturating_linear
 from neurolab_ro.rules.storage import HebbianStorage, StorageRule
@@ -73,7 +73,7 @@ class BSB(AssociativeMemory):
         given = self._read("cues", cues)
         states = self._run(given.signs)
         self._report((np.abs(states) == 1).all(axis=1), self.sweeps)
-        return given.answer(np.where(states >= 0, 1.0, -1.0))
+        return given.to_user_coding(np.where(states >= 0, 1.0, -1.0))
 
     def follow(self, cue: Any) -> Array:
         """The state at each step of one recall, a row each."""
@@ -133,13 +133,13 @@ class Hamming(AssociativeMemory):
     def identify(self, cues: Any) -> Any:
         """For each cue, the row of `patterns_` that is nearest."""
         given = self._read("cues", cues)
-        return given.each(self._winners(given.signs))
+        return given.unwrap(self._winners(given.signs))
 
     def recall(self, cues: Any) -> Array:
         """The nearest stored pattern, in the cue's coding. Warns of a tie."""
         given = self._read("cues", cues)
-        stored = coded(np.sign(self.patterns_ - 0.5), given.off)
-        return given.each(stored[self._winners(given.signs)])
+        stored = from_bipolar(np.sign(self.patterns_ - 0.5), given.off)
+        return given.unwrap(stored[self._winners(given.signs)])
 
     def follow(self, cue: Any) -> Array:
         """The MAXNET's activities at each round of one recall, a row each. The first are the agreements."""

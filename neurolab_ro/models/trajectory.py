@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from neurolab_ro.layers.landscape import Chains
-from neurolab_ro.layers.patterns import coded
+from neurolab_ro.layers.gibbs import GibbsChains
+from neurolab_ro.layers.patterns import from_bipolar
 from neurolab_ro.utils.types import Array
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Trajectory:
     settled: bool
 
     @classmethod
-    def of(cls, chains: Chains, start: Array, settled: bool, off: float) -> Self:
+    def of(cls, chains: GibbsChains, start: Array, settled: bool, off: float) -> Self:
         """Read the log of a chain that began at `start`."""
         landscape, states, steps, temperatures = chains.landscape, [start], [], []
         for temperature, order, state in chains.log or ():
@@ -38,7 +38,7 @@ class Trajectory:
             states.append(state)
         energy = np.concatenate([landscape.energy(start[None]), *steps]).cumsum()
         visible = np.array(states)[:, : landscape.visible]
-        return cls(coded(visible, off), energy, np.concatenate(temperatures), settled)
+        return cls(from_bipolar(visible, off), energy, np.concatenate(temperatures), settled)
 
     def plot(self, **options: Any) -> "Figure":
         """The energy, turn by turn."""

@@ -1,7 +1,7 @@
 """The classic activation functions y = f(v), each beside its derivative."""
 
 from neurolab_ro.core.neuron import neuron
-from neurolab_ro.neurons.exponential import fast_logistic, fast_tanh
+from neurolab_ro.engine.exponential import fast_logistic, fast_tanh
 
 
 @neuron(derivative=lambda v, y: 1.0)

@@ -13,8 +13,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from neurolab_ro.engine.distances import nearest_prototypes
 from neurolab_ro.layers.competitive import Competitive
-from neurolab_ro.layers.distances import nearest
 from neurolab_ro.plots.display import BLUE, COLOURS, GREY, INK, RED, canvas, distinct_colours, literal
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.errors import InputError
@@ -132,7 +132,7 @@ class _Seen:
         return cls(first.description, first.weights, rows, scaling, names)
 
     def winners(self) -> Indices:
-        return nearest(self.weights, self.x)[0] if len(self.x) else np.empty(0, dtype=np.intp)
+        return nearest_prototypes(self.weights, self.x)[0] if len(self.x) else np.empty(0, dtype=np.intp)
 
     def flattened(self, ax: Axes) -> tuple[Array, Array]:
         """The rows and the prototypes as points in a plane, whose axes get their names."""

@@ -8,7 +8,8 @@ import numpy as np
 from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.rule import Epochs, Report, Schedule, Task, check_setting
 from neurolab_ro.layers.enumeration import clamped_phase, free_phase
-from neurolab_ro.layers.landscape import Chains, Landscape
+from neurolab_ro.layers.gibbs import GibbsChains
+from neurolab_ro.layers.landscape import EnergyLandscape
 from neurolab_ro.rules.storage import PatternRule
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.types import Array
@@ -60,7 +61,7 @@ class BoltzmannLearning(PatternRule):
 
     def epochs(self, task: Task) -> Epochs:
         task.free()
-        landscape, gradient = Landscape.of(task.network), self._gradient(task, task.data)
+        landscape, gradient = EnergyLandscape.from_network(task.network), self._gradient(task, task.data)
         safe = 4 / (landscape.units * (landscape.units + 1))
         clock = Scheduler(task, self.with_settings(rate=safe) if self.rate is None else self, ["rate"])
         while True:
@@ -79,20 +80,20 @@ class BoltzmannLearning(PatternRule):
 
     def _gradient(self, task: Task, data: Data) -> Gradient:
         """A function that gives clamped minus free, for pairs and for units, at the current weights."""
-        landscape = Landscape.of(task.network)
+        landscape = EnergyLandscape.from_network(task.network)
         if landscape.units <= EXACT_BY_DEFAULT if self.exact is None else self.exact:
             return _enumerated(landscape, data.x)
         shown = np.tile(data.x, (-(-self.chains // len(data.x)) if landscape.hidden else 1, 1))
 
         def sampled() -> tuple[Array, Array, Report]:
-            clamped = self._watch(Chains(landscape, shown, task.rng).clamp(True))
-            free = self._watch(Chains(landscape, np.empty((self.chains, 0)), task.rng))
+            clamped = self._watch(GibbsChains(landscape, shown, task.rng).clamp(True))
+            free = self._watch(GibbsChains(landscape, np.empty((self.chains, 0)), task.rng))
             pairs, means = _difference(clamped[0], free[0]), clamped[1] - free[1]
             return pairs, means, {"loss": float(np.sum(pairs**2) + means @ means) / pairs.size}
 
         return sampled
 
-    def _watch(self, chains: Chains) -> tuple[Array, Array]:
+    def _watch(self, chains: GibbsChains) -> tuple[Array, Array]:
         """⟨s·sᵀ⟩ and ⟨s⟩ at T = 1, after annealing."""
         chains.anneal(np.geomspace(self.hottest, 1, self.sweeps))
         s, units = chains.states, chains.landscape.units
@@ -104,7 +105,7 @@ class BoltzmannLearning(PatternRule):
         return pairs / (self.sweeps * len(s)), means / (self.sweeps * len(s))
 
 
-def _enumerated(landscape: Landscape, x: Array) -> Gradient:
+def _enumerated(landscape: EnergyLandscape, x: Array) -> Gradient:
     patterns, counts = np.unique(x, axis=0, return_counts=True)
     shares = counts / len(x)
     entropy = -float(shares @ np.log(shares))

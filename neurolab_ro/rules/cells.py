@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.rule import Schedule, Task, check_setting
-from neurolab_ro.layers.cells import Cells, spread
+from neurolab_ro.layers.cells import Cells, add_to_active_cells
 from neurolab_ro.utils.types import Array
 
 
@@ -39,4 +39,4 @@ class CellDelta(SampleRule):
         for k in range(len(shares)):
             power += shares[k] * shares[k]
         for j in range(len(y)):
-            spread(table, active, shares, j, rate * (d[j] - y[j]) / power)
+            add_to_active_cells(table, active, shares, j, rate * (d[j] - y[j]) / power)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core.loops.local_rules import layer_rule
+from neurolab_ro.engine.exponential import fast_exp
 from neurolab_ro.layers.competitive import Competitive as CompetitiveLayer
-from neurolab_ro.neurons.exponential import fast_exp
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Array
 

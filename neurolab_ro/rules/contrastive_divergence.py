@@ -13,7 +13,7 @@ from neurolab_ro.core.rule import Epochs, Rule, Schedule, Task, check_setting
 from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.engine.layer_functions import SIZE_METHODS
 from neurolab_ro.engine.overriding import overrides
-from neurolab_ro.layers.restricted import Restricted, fire
+from neurolab_ro.layers.restricted import Restricted, sample_units
 from neurolab_ro.utils.data import Data, split_rows
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array, Indices
@@ -99,15 +99,15 @@ class _Learner:
         """Update the layer from these rows, and return their summed squared error before it."""
         w, random, error = self.w, self.rng.random, 0.0
         inputs.take(rows, axis=0, out=self.x, mode="clip")
-        fire(self.x, w.T, self.b, random(out=self.h_noise), self.p, self.h)
+        sample_units(self.x, w.T, self.b, random(out=self.h_noise), self.p, self.h)
         for step in range(1, self.steps + 1):
-            fire(self.h, w, self.a, random(out=self.x_noise), self.rebuilt, self.x_free)
+            sample_units(self.h, w, self.a, random(out=self.x_noise), self.rebuilt, self.x_free)
             if self.mean_field:
                 self.x_free[...] = self.rebuilt
             if step == 1:
                 error = _squared_distance(self.x, self.rebuilt)
             noise = random(out=self.h_noise) if step < self.steps else self.no_noise
-            fire(self.x_free, w.T, self.b, noise, self.p_free, self.h)
+            sample_units(self.x_free, w.T, self.b, noise, self.p_free, self.h)
         share = rate / len(rows)
         _add_difference(self.a, share, self.x, self.x_free)
         _add_difference(self.b, share, self.p, self.p_free)
@@ -142,8 +142,8 @@ def _rebuilding_error(layer: Any, x: Array) -> float:
             np.empty(given.shape),
             np.empty((len(given), 0)),
         )
-        fire(given, layer.weights.T, layer.bias, none, p, none)
-        fire(p, layer.weights, layer.visible_bias, none, rebuilt, none)
+        sample_units(given, layer.weights.T, layer.bias, none, p, none)
+        sample_units(p, layer.weights, layer.visible_bias, none, rebuilt, none)
         total += _squared_distance(given, rebuilt)
     return total / x.size
 

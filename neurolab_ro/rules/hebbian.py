@@ -4,7 +4,7 @@ import numpy as np
 
 from neurolab_ro.core.loops.local_rules import layer_rule, local_rule
 from neurolab_ro.core.rule import Rule, Task
-from neurolab_ro.neurons.exponential import fast_tanh
+from neurolab_ro.engine.exponential import fast_tanh
 from neurolab_ro.utils.types import Array
 
 

@@ -9,9 +9,9 @@ from math import inf
 
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.rule import Schedule, Task, check_setting
+from neurolab_ro.engine.distances import index_of_smallest
 from neurolab_ro.layers.competitive import Competitive
 from neurolab_ro.layers.dense import Dense
-from neurolab_ro.layers.distances import closest
 from neurolab_ro.rules.competitive import move
 from neurolab_ro.utils.types import Array, Indices
 
@@ -38,7 +38,7 @@ class LVQ1(_Quantising):
 
     @staticmethod
     def update(weights: Array, classes: Indices, x: Array, v: Array, d: Array, rate: float) -> None:
-        winner = closest(v)
+        winner = index_of_smallest(v)
         move(weights, winner, x, rate if d[classes[winner]] > 0 else -rate)
 
 
@@ -83,7 +83,7 @@ class LVQ3(_Quantising):
 def _move_two(
     w: Array, classes: Indices, x: Array, v: Array, d: Array, rate: float, window: float, epsilon: float
 ) -> None:
-    first = second = closest(v)
+    first = second = index_of_smallest(v)
     least = inf
     for j in range(len(v)):
         if j != first and v[j] < least:

@@ -9,7 +9,7 @@ import numpy as np
 from neurolab_ro.core.history import StopReason
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Epochs, Rule, Task
-from neurolab_ro.layers.landscape import Landscape
+from neurolab_ro.layers.landscape import EnergyLandscape
 from neurolab_ro.layers.patterns import Patterns
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import PartError
@@ -23,7 +23,7 @@ class PatternRule(Rule):
     supervised = False
 
     def data(self, network: Network, x: Any, d: Any, prefix: str = "") -> Data:
-        signs = Patterns.checked(f"{prefix}x", x, Landscape.of(network).visible).signs
+        signs = Patterns.checked(f"{prefix}x", x, EnergyLandscape.from_network(network).visible).signs
         return Data.plain(signs, np.empty((len(signs), 0)))
 
 
@@ -39,17 +39,19 @@ class StorageRule(PatternRule):
         raise PartError(f"{type(self).__name__} needs a method weights(self, x) that returns a matrix.")
 
     def measure(self, task: Task, data: Data) -> Callable[[], float]:
-        landscape = Landscape.of(task.network)
-        return lambda: float(np.mean(2 * data.x * landscape.net_input(data.x) <= landscape.tie()))
+        landscape = EnergyLandscape.from_network(task.network)
+        return lambda: float(np.mean(2 * data.x * landscape.net_input(data.x) <= landscape.tie_tolerance()))
 
     def epochs(self, task: Task) -> Epochs:
         task.free()
-        if Landscape.of(task.network).hidden:
+        if EnergyLandscape.from_network(task.network).hidden:
             raise PartError(f"{type(self).__name__} cannot train hidden units. Use rules.BoltzmannLearning.")
         loss = self.measure(task, task.data)
         yield {"loss": loss()}
         task.network.layers[0].weights = self.weights(task.data.x)
-        Landscape.of(task.network)  # clears the diagonal, and refuses a matrix that is not symmetric
+        EnergyLandscape.from_network(
+            task.network
+        )  # clears the diagonal, and refuses a matrix that is not symmetric
         yield {"loss": loss()}
         return StopReason.FINISHED
 

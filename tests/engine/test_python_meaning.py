@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 import neurolab_ro as nl
 from neurolab_ro import layers, rules
-from neurolab_ro.layers.distances import squared_distances
+from neurolab_ro.engine.distances import squared_distances
 
 RNG = np.random.default_rng(0)
 

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 import neurolab_ro as nl
 from neurolab_ro import layers, rules
-from neurolab_ro.layers.distances import nearest
+from neurolab_ro.engine.distances import nearest_prototypes
 
 
 @given(st.integers(0, 1000), st.integers(1, 40), st.integers(1, 20))
@@ -16,7 +16,7 @@ def test_the_nearest_wins_and_a_tie_goes_to_the_first(seed, size, inputs):
     w, x = 1e9 + rng.integers(3, size=(size, inputs)), 1e9 + rng.integers(3, size=(30, inputs))
     net.layers[0].weights, squares = w, cdist(x, w, "sqeuclidean")
     assert_array_equal(net(x), np.eye(size)[squares.argmin(axis=1)])
-    assert_array_equal(nearest(w, x), (squares.argmin(axis=1), squares.min(axis=1)))
+    assert_array_equal(nearest_prototypes(w, x), (squares.argmin(axis=1), squares.min(axis=1)))
 
 
 @pytest.mark.parametrize(("shape", "topology", "most", "pairs"), [
@@ -44,9 +44,9 @@ def test_an_overflow_or_a_wrong_width_is_an_error_and_not_a_winner():
     with pytest.raises(nl.DivergenceError):
         nl.Network(1, [layers.Competitive(2)])([1e200])
     with pytest.raises(nl.InputError, match="overflows"):
-        nearest(np.zeros((2, 1)), np.array([[1e200]]))
+        nearest_prototypes(np.zeros((2, 1)), np.array([[1e200]]))
     with pytest.raises(nl.InputError, match="width"):
-        nearest(np.zeros((2, 1)), np.zeros((2, 3)))
+        nearest_prototypes(np.zeros((2, 1)), np.zeros((2, 3)))
 
 
 def test_backpropagation_trains_the_layer_after_it():

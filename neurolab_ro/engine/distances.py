@@ -36,7 +36,7 @@ def squared_distances(weights: Array, x: Array, v: Array) -> None:
         v[j] = a
 
 
-def closest(v: Array) -> int:
+def index_of_smallest(v: Array) -> int:
     """The index of the smallest of some distances, which are never negative; of equals, the first."""
     least, winner = _rank(v[0]), len(v) - 1
     for j in range(len(v)):
@@ -72,10 +72,10 @@ def distance_blocks(weights: Array, x: Array) -> Iterator[Array]:
         yield _finite(block)
 
 
-def nearest(weights: Array, x: Array) -> tuple[Indices, Array]:
+def nearest_prototypes(weights: Array, x: Array) -> tuple[Indices, Array]:
     """For each row of x, the nearest prototype and its squared distance.
 
-    >>> nearest(np.array([[0.0], [10.0]]), np.array([[1.0], [7.0]]))
+    >>> nearest_prototypes(np.array([[0.0], [10.0]]), np.array([[1.0], [7.0]]))
     (array([0, 1]), array([1., 9.]))
     """
     weights, x = _checked(weights, x)
