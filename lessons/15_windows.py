@@ -120,7 +120,7 @@ net = models.MLPRegressor(hidden=4, random_state=0)
 net.fit(train_x, train_d)
 ranks = forecast.rank_inputs(net, test_x, test_d)
 print(ranks.round().to_frame().T)  # as one row of a table
-print(forecast.extract_rules(net, x, most=4))
+print(forecast.extract_rules(net, x, max_rules=4))
 print("Pruning keeps", forecast.prune_inputs(net, train_x, train_d))
 assert accuracy > 0.8 and ranks.index[0] == "y(t−1)"
 
