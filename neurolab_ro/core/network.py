@@ -18,7 +18,7 @@ from neurolab_ro.utils.data import Data, is_several
 from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
 from neurolab_ro.utils.saving import Saveable
 from neurolab_ro.utils.types import Array, Seed
-from neurolab_ro.utils.validation import check_array, check_integer, check_random_state
+from neurolab_ro.utils.validation import check_array, check_integer, check_random_state, is_all_finite
 
 IDENTITY = Identity()
 
@@ -276,7 +276,7 @@ def _assign(name: str, target: Array, values: ArrayLike) -> None:
 
 
 def _finite(y: Array) -> Array:
-    if not np.isfinite(y).all():
+    if not is_all_finite(y):
         raise DivergenceError(
             f"The network's output is not finite in row {np.argwhere(~np.isfinite(y))[0, 0]}: its weights "
             "are huge, its feedback is unstable, or a neuron is undefined there."

@@ -9,7 +9,7 @@ import numpy as np
 from neurolab_ro.core.history import History, StopReason
 from neurolab_ro.core.rule import Report, Rule, Task
 from neurolab_ro.utils.data import Data
-from neurolab_ro.utils.validation import check_integer, check_number
+from neurolab_ro.utils.validation import check_integer, check_number, is_all_finite
 
 EXPLOSION = 1e12
 """A supervised loss this many times its first value has diverged, though it may still be finite."""
@@ -79,7 +79,7 @@ class Limits:
 
 def has_diverged(task: Task, rule: Rule, loss: float, history: History) -> bool:
     """Tell whether the loss or a weight is no longer finite, or the loss has grown beyond all reason."""
-    if not (math.isfinite(loss) and np.isfinite(task.network.parameters).all()):
+    if not (math.isfinite(loss) and is_all_finite(task.network.parameters)):
         return True
     if not rule.supervised or loss <= EXPLOSION * history.initial_loss:
         return False

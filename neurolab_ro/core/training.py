@@ -21,13 +21,13 @@ from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Epochs, Report, Rule, Task
 from neurolab_ro.core.stopping import EarlyStopping, Limits, has_diverged
-from neurolab_ro.engine.threads import one_blas_thread
+from neurolab_ro.engine.threads import one_blas_thread_for
 from neurolab_ro.engine.wiring import check_finite
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
 from neurolab_ro.utils.progress import Progress
 from neurolab_ro.utils.types import Seed
-from neurolab_ro.utils.validation import check_integer, check_random_state
+from neurolab_ro.utils.validation import check_integer, check_random_state, is_all_finite
 
 Callback = Callable[[Network, History], object]
 """A function to call after each epoch. A method `before_training(task, history)` is called first."""
@@ -150,7 +150,8 @@ class _Run:
         history = self.history
         name = type(self.rule).__name__
         self.task.network.learning = {}
-        with one_blas_thread(), np.errstate(all="ignore"):
+        largest_product = len(self.weights) ** 2 * max(len(self.weights), len(self.task.data.x))
+        with one_blas_thread_for(largest_product), np.errstate(all="ignore"):
             try:
                 with (
                     Progress(name, self.limits.epochs, "epoch", shown=progress) as bar,
@@ -162,7 +163,7 @@ class _Run:
             except KeyboardInterrupt:
                 history.stop_reason = StopReason.INTERRUPTED
             finally:
-                if history.stop_reason is StopReason.DIVERGED or not np.isfinite(self.weights).all():
+                if history.stop_reason is StopReason.DIVERGED or not is_all_finite(self.weights):
                     self.weights[:] = self.last_finite_weights
                     self.task.state = {}
             if history.stop_reason is StopReason.DIVERGED:
@@ -205,11 +206,11 @@ class _Run:
             "weights": self.weights.copy(),
             "state": self.task.state,
         }
-        is_unchanged = np.array_equal(self.first_weights, self.weights)
+        is_unchanged = self.first_weights.tobytes() == self.weights.tobytes()
         if self.early_stopping:
             self.weights[:] = self.early_stopping.best_weights
         if self.report:  # Ctrl-C may come before the first report.
-            as_reported = np.array_equal(self.last_finite_weights, self.weights)
+            as_reported = self.last_finite_weights.tobytes() == self.weights.tobytes()
             self.history.final_loss = self.true_loss.at_the_end(self.report, self.history, as_reported)
             self.history.findings = observe(self.task, self.rule, self.history, is_unchanged)
 

@@ -20,7 +20,7 @@ from neurolab_ro.engine.structure import Bypass, Chain, Sized, Subnetwork, size_
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array, Flags
-from neurolab_ro.utils.validation import check_integer
+from neurolab_ro.utils.validation import check_integer, is_all_finite
 
 if TYPE_CHECKING:
     from neurolab_ro.core.layer import Layer
@@ -257,7 +257,7 @@ class Wiring:
 
 def check_finite(parameters: Array) -> None:
     """Refuse NaN among the weights. A threshold or a contest would turn it into a confident answer."""
-    if not np.isfinite(parameters).all():
+    if not is_all_finite(parameters):
         raise InputError("The network's weights are not all finite. Set them again, or build a new network.")
 
 

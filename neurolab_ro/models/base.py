@@ -30,7 +30,7 @@ from neurolab_ro.models.rescaling import ColumnStatistics, Rescaling, rescale_in
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.model import Model, raise_not_fitted
 from neurolab_ro.utils.types import Array, Seed
-from neurolab_ro.utils.validation import check_random_state
+from neurolab_ro.utils.validation import SEED_LIMIT, check_random_state
 
 DEFAULT_SAMPLES = 100_000
 """By default, an online rule runs for enough epochs to see this many samples."""
@@ -40,8 +40,6 @@ MAX_EPOCHS = 500
 """By default, most models stop after this many epochs, however few rows there are."""
 INITIAL_LOSS_ROWS = 256
 """The loss before training may be estimated from this many rows, which saves a pass over all of them."""
-SEED_LIMIT = 2**31
-"""A seed that is handed to another library is below this, so that it fits in a 32-bit integer."""
 
 
 def default_epochs(rows: int, max_epochs: int = MAX_EPOCHS) -> int:

@@ -3,8 +3,9 @@
 import math
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,15 @@ from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Seed
 
 MAX_LAG = 1_000_000
+"""A longer lag is surely a slip, and its delay line would take a long time to fill."""
+SEED_LIMIT = 2**31
+"""A seed that is drawn at random is below this, so that it fits in a 32-bit integer."""
+SHORT_ARRAY = 10_000
+"""Up to this length, BLAS takes a dot product without waking its other threads."""
 
 
 def check_integer(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
-    """`value` as an int, provided that it is a whole number of at least `least`."""
+    """Return `value` as an int, provided that it is a whole number from `least` to `most`."""
     if isinstance(value, bool) or not isinstance(value, int | Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     if int(value) > most:
@@ -23,19 +29,32 @@ def check_integer(name: str, value: Any, least: int = 1, most: float = math.inf)
     return int(value)
 
 
+class _Interval(NamedTuple):
+    low: float
+    high: float
+    includes_low: bool
+    includes_high: bool
+
+
+@lru_cache
+def _read_interval(text: str) -> _Interval:
+    low, high = text[1:-1].split(",")
+    return _Interval(float(low), float(high), includes_low=text[0] == "[", includes_high=text[-1] == "]")
+
+
 def check_number(name: str, value: Any, interval: str = "(-inf, inf)") -> float:
-    """`value` as a float, provided that it lies in an interval written like "[0, 1)"."""
-    low, high = map(float, interval[1:-1].split(","))
-    given = float(value) if isinstance(value, float | Real) else math.nan
-    above = given >= low if interval[0] == "[" else given > low
-    below = given <= high if interval[-1] == "]" else given < high
-    if not (above and below):
+    """Return `value` as a float, provided that it lies in an interval that is written like "[0, 1)"."""
+    low, high, includes_low, includes_high = _read_interval(interval)
+    number = float(value) if isinstance(value, float | Real) else math.nan
+    is_above = number >= low if includes_low else number > low
+    is_below = number <= high if includes_high else number < high
+    if not (is_above and is_below):
         raise InputError(f"{name} must be a number in {interval}, not {value!r}.")
-    return given
+    return number
 
 
 def keeps_its_type(value: Any) -> bool:
-    """Whether a setting is a bool or a whole number, and compiled code can hold it as one."""
+    """Tell whether a setting is a bool or a whole number that compiled code can hold as one."""
     return isinstance(value, bool | np.bool_ | int | np.integer) and abs(int(value)) <= sys.maxsize
 
 
@@ -47,23 +66,32 @@ def check_choice(name: str, value: Any, choices: Iterable[Any]) -> None:
 
 
 def check_lags(name: str, lags: Any, least: int) -> tuple[int, ...]:
-    """Lags in rising order: 3 means 1, 2 and 3, and a list is exact."""
+    """Return the lags in rising order. The number 3 means 1, 2 and 3, and a list is taken as it is."""
     if not isinstance(lags, Iterable):
-        return tuple(range(1, check_integer(name, lags, 0, MAX_LAG) + 1))
+        longest = check_integer(name, lags, 0, MAX_LAG)
+        return tuple(range(1, longest + 1))
     return tuple(sorted({check_integer(f"Each of {name}", lag, least, MAX_LAG) for lag in lags}))
 
 
 def check_random_state(random_state: Seed) -> np.random.Generator:
-    """The source of random numbers for a `random_state` argument."""
+    """Return the source of random numbers that a `random_state` argument stands for."""
     if isinstance(random_state, np.random.RandomState):
-        return np.random.default_rng(random_state.randint(2**31))
+        return np.random.default_rng(random_state.randint(SEED_LIMIT))
     if not isinstance(random_state, np.random.Generator | None):
         check_integer("random_state", random_state, 0)
     return np.random.default_rng(random_state)
 
 
+def is_all_finite(array: Array) -> bool:
+    """Tell whether an array holds no NaN and no infinity."""
+    # A finite sum of squares proves it, and on a short array that is several times faster to find.
+    if array.size <= SHORT_ARRAY and math.isfinite(np.vdot(array, array)):
+        return True
+    return bool(np.isfinite(array).all())
+
+
 def check_array(name: str, values: Any, gaps: bool = False) -> Array:
-    """`values` as a contiguous float64 array of finite numbers; with `gaps`, NaN is allowed too."""
+    """Return `values` as a contiguous float64 array of finite numbers. With `gaps`, NaN is allowed too."""
     try:
         array = np.asarray(values)
         if array.dtype.kind == "O" and hasattr(values, "to_numpy"):
@@ -71,37 +99,45 @@ def check_array(name: str, values: Any, gaps: bool = False) -> Array:
     except ValueError:
         raise InputError(f"The rows of {name} differ in length. Give each the same columns.") from None
     if array.dtype.kind not in "fiub":
-        strays = (v for v in np.asarray(values, dtype=object).flat if not isinstance(v, Real | np.bool_))
-        stray = next((v for v in strays if not (gaps and _is_missing(v))), array)
-        if stray is not array or array.dtype.kind != "O":
-            shown = stray if stray is not array else array.dtype
-            raise InputError(f"{name} must hold real numbers, but it holds {shown!r}. Convert or drop that.")
-    if np.ma.is_masked(values):
+        _refuse_other_than_numbers(name, values, array.dtype, gaps)
+    if isinstance(values, np.ma.MaskedArray):
         array = np.ma.filled(values.astype(float), np.nan)
-    array = np.require(array, np.float64, ("C", "W", "A"))
-    if not np.isfinite(array).all():
-        bad = np.atleast_1d(np.isinf(array) if gaps else ~np.isfinite(array))
-        if bad.any():
-            what = "infinity" if np.isinf(np.atleast_1d(array)[bad][0]) else "NaN"
-            raise InputError(f"{name} holds {what} in row {np.argwhere(bad)[0, 0]}. Fill or drop such rows.")
+    if array.dtype != np.float64 or not array.flags.carray:  # That flag means contiguous and writable.
+        array = np.array(array, dtype=np.float64, order="C")
+    if not is_all_finite(array):
+        _refuse_non_finite(name, np.atleast_1d(array), gaps)
     return array
 
 
-def _is_missing(value: Any) -> bool:
-    return value is None or type(value).__name__ == "NAType"
+def _refuse_other_than_numbers(name: str, values: Any, dtype: np.dtype, gaps: bool) -> None:
+    """Refuse an array of text or dates. An array of Python objects passes if they are all numbers."""
+    for value in np.asarray(values, dtype=object).flat:
+        is_missing = value is None or type(value).__name__ == "NAType"
+        if not isinstance(value, Real | np.bool_) and not (gaps and is_missing):
+            raise InputError(f"{name} must hold real numbers, but it holds {value!r}. Convert or drop that.")
+    if dtype.kind != "O":
+        raise InputError(f"{name} must hold real numbers, but it holds {dtype!r}. Convert or drop that.")
+
+
+def _refuse_non_finite(name: str, array: Array, gaps: bool) -> None:
+    is_refused = np.isinf(array) if gaps else ~np.isfinite(array)
+    if is_refused.any():
+        what = "infinity" if np.isinf(array[is_refused][0]) else "NaN"
+        row = np.argwhere(is_refused)[0, 0]
+        raise InputError(f"{name} holds {what} in row {row}. Fill or drop such rows.")
 
 
 def check_table(name: str, values: Any, columns: int | None = None, gaps: bool = False) -> Array:
-    """`values` with one sample a row. A flat array is one column, or one row if it has `columns` values."""
+    """Return `values` with one sample a row. A flat array is one column, or one row of `columns` values."""
     array = check_array(name, values, gaps)
     if array.ndim < 2:
-        one_row = columns not in (None, 1) and array.size == columns
-        array = array.reshape((1, -1) if one_row else (-1, 1))
+        is_one_row = columns not in (None, 1) and array.size == columns
+        array = array.reshape((1, -1) if is_one_row else (-1, 1))
     if array.ndim > 2:
         raise InputError(f"{name} has shape {array.shape}, but must be a table with one sample a row.")
     if columns is not None and array.shape[1] != columns:
         hint = " It looks transposed." if len(array) == columns else ""
         raise InputError(
-            f"{name} has shape {np.shape(values)}, but (samples, {columns}) is needed: a row a sample.{hint}"
+            f"{name} has shape {np.shape(values)}, but (samples, {columns}) is needed, with one sample a row.{hint}"
         )
     return array
