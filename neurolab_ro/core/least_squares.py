@@ -82,7 +82,7 @@ class Solver:
         self.squared_error = self.equations.squared_error
 
     def step(self) -> bool:
-        """Raise μ until a step lowers the objective, and take it. Return False if μ passes its limit first."""
+        """Raise μ until a step lowers the objective, and take it. Return False if μ grows too large."""
         negative_gradient = self.negative_gradient()
         objective = self.squared_error + self._decay_term(self.w)
         while self.mu <= self.damping.mu_max:
@@ -98,7 +98,7 @@ class Solver:
         return False
 
     def negative_gradient(self) -> Array:
-        """Return Jᵀe − λw, the right side of the equations. It is minus the gradient of half the objective."""
+        """Return Jᵀe − λw, the equations' right side. It is minus the gradient of half the objective."""
         return self.equations.right_side - self.penalty * self.w
 
     def gradient_norm(self) -> float:
@@ -143,6 +143,7 @@ class _CurveFit:
         return float(np.sum(e**2))
 
     def blocks(self, w: Array) -> Iterator[Array]:
+        """Yield the whole of [J | e] as one block."""
         jacobian = check_array("The Jacobian", self.jacobian(w))
         e = self.d - check_array("The model", self.model(w))
         if jacobian.shape != (self.count, len(w)) or e.shape != (self.count,):

@@ -118,7 +118,7 @@ class Network(Saveable):
 
     @property
     def layers(self) -> tuple["LayerView", ...]:
-        """Each layer with its parameters, which can be read and assigned. The parts' layers are among them."""
+        """Each layer with its parameters, to read and to assign. The parts' layers are among them."""
         return tuple(LayerView(self, place) for place in self.wiring.places)
 
     @property
@@ -203,6 +203,7 @@ class Network(Saveable):
         return repr(self.wiring.description)
 
     def to_saved(self) -> dict[str, Any]:
+        """Return the description, the weights, and what the last training run left."""
         check_finite(self.parameters)  # Otherwise a file that cannot be loaded would replace one that can.
         description = self.wiring.description
         return {
@@ -224,22 +225,21 @@ class Network(Saveable):
 
 
 def _describe(entries: Any, parts: list[Network]) -> tuple[Any, ...]:
-    """Return a list of layers, networks and `Parallel`s without their weights. Add its networks to `parts`."""
+    """Describe a list of entries without their weights, and add the networks among them to `parts`."""
+    listed = list(entries) if isinstance(entries, Iterable) else []
+    if not listed or not all(isinstance(entry, Layer | Network | Parallel) for entry in listed):
+        raise PartError(
+            f"layers must be a list of layers, as [layers.Dense(3, neurons.tanh)], not {entries}."
+        )
     described: list[Any] = []
-    for entry in entries if isinstance(entries, Iterable) else [None]:
+    for entry in listed:
         if isinstance(entry, Layer):
             described.append(entry)
         elif isinstance(entry, Network):
             described.append(entry.wiring.description)
             parts.append(entry)
-        elif isinstance(entry, Parallel):
-            described.append(Branches(tuple(_describe(branch, parts) for branch in entry.branches)))
         else:
-            described.append(None)
-    if not described or any(entry is None for entry in described):
-        raise PartError(
-            f"layers must be a list of layers, as [layers.Dense(3, neurons.tanh)], not {entries}."
-        )
+            described.append(Branches(tuple(_describe(branch, parts) for branch in entry.branches)))
     return tuple(described)
 
 

@@ -199,7 +199,7 @@ class _Run:
         return any(answer is True or answer is np.True_ for answer in answers)
 
     def _finish(self) -> None:
-        """Leave what a second run needs in order to continue, go back to the best weights, and measure them."""
+        """Leave what a second run needs to continue, go back to the best weights, and measure them."""
         self.task.network.learning = {
             "rule": repr(self.rule),
             "layer": self.task.layer,
@@ -289,10 +289,7 @@ def _check_validation(network: Network, rule: Rule, validation: Any) -> Data:
 def _run_to_resume(network: Network, rule: Rule, layer: int | None) -> dict[str, Any]:
     """Return what the last run left, if it used this rule on this layer and ended on these weights."""
     last_run = network.learning
-    resumes = (
-        last_run.get("rule") == repr(rule)
-        and last_run.get("layer") == layer
-        and np.array_equal(last_run.get("weights", ()), network.parameters)
-        and isinstance(last_run.get("state"), dict)
-    )
-    return last_run if resumes else {}
+    if last_run.get("rule") != repr(rule) or last_run.get("layer") != layer:
+        return {}
+    has_same_weights = np.array_equal(last_run.get("weights", ()), network.parameters)
+    return last_run if has_same_weights and isinstance(last_run.get("state"), dict) else {}

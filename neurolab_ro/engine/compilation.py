@@ -68,7 +68,7 @@ def as_written(function: Function) -> Function:
 
 
 def jitable(function: Function, checked: bool = False, callers: tuple[Function, ...] = ()) -> Function:
-    """Return a copy of `function` that compiled code can call. It is the same until something it uses changes.
+    """Return a copy of `function` that compiled code can call. It stays the same while its parts do.
 
     With `checked`, the indices in it and in all that it calls are checked, as a user's always are.
     """

@@ -5,7 +5,7 @@ code can handle neither. So a small function is written that makes exactly the r
 compiled with the rest.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ class Call(NamedTuple):
 
 
 @cache
-def caller(signature: str, calls: tuple[Call, ...], **functions: Function) -> Function:
+def caller(signature: str, calls: tuple[Call, ...], /, **functions: Function) -> Function:
     """Return a function with this signature, which makes each call in turn and returns the last result.
 
     The calls' arguments may also name the `functions`.
@@ -35,6 +35,14 @@ def caller(signature: str, calls: tuple[Call, ...], **functions: Function) -> Fu
         lines.append(f"part{k}({arguments})")
     lines[-1] = f"return {lines[-1]}"
     return _define(signature, lines, scope)
+
+
+def adapter(
+    signature: str, function: Function, sources: Mapping[str, str], **functions: Function
+) -> Function:
+    """Return a function with this signature, which takes each argument of `function` from its source."""
+    arguments = ", ".join(sources[name] for name in argument_names(function))
+    return caller(signature, (Call(function, arguments),), **functions)
 
 
 @cache

@@ -5,6 +5,7 @@ What a user's subclass inherits never stands in for a function that the subclass
 
 from __future__ import annotations
 
+from functools import cache
 from types import FunctionType
 from typing import TYPE_CHECKING
 
@@ -56,14 +57,17 @@ def _prepared(layer: Layer, name: str, advice: str) -> Function:
 
 def _with_functions_filled_in(layer: Layer, function: Function) -> Function:
     """Fix the arguments that name a function of the layer, such as its activation, so that they inline."""
-    names = argument_names(function)
     functions = {}
-    for name in names:
+    for name in argument_names(function):
         value = getattr(layer, name, None)
         if isinstance(value, FunctionType):
             functions[name] = value
-    if not functions:
-        return function
+    return _partial(function, **functions) if functions else function
+
+
+@cache
+def _partial(function: Function, /, **functions: Function) -> Function:
+    names = argument_names(function)
     signature = ", ".join(name for name in names if name not in functions)
     return caller(signature, (Call(function, ", ".join(names)),), **functions)
 

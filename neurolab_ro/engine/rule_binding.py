@@ -11,15 +11,23 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from neurolab_ro.engine.compilation import WORK_PER_CALL, jitable
-from neurolab_ro.engine.generated import Call, argument_names, caller, indexed, tuple_of
-from neurolab_ro.engine.layer_binding import OVERHEAD_PER_ROW, BoundNetwork, Buffers, advance, present
+from neurolab_ro.engine.generated import adapter, argument_names, indexed, tuple_of
+from neurolab_ro.engine.layer_binding import OVERHEAD_PER_ROW, BoundNetwork, Buffers
 from neurolab_ro.engine.layer_functions import SIZE_METHODS, forward_of
 from neurolab_ro.engine.overriding import is_library_class, overrides
-from neurolab_ro.engine.vectors import copy
+from neurolab_ro.engine.responses import (
+    LayerAlone,
+    LayerSignals,
+    WholeNetwork,
+    layer_response,
+    whole_network_response,
+    with_mask,
+    with_slopes,
+)
 from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError, PartError
-from neurolab_ro.utils.types import Array, Function, Indices
+from neurolab_ro.utils.types import Array, Function
 
 if TYPE_CHECKING:
     from neurolab_ro.core.loops.sample_by_sample import SampleRule
@@ -40,33 +48,7 @@ def bind_change(change: Function, settings: tuple[str, ...], running: tuple[str,
     for name in argument_names(change):
         if name not in sources:
             raise PartError(f"change names {name!r}, but can name only {', '.join(sources)}.")
-    return _adapter("g, w, n, i, running, settings", change, sources)
-
-
-def _adapter(
-    signature: str, function: Function, sources: Mapping[str, str], **functions: Function
-) -> Function:
-    """Return a function with this signature, which takes each argument of `function` from its source."""
-    arguments = ", ".join(sources[name] for name in argument_names(function))
-    return caller(signature, (Call(function, arguments),), **functions)
-
-
-class LayerSignals(NamedTuple):
-    """The arrays of the layer that a sample rule trains. Those that the layer lacks are empty."""
-
-    w: Array
-    b: Array
-    v: Array
-    y: Array
-    slope: Array
-    output: Array
-    """The whole network's answer."""
-    e: Array
-    scratch: Array
-    """Room for as many numbers as the layer has inputs."""
-    neuron_settings: tuple[float, ...] = ()
-    mask: tuple[Array, Indices] | tuple[()] = ()
-    """The network's weights, and the positions of those that its masks remove, if there are any."""
+    return adapter("g, w, n, i, running, settings", change, sources)
 
 
 class RuleArguments(NamedTuple):
@@ -79,27 +61,15 @@ class RuleArguments(NamedTuple):
     others: Any
 
 
-class LayerAlone(NamedTuple):
-    """A layer whose inputs are known beforehand. Row r of them begins at `inputs[first + r·stride]`."""
-
-    inputs: Array
-    first: int
-    stride: int
-    width: int
-    arrays: Any
-    outputs: Array
-    """A table in which to keep the layer's outputs. With no rows, they are not kept."""
-
-
 class SampleBinding:
     """A sample rule, the layer that it trains and the data, laid out for the loop over samples.
 
     It offers the loop three functions:
 
-    - `respond(network, targets, row, signals)` runs a row forward, and returns the layer's input and the target.
+    - `respond(network, targets, row, signals)` runs a row forward, and returns x and d.
     - `settings_at(arguments, n)` gives the rule's other arguments for the n-th sample.
-    - `update` is the rule's own function. It takes (x, d, signals, settings), or (w, x, neuron, settings) if it
-      gives the change of one weight.
+    - `update` is the rule's own function. It takes (x, d, signals, settings), or (w, x, neuron, settings)
+      if it gives the change of one weight.
 
     Where `inputs` gives what the layer receives, that layer runs alone. Otherwise the whole network runs.
     """
@@ -133,11 +103,11 @@ class SampleBinding:
         if "slope" in self.names:
             self._add_slopes()
         if len(wiring.absent):
-            self.respond = _with_mask(self.respond)
+            self.respond = with_mask(self.respond)
             self.signals = self.signals._replace(mask=(parameters, wiring.absent))
 
     def _needs_checked_indices(self) -> bool:
-        """Tell whether a user's subclass of the rule, or of a layer, may have changed sizes that it trusts."""
+        """Tell whether a user's subclass of the rule, or of a layer, may have changed its sizes."""
         if not is_library_class(type(self.rule)):
             return True
         return any(overrides(place.layer, "forward", *SIZE_METHODS) for place in self.wiring.places)
@@ -145,8 +115,8 @@ class SampleBinding:
     def _bind_whole_network(self, bound: BoundNetwork) -> None:
         self.buffers = bound.buffers
         self.output = bound.signals.output
-        self.respond = _whole_network_response(bound.forward)
-        self.network: Any = (bound.samples, bound.signals, bound.forward_arrays, self.find("x"))
+        self.respond = whole_network_response(bound.forward)
+        self.network: Any = WholeNetwork(bound.samples, bound.signals, bound.forward_arrays, self.find("x"))
         self.rows_per_call = max(bound.rows_per_call, FEWEST_ROWS_PER_CALL)
         self.known["forward_arrays"] = bound.forward_arrays
         self._functions["forward"] = bound.forward
@@ -156,7 +126,7 @@ class SampleBinding:
         self.output = self.find("y")
         forward = forward_of(self.place.layer)
         arrays = tuple([self.find(name) for name in argument_names(forward) if name != "x"])
-        self.respond = _layer_response(forward)
+        self.respond = layer_response(forward)
         self.network = LayerAlone(inputs.ravel(), 0, self.place.inputs, self.place.inputs, arrays, NO_TABLE)
         rows_per_call = WORK_PER_CALL // (len(parameters) + OVERHEAD_PER_ROW)
         self.rows_per_call = max(rows_per_call, FEWEST_ROWS_PER_CALL)
@@ -177,6 +147,7 @@ class SampleBinding:
                 )
 
     def _layer_signals(self) -> LayerSignals:
+        """Collect the layer's arrays under the short names that rules use."""
         place = self.place
         y = self.find("y")
         weights = place.parameters.get("weights")
@@ -203,7 +174,7 @@ class SampleBinding:
                 f"{rule_name} reads slope, but {layer} has its own forward, whose slope may not be its "
                 "neuron's. Put the function in a neuron, with @nl.neuron, or use Backprop."
             )
-        self.respond = _with_slopes(self.respond, jitable(layer.neuron.require_derivative()))
+        self.respond = with_slopes(self.respond, jitable(layer.neuron.require_derivative()))
         self.signals = self.signals._replace(neuron_settings=layer.neuron.values)
 
     def bind_update(self, real_settings: tuple[str, ...], provided: Mapping[str, Any]) -> None:
@@ -266,61 +237,6 @@ def _replaces_a_built_in_forward(kind: type) -> bool:
     return any(is_library_class(base) and "forward" in vars(base) for base in kind.__mro__)
 
 
-@cache
-def _whole_network_response(forward: Function) -> Function:
-    def respond(network: Any, targets: Array, row: int, layer: LayerSignals) -> tuple[Array, Array]:
-        samples, signals, forward_arrays, x = network
-        advance(signals)  # The last row's time step ends only now, so that the rule has seen its state.
-        present(samples, row, signals)
-        forward(forward_arrays)
-        return x, targets[row]
-
-    return respond
-
-
-@cache
-def _layer_response(forward: Function) -> Function:
-    """Return the `respond` of a layer that runs alone. It reads its input where that lies, with no copy."""
-    others = [name for name in argument_names(forward) if name != "x"]
-    run_layer = _adapter("x, arrays", forward, {"x": "x"} | indexed("arrays", others))
-
-    def respond(network: LayerAlone, targets: Array, row: int, layer: LayerSignals) -> tuple[Array, Array]:
-        start = network.first + row * network.stride
-        x = network.inputs[start : start + network.width]
-        run_layer(x, network.arrays)
-        if len(network.outputs):
-            copy(layer.y, network.outputs[row])
-        return x, targets[row]
-
-    return respond
-
-
-@cache
-def _with_slopes(respond: Function, derivative: Function) -> Function:
-    def respond_with_slopes(
-        network: Any, targets: Array, row: int, layer: LayerSignals
-    ) -> tuple[Array, Array]:
-        x, d = respond(network, targets, row, layer)
-        for j in range(len(layer.y)):
-            layer.slope[j] = derivative(layer.v[j], layer.y[j], *layer.neuron_settings)
-        return x, d
-
-    return respond_with_slopes
-
-
-@cache
-def _with_mask(respond: Function) -> Function:
-    """Let `respond` first undo what the last update did to connections that do not exist."""
-
-    def respond_with_mask(network: Any, targets: Array, row: int, layer: Any) -> tuple[Array, Array]:
-        weights, absent = layer.mask
-        for k in range(len(absent)):
-            weights[absent[k]] = 0.0
-        return respond(network, targets, row, layer)
-
-    return respond_with_mask
-
-
 _WEIGHT_SOURCES = {"w": "w", "x": "x"} | {name: f"neuron.{name}" for name in NEURON_SIGNALS}
 _LAYER_SOURCES = {"x": "x", "d": "d", "noise": "settings[2]"} | {
     name: f"signals.{name}" for name in ("w", "b", "v", "y", "slope", "output", "e")
@@ -340,7 +256,7 @@ def _sample_adapter(
     sources |= indexed("settings[1]", others)
     sources |= {name: name for name in functions}
     signature = "w, x, neuron, settings" if per_weight else "x, d, signals, settings"
-    return _adapter(signature, function, sources, **functions)
+    return adapter(signature, function, sources, **functions)
 
 
 @cache

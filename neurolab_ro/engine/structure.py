@@ -99,8 +99,8 @@ def _size_entry(entry: Any, inputs: int) -> Sized:
     if isinstance(entry, Subnetwork):
         if entry.inputs != inputs:
             raise InputError(
-                f"{entry} takes {entry.inputs} inputs, but what comes before it gives {inputs}. Change one of "
-                "the two, or choose its inputs with layers.Select."
+                f"{entry} takes {entry.inputs} inputs, but what comes before it gives {inputs}. Change "
+                "one of the two, or choose its inputs with layers.Select."
             )
         chains = [size_network(entry)]
     elif isinstance(entry, Branches):

@@ -34,7 +34,7 @@ def _set_threads(threads: list[int]) -> None:
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Limit BLAS to one thread. The limit is the process's, so the first caller sets it and the last lifts it."""
+    """Limit BLAS to one thread. That holds for the process, so only the last caller to leave lifts it."""
     global _users
     with _lock:
         _users += 1

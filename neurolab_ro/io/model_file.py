@@ -65,6 +65,7 @@ def load(path: FilePath, parts: Iterable[Any] = ()) -> Any:
 
 
 def _read(file: IO[bytes], path: FilePath, own_parts: dict[str, Any]) -> Any:
+    """Check the archive's size and version, and rebuild the model in it."""
     with zipfile.ZipFile(file) as archive:
         unpacked_bytes = sum(entry.file_size for entry in archive.infolist())
     if unpacked_bytes > MAX_BYTES:
@@ -112,6 +113,7 @@ class _Encoder:
         self.arrays: dict[str, Any] = {}
 
     def encode(self, value: Any) -> Any:
+        """Return the value itself if JSON can hold it, and otherwise a dictionary that describes it."""
         match value:
             case np.generic() if value.dtype.kind in "biufU":
                 return value.item()
@@ -158,6 +160,7 @@ class _Decoder:
         self.own_parts = own_parts
 
     def decode(self, node: Any) -> Any:
+        """Return the value that `_Encoder.encode` described as this node."""
         match node:
             case list():
                 return self._decode_each(node)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from neurolab_ro.core.loops.sample_by_sample import SampleLoss, SampleRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Schedule, Task, check_setting
-from neurolab_ro.engine.rule_binding import LayerSignals
+from neurolab_ro.engine.responses import LayerSignals
 from neurolab_ro.layers.resonant import Resonant
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError
@@ -54,7 +54,7 @@ class Resonance(SampleRule):
             raise InputError(f"Resonance needs {prefix}x between 0 and 1. Scale it, or use models.FuzzyART.")
         return data
 
-    def sample_loss(self, inputs: int, outputs: int) -> SampleLoss:
+    def unsupervised_loss(self, inputs: int) -> SampleLoss:
         return SampleLoss(_found_no_category, terms=1)
 
     @staticmethod

@@ -20,7 +20,7 @@ class Saveable:
         return cls(**saved)
 
     def save(self, path: FilePath) -> None:
-        """Write the object to `path`, which `neurolab_ro.load` reads. A failure leaves an older file whole."""
+        """Write the object to `path`, which `neurolab_ro.load` reads. A failure keeps the old file whole."""
         from neurolab_ro.io.model_file import save
 
         save(self, path)

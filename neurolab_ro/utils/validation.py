@@ -138,6 +138,7 @@ def check_table(name: str, values: Any, columns: int | None = None, gaps: bool =
     if columns is not None and array.shape[1] != columns:
         hint = " It looks transposed." if len(array) == columns else ""
         raise InputError(
-            f"{name} has shape {np.shape(values)}, but (samples, {columns}) is needed, with one sample a row.{hint}"
+            f"{name} has shape {np.shape(values)}, but (samples, {columns}) is needed, "
+            f"with one sample a row.{hint}"
         )
     return array

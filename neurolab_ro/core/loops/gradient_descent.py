@@ -62,22 +62,25 @@ def online_loop(
         signals = workspace.signals
         gradients = workspace.gradients
         total_loss = 0.0
-        for start in range(0, len(rows), batch_size):
-            stop = min(start + batch_size, len(rows))
-            for n in range(start, stop):
-                # The forward pass computes each layer's output.
-                present(samples, rows[n], signals)
-                forward(workspace.forward_arrays)
+        batch_start = 0
+        for n in range(len(rows)):
+            # The forward pass computes each layer's output.
+            present(samples, rows[n], signals)
+            forward(workspace.forward_arrays)
 
-                # The error at the output gives ∂E/∂y there. For the squared error it is y − d.
-                clear(gradients.all)
-                total_loss += differentiate_loss(signals.output, samples.d[rows[n]], gradients.output)
+            # The error at the output gives ∂E/∂y there. For the squared error it is y − d.
+            clear(gradients.all)
+            total_loss += differentiate_loss(signals.output, samples.d[rows[n]], gradients.output)
 
-                # The backward pass hands that down from layer to layer, and adds ∂E/∂w to gradients.weights.
-                backward(workspace.backward_arrays)
-                advance(signals)
+            # The backward pass hands that down from layer to layer, and adds ∂E/∂w to gradients.weights.
+            backward(workspace.backward_arrays)
+            advance(signals)
 
-            update(descent, gradients.weights, stop - start, table, start)
+            # At the end of a batch, the rule turns each weight's gradient into its change.
+            rows_in_batch = n + 1 - batch_start
+            if rows_in_batch == batch_size or n == len(rows) - 1:
+                update(descent, gradients.weights, rows_in_batch, table, batch_start)
+                batch_start = n + 1
         return total_loss
 
     return kernel(learn)
@@ -140,7 +143,7 @@ class GradientRule(Rule):
     weight_decay: float = field(default=0.0, kw_only=True)
 
     running: ClassVar[tuple[str, ...]] = ()
-    """The names of the arrays that `change` keeps up to date. Each has a value for each weight, at first 0."""
+    """The names of the arrays that `change` keeps up to date. Each has a value a weight, at first 0."""
     change: ClassVar[Any] = None
 
     def __post_init__(self) -> None:
@@ -164,6 +167,7 @@ class GradientRule(Rule):
         return _mini_batch_epochs(updater, batch_size)
 
     def data(self, network: Network, x: Any, d: Any, prefix: str = "") -> Data:
+        """Return the checked data. Cross-entropy needs probabilities, both as outputs and as targets."""
         data = network.data(x, d, prefix)
         if LOSSES[self.loss] is CROSS_ENTROPY:
             if not (network.layers[-1].gives_probabilities and network.wiring.gives_output(-1)):

@@ -102,7 +102,7 @@ def _attributes(advice: Advice | None, **attributes: Any) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class LocalRule(SampleRule):
-    """The sample rule that the two decorators make. It needs a layer with a row of weights for each neuron."""
+    """The sample rule that the two decorators make. Its layer needs a row of weights for each neuron."""
 
     function: ClassVar[Function]
     sees_layer: ClassVar[bool]
@@ -126,6 +126,7 @@ class LocalRule(SampleRule):
         return self.numeric
 
     def choose_layer(self, task: Task) -> int:
+        """Return the layer that learns, provided that it has all the signals of a local rule."""
         k = super().choose_layer(task)
         wiring = task.network.wiring
         name = type(self).__name__

@@ -27,7 +27,10 @@ MAX_ROWS_PER_CALL = 5000
 
 @cache
 def rtrl_loop(differentiate: Function, learn_from_row: Function) -> Function:
-    """Return the loop that finds each row's [J | e] and learns from it at once. It fills y, and sums the loss."""
+    """Return the loop that finds each row's [J | e] and learns from it at once.
+
+    The loop fills y with the outputs before each update, and returns the summed loss.
+    """
 
     def learn(
         rows: Indices,
@@ -49,7 +52,11 @@ def rtrl_loop(differentiate: Function, learn_from_row: Function) -> Function:
 
 
 class RealTimeLearner:
-    """A network and its data, bound to `rtrl_loop` with a function `learn_from_row(learner, n, [J | e], y, d)`."""
+    """A network and its data, bound to `rtrl_loop`.
+
+    `learn_from_row(learner, n, jacobian, y, d)` changes the weights for the n-th row, and returns its loss.
+    `jacobian` is [J | e], and `learner` is whatever the rule hands to `learn`.
+    """
 
     def __init__(self, runner: StepwiseRunner, learn_from_row: Function) -> None:
         wiring = runner.wiring
@@ -116,6 +123,7 @@ class RealTimeDescent:
         return self.learner.learn(rows, _GradientStep(self.updater.descent, table, self.d_y, self.gradient))
 
     def epochs(self) -> Epochs:
+        """Learn from all rows, again and again. Report the mean loss before the updates."""
         task = self.updater.task
         rows_per_call = min(self.learner.sensitivities.rows_per_call(self.runner), MAX_ROWS_PER_CALL)
         yield {"loss": self.runner.loss(self.updater.loss) / self.updater.terms}

@@ -19,7 +19,8 @@ from neurolab_ro.core.rule import Epochs, Rule, Task, arithmetic_advice
 from neurolab_ro.engine.compilation import jitable, kernel
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.overriding import is_library_code
-from neurolab_ro.engine.rule_binding import NO_TABLE, LayerSignals, RuleArguments, SampleBinding
+from neurolab_ro.engine.responses import LayerSignals
+from neurolab_ro.engine.rule_binding import NO_TABLE, RuleArguments, SampleBinding
 from neurolab_ro.utils.data import Data, split_rows
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Array, Function, Indices
@@ -28,7 +29,7 @@ from neurolab_ro.utils.validation import keeps_its_type
 
 @cache
 def sample_loop(
-    respond: Function, sample_loss: Function, settings_at: Function, update: Function
+    respond: Function, settings_at: Function, update: Function, supervised: bool, unsupervised_loss: Function
 ) -> Function:
     """Return the loop that presents the rows in turn, and sums their loss. It learns if `learns` is set."""
 
@@ -45,10 +46,13 @@ def sample_loop(
             # The forward pass fills the layer's v and y. x is the layer's input, and d the row's target.
             x, d = respond(network, targets, rows[n], layer)
 
-            # The error is the target less the output. Without a teacher, d is empty.
-            for j in range(len(d)):
-                layer.e[j] = d[j] - layer.output[j]
-            total_loss += sample_loss(x, layer)
+            # The error is the target less the output. Without a teacher, d is empty and there is no error.
+            if supervised:
+                for j in range(len(layer.e)):
+                    layer.e[j] = d[j] - layer.output[j]
+                    total_loss += layer.e[j] * layer.e[j]
+            else:
+                total_loss += unsupervised_loss(x, layer)
 
             # The rule changes the weights.
             if learns:
@@ -84,14 +88,6 @@ def weight_by_weight(change: Function) -> Function:
                 b[j] += change(b[j], 1.0, neuron, settings)  # The bias is a weight whose input is 1.
 
     return update
-
-
-def squared_error(x: Array, layer: LayerSignals) -> float:
-    """Return Σe², which is one sample's loss with a teacher."""
-    total = 0.0
-    for j in range(len(layer.e)):
-        total += layer.e[j] * layer.e[j]
-    return total
 
 
 def reconstruction_error(x: Array, layer: LayerSignals) -> float:
@@ -151,6 +147,7 @@ class SampleRule(Rule):
     """The further arrays, of the layer or from `provide`, that a trace shows."""
 
     def epochs(self, task: Task) -> Epochs:
+        """Run `sample_loop` over all rows, again and again. Report the mean loss before the updates."""
         learner = SampleLearner(self, task)
         task.current_loss = learner.loss
         order = task.data.order()
@@ -167,18 +164,19 @@ class SampleRule(Rule):
             yield {"loss": total_loss / (len(order) * learner.terms)}
 
     def choose_layer(self, task: Task) -> int:
-        """Return the index of the layer that learns. Raise PartError if the network does not suit the rule."""
+        """Return the index of the layer that learns. Refuse a network that does not suit the rule."""
         places = task.network.wiring.places
         trainable = [k for k, place in enumerate(places) if place.parameters and not place.frozen]
         if task.layer is None and len(trainable) > 1:
             raise PartError(
-                f"{type(self).__name__} trains one layer, and layers {trainable} have weights. Choose with layer=."
+                f"{type(self).__name__} trains one layer, and layers {trainable} have weights. "
+                "Choose with layer=."
             )
         task.free()  # This explains why, if nothing can learn.
         return trainable[0] if task.layer is None else task.layer
 
     def ending(self, task: Task, kinds: list[type], wanted: str) -> int:
-        """Return the index at which the network's last layers begin, provided that they are of these kinds."""
+        """Return the index at which the network's last layers begin, if they are of these kinds."""
         wiring = task.network.wiring
         k = len(wiring.places) - len(kinds)
         last_layers = [place.layer for place in wiring.places[k:]]
@@ -190,14 +188,12 @@ class SampleRule(Rule):
         return k
 
     def provide(self, task: Task) -> Mapping[str, Any]:
-        """Return further arrays that `update` may name. Those that must outlast a run come from `task.keep`."""
+        """Return further arrays that `update` may name. One that outlasts a run comes from `task.keep`."""
         return {}
 
-    def sample_loss(self, inputs: int, outputs: int) -> SampleLoss:
-        """Return the loss to report, for a layer with so many inputs in a network with so many outputs."""
-        if self.supervised:
-            return SampleLoss(squared_error, outputs)
-        return SampleLoss(reconstruction_error, inputs)
+    def unsupervised_loss(self, inputs: int) -> SampleLoss:
+        """Return the loss to report without a teacher, for a layer with so many inputs."""
+        return SampleLoss(reconstruction_error, terms=inputs)
 
     def written_function(self) -> Function:
         """Return the function that the rule's author wrote."""
@@ -245,8 +241,11 @@ class SampleLearner:
         update = self.binding.update
         if rule.changes_one_weight():
             update = weight_by_weight(update)
-        sample_loss, self.terms = rule.sample_loss(self.binding.place.inputs, network.outputs)
-        self.loop = sample_loop(self.binding.respond, jitable(sample_loss), self.binding.settings_at, update)
+        loss = rule.unsupervised_loss(self.binding.place.inputs)
+        self.terms = network.outputs if rule.supervised else loss.terms
+        self.loop = sample_loop(
+            self.binding.respond, self.binding.settings_at, update, rule.supervised, jitable(loss.function)
+        )
 
     def learn(self, rows: Indices) -> float:
         """Learn from the given rows, and return their summed loss."""
