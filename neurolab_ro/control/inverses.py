@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.control.approximator import Approximator
+from neurolab_ro.control.limits import Limits
 from neurolab_ro.control.model import PlantModel
-from neurolab_ro.control.plants import Limits
 from neurolab_ro.models.mlp import MLPRegressor
 from neurolab_ro.rules import LevenbergMarquardt
 from neurolab_ro.utils.errors import InputError

@@ -9,8 +9,8 @@ import numpy as np
 
 from neurolab_ro.control.approximator import Approximator
 from neurolab_ro.control.horizons import shortest_horizon
+from neurolab_ro.control.limits import UNLIMITED, Limits, check_limits
 from neurolab_ro.control.linear import Linearised
-from neurolab_ro.control.plants import UNLIMITED, Limits, checked_limits
 from neurolab_ro.control.rollout import HeldRollout, roll_out
 from neurolab_ro.control.signals import random_steps
 from neurolab_ro.core.network import Network
@@ -65,7 +65,7 @@ class PlantModel(Saveable):
         self._check_sizes()
         check_integer("delay", self.delay, most=check_integer("reach", self.reach))
         check_number("noise", self.noise, "[0, inf)")
-        self.limits = checked_limits(self.limits)
+        self.limits = check_limits(self.limits)
 
     def _check_sizes(self) -> None:
         """Compiled code trusts `order`, so this is checked at every use, and not only at the start."""

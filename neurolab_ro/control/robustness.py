@@ -1,55 +1,82 @@
 """How quick a controller's feedback may be, given that its model is not the plant.
 
-Each design is judged by Q, the frequency response from an error in the measurement to the input. By the
-small-gain theorem, the loop is stable with every plant whose response differs from the model's by less than
-1/|Q| (Morari and Zafiriou, 1989). Q also tells how much the measurement's noise shakes the input.
+Each design is judged by its control sensitivity Q, which is the frequency response from an error in the
+measurement to the input. By the small-gain theorem, the loop is stable with every plant whose response
+differs from the model's by less than 1/|Q| (Morari and Zafiriou, 1989). Q also tells how much the
+measurement's noise shakes the input, which is called jitter here.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
-from neurolab_ro.control.horizons import MOST_GAIN
+from neurolab_ro.control.horizons import MAX_GAIN_RATIO
 from neurolab_ro.control.linear import FREQUENCIES, UNIT_DELAY, Linearised
 from neurolab_ro.control.model import PlantModel
+from neurolab_ro.utils.types import Array
 
 GAIN_ERROR = 0.5
-"""The plant's gain may differ from the model's by this share, near a resonance above all."""
+"""The plant's gain may differ from the model's by this share, above all near a resonance."""
+
 DELAY_ERROR = 0.5
-"""Its dead time may differ by this many steps, since a model's is a whole number."""
-MOST_JITTER = 0.02
-"""The standard deviation that noise may give the input, as a share of the input's range."""
+"""The plant's dead time may differ from the model's by this many steps, since a model's is a whole number."""
+
+MAX_JITTER = 0.02
+"""Noise may give the input a standard deviation of this share of the input's range."""
+
+POLE_SPEEDS = 0.8 ** np.arange(32)
+"""Each pole that is tried is a fifth slower than the last, down to a thousandth of the first one's speed."""
 
 
-def strain(model: PlantModel, linear: Linearised, q: np.ndarray) -> float:
-    """The share that a design uses up of its margin of stability or, if that is more, of its jitter."""
-    relative_error = np.hypot(GAIN_ERROR, np.abs(1 - UNIT_DELAY**DELAY_ERROR))
-    uncertainty = relative_error * np.abs(linear.response) + abs(linear.gain) / MOST_GAIN
-    loop_gain = np.max(np.abs(q) * uncertainty)
+def margin_used(model: PlantModel, linear: Linearised, q: np.ndarray) -> float:
+    """Return the share of its stability margin, or of its allowed jitter if more, that a design uses up.
 
+    `q` is the design's control sensitivity at the operating point `linear`. It is robust up to a share of 1.
+    """
+    loop_gain = np.max(np.abs(q) * _model_uncertainty(linear))
+    return float(max(loop_gain, _jitter(model, linear, q) / MAX_JITTER))
+
+
+def _model_uncertainty(linear: Linearised) -> Array:
+    """Return how far the plant's response may lie from the model's, at each frequency."""
+    error_from_delay = np.abs(1 - UNIT_DELAY**DELAY_ERROR)
+    relative_error = np.hypot(GAIN_ERROR, error_from_delay)
+    absolute_error = abs(linear.gain) / MAX_GAIN_RATIO
+    return relative_error * np.abs(linear.response) + absolute_error
+
+
+def _jitter(model: PlantModel, linear: Linearised, q: np.ndarray) -> float:
+    """Return the standard deviation that noise gives the input, as a share of the input's range."""
     # The error one step ahead holds the noise of the new measurement, and of each one that the model sees.
     measurement_noise = model.noise / np.linalg.norm(linear.denominator)
-    noise_gain = np.sqrt(np.average(np.abs(q) ** 2, weights=np.gradient(FREQUENCIES)))
-    jitter = noise_gain * measurement_noise / (model.limits[1] - model.limits[0])
-    return float(max(loop_gain, jitter / MOST_JITTER))
+    bandwidths = np.gradient(FREQUENCIES)
+    noise_gain = np.sqrt(np.average(np.abs(q) ** 2, weights=bandwidths))
+    low, high = model.limits
+    return float(noise_gain * measurement_noise / (high - low))
 
 
-def quickest_robust(
-    model: PlantModel, settings: Iterable[float], q: Callable[[Linearised, float], np.ndarray]
+def first_robust_setting(
+    model: PlantModel, candidates: Array, control_sensitivity: Callable[[Linearised, float], np.ndarray]
 ) -> float:
-    """The first of `settings` whose Q is safe at every operating point, or else the nearest to safe.
+    """Return the first of the `candidates` that is robust at every operating point, or the nearest to it.
 
-    An unstable plant needs quick feedback, so it gets the first.
+    `control_sensitivity(linear, candidate)` gives Q. The candidates go from quick to slow. An unstable plant
+    needs quick feedback, so it gets the first.
     """
-    points = [linear for linear in model.operating_points if linear.is_stable]
-    strains = {}
-    for setting in map(float, settings):
-        strains[setting] = max((strain(model, linear, q(linear, setting)) for linear in points), default=0)
-        if strains[setting] <= 1:
-            return setting
-    return min(strains, key=strains.__getitem__)
+    stable_points = [linear for linear in model.operating_points if linear.is_stable]
+    worst_shares = []
+    for candidate in candidates.tolist():
+        shares = []
+        for linear in stable_points:
+            shares.append(margin_used(model, linear, control_sensitivity(linear, candidate)))
+        worst_share = max(shares, default=0.0)
+        if worst_share <= 1:
+            return candidate
+        worst_shares.append(worst_share)
+    nearest = worst_shares.index(min(worst_shares))
+    return float(candidates[nearest])
 
 
-def slower_poles(quickest: float) -> np.ndarray:
-    """Poles from `quickest` toward 1. Each is a fifth slower than the last, to a thousandth of the speed."""
-    return 1 - (1 - quickest) * 0.8 ** np.arange(32)
+def candidate_poles(quickest: float) -> Array:
+    """Return ever slower poles, from `quickest` toward 1. The speed of a pole p is 1 − p."""
+    return 1 - (1 - quickest) * POLE_SPEEDS

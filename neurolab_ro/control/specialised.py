@@ -10,9 +10,9 @@ from neurolab_ro import neurons
 from neurolab_ro.control.approximator import Approximator
 from neurolab_ro.control.horizons import comes_to_rest, inverse_feedback
 from neurolab_ro.control.inverses import Inverse
+from neurolab_ro.control.limits import Limits
 from neurolab_ro.control.linear import Linearised
 from neurolab_ro.control.model import PlantModel
-from neurolab_ro.control.plants import Limits
 from neurolab_ro.control.signals import random_steps
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Task

@@ -11,6 +11,7 @@ from scipy.signal import lfilter
 import neurolab_ro as nl
 from neurolab_ro import control, layers, rules
 from neurolab_ro.control import LinearPlant, PlantModel
+from neurolab_ro.control.controllers.predictive import bounded_least_squares
 
 A, B = (1.5, -0.7), (0.15, 0.05)
 R = control.random_steps(60, hold=15)
@@ -161,3 +162,14 @@ def test_the_measures_of_a_known_response():
     y = np.r_[0, 0.5, 1.2, 0.9, np.ones(6)]
     run = control.Run(np.ones(10), y, y, np.arange(10.0) % 2, dt=0.5)
     assert_allclose(run.measures(), [0.9, 20, 2, 9])
+
+
+@pytest.mark.parametrize(("y_unit", "u_unit"), [(1e-7, 1), (1e7, 1), (1, 1e-7), (1, 1e7)])
+def test_the_constrained_plan_does_not_depend_on_the_units(y_unit, u_unit):
+    a = np.random.default_rng(0).normal(size=(12, 6)).cumsum(axis=1)
+    b = np.random.default_rng(1).normal(size=12)
+    high = np.full(6, 0.1)
+    best = lsq_linear(a, b, (-high, high), tol=1e-14).x
+    found = bounded_least_squares(a * y_unit / u_unit, b * y_unit, -high * u_unit, high * u_unit)
+    assert np.abs(best).max() == pytest.approx(0.1)
+    assert_allclose(found / u_unit, best, atol=1e-7)
