@@ -59,6 +59,7 @@ def test_the_running_loss_alone_does_not_reach_the_goal():
     assert history.stop_reason == "epochs"
 
 
+@pytest.mark.compiled
 def test_a_goal_that_is_reached_holds_for_the_trained_network():
     net = classifier()
     history = nl.train(net, ONLINE, IRIS, ONE_HOT, goal=0.3, shuffle=True, random_state=0)

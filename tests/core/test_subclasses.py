@@ -134,6 +134,7 @@ def test_cross_entropy_reads_the_probabilities_of_a_softmax_subclass():
         (layers.Dense, 3, {"parameters": {"weights": (1, 1), "bias": (3,)}}),
     ],
 )
+@pytest.mark.compiled
 def test_a_layout_too_small_for_the_inherited_forward_is_an_error(parent, setting, smaller):
     class Cramped(parent):
         def layout(self, inputs):

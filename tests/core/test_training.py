@@ -82,6 +82,7 @@ def test_divergence_restores_finite_weights_and_carries_the_history():
 
 
 @pytest.mark.parametrize("rule", [LM, rules.Backprop()], ids=repr)
+@pytest.mark.compiled
 def test_ctrl_c_leaves_usable_weights(rule, request):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores the signal
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
@@ -114,6 +115,7 @@ def test_only_a_long_run_that_someone_watches_shows_a_bar(place, monkeypatch, ca
         assert "LevenbergMarquardt" in written
 
 
+@pytest.mark.compiled
 def test_the_jacobian_is_never_held_whole():
     x, net = RNG.normal(size=(100_000, 2)), mlp(20)
     nl.train(net, LM, X, D, epochs=1)

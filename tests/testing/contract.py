@@ -1,4 +1,4 @@
-"""Every exported neuron, rule and layer keeps the laws. `test_checks.py` runs this without the compiler."""
+"""Every exported neuron, rule and layer keeps the laws. CI runs this compiled, and again interpreted."""
 
 import numpy as np
 import pytest

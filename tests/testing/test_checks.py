@@ -43,8 +43,8 @@ def test_a_misused_check_says_what_to_do(check, advice):
         check()
 
 
-@pytest.mark.parametrize("name", ["mistakes.py", "contract.py"])
-def test_without_the_compiler(name):
+def test_the_checks_find_each_mistake():
+    name = "mistakes.py"  # Its many small parts would each have to be compiled.
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", Path(__file__).with_name(name)]
     done = subprocess.run(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, capture_output=True)
     assert done.returncode == 0, done.stdout.decode()
