@@ -1,4 +1,9 @@
-"""Layers: descriptions that a `Network` joins and gives weights to. Subclass `Layer` for another."""
+"""The layers, which a `Network` joins and gives weights to. To write your own, subclass `Layer`.
+
+Read `dense.py` first. A layer has a `forward` function, which computes its output y from its input x for one
+sample. If a gradient can pass through it, it also has a `backward` function, which applies the chain rule.
+There, E is the loss, and a name that begins with `d_` holds a derivative of the loss: `d_y` is ∂E/∂y.
+"""
 
 from lazy_loader import attach_stub
 

@@ -1,7 +1,7 @@
+from .bspline import BSpline as BSpline
 from .cascade import Affine as Affine
 from .cascade import Cascade as Cascade
-from .cells import CMAC as CMAC
-from .cells import BSpline as BSpline
+from .cmac import CMAC as CMAC
 from .committees import Maxnet as Maxnet
 from .committees import Mixture as Mixture
 from .committees import Vote as Vote

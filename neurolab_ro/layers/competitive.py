@@ -1,7 +1,7 @@
-"""Winner takes all: neurons that compete for each input, and the places where they sit."""
+"""The winner-takes-all layer: neurons that compete for each input, and the places where they sit."""
 
+import math
 from dataclasses import dataclass
-from math import inf, nan, prod, sqrt
 from typing import Any
 
 import numpy as np
@@ -13,15 +13,23 @@ from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_choice, check_integer
 
+DIMENSIONS = {"line": [1], "grid": [1, 2], "hexagonal": [2]}
+"""For each topology, this says how many numbers its `shape` may have."""
+HEXAGONAL_ROW_HEIGHT = math.sqrt(3) / 2
+"""The rows of a hexagonal sheet are as far apart as an equilateral triangle with sides of 1 is high."""
+NEIGHBOUR_RADIUS = 1.01
+"""Neighbours are 1 apart, and the rest of this radius allows for rounding."""
+
 
 @dataclass(frozen=True)
 class Competitive(Layer):
-    """Neurons whose weights are prototypes of the inputs. Only the nearest one fires.
+    """Neurons whose weights are prototypes of the inputs. Only the one nearest to the input fires.
 
         vⱼ = |x − wⱼ|²      yⱼ = 1 if vⱼ is the smallest, else 0
 
-    A tie goes to the first. `shape` is a number of neurons, which sit on a line, or (rows, columns), which
-    `topology` lays out as a "grid" or a "hexagonal" sheet. Places matter only to Kohonen's rule.
+    wⱼ is row j of `weights`. A tie goes to the first neuron. `shape` is either a number of neurons, which sit
+    on a "line", or (rows, columns), which `topology` lays out as a "grid" or as a "hexagonal" sheet. The
+    neurons' places matter only to the rule of the self-organising map (Kohonen, 1982).
 
     >>> from neurolab_ro import Network
     >>> net = Network(2, [Competitive(3)])
@@ -33,53 +41,73 @@ class Competitive(Layer):
     shape: Any
     topology: str = "grid"
 
+    @staticmethod
+    def forward(weights: Array, x: Array, v: Array, y: Array) -> None:
+        """Compute each neuron's squared distance v from one sample, and let the nearest neuron fire."""
+        squared_distances(weights, x, v)
+        for j in range(len(y)):
+            y[j] = 0.0
+        winner = index_of_smallest(v)
+        if v[winner] < math.inf:
+            y[winner] = 1.0
+        else:
+            y[winner] = math.nan  # The distances have overflowed, so the winner is not known.
+
+    @staticmethod
+    def backward(d_y: Array) -> None:
+        """Add nothing to any gradient, since a small change of x or w leaves the winner as it is.
+
+            ∂E/∂x = 0      ∂E/∂w = 0
+
+        Backpropagation therefore trains only the layers after this one.
+        """
+
     def __post_init__(self) -> None:
-        check_choice("topology", self.topology, ["line", "grid", "hexagonal"])
+        check_choice("topology", self.topology, list(DIMENSIONS))
         sides = self.shape if np.iterable(self.shape) else [self.shape]
         shape = tuple(check_integer("Each side of shape", side) for side in sides)
-        if len(shape) not in {"line": [1], "grid": [1, 2], "hexagonal": [2]}[self.topology]:
+        if len(shape) not in DIMENSIONS[self.topology]:
             raise InputError(
                 f"shape={self.shape!r} does not suit topology={self.topology!r}. "
                 "Give one number for a line, or (rows, columns) for a grid or a hexagonal sheet."
             )
         object.__setattr__(self, "shape", shape)
-        object.__setattr__(self, "topology", self.topology if len(shape) == 2 else "line")
+        if len(shape) == 1:
+            object.__setattr__(self, "topology", "line")
+
+    def layout(self, inputs: int) -> Layout:
+        return Layout(outputs=self.size, parameters={"weights": (self.size, inputs)}, work={"v": self.size})
 
     @property
     def size(self) -> int:
-        return prod(self.shape)
+        """The number of neurons."""
+        return math.prod(self.shape)
 
     @property
     def positions(self) -> Array:
-        """Where each neuron sits, as (across, up), row by row. Neighbours are 1 apart."""
-        row, column = np.divmod(np.arange(self.size, dtype=float), self.shape[-1])
+        """The place of each neuron, as (across, up), row by row. Neighbours are 1 apart."""
+        columns = self.shape[-1]
+        row, column = np.divmod(np.arange(self.size, dtype=float), columns)
         if self.topology == "hexagonal":
-            return np.column_stack([column + row % 2 / 2, row * sqrt(3) / 2])
+            indent = (row % 2) / 2  # Every second row is moved sideways by half a place.
+            return np.column_stack([column + indent, row * HEXAGONAL_ROW_HEIGHT])
         return np.column_stack([column, row])
 
     @property
     def neighbours(self) -> Indices:
-        """Each pair of neurons that sit side by side, a pair a row."""
-        return KDTree(self.positions).query_pairs(1.01, output_type="ndarray")
+        """The pairs of neurons that sit side by side, with one pair in each row."""
+        return KDTree(self.positions).query_pairs(NEIGHBOUR_RADIUS, output_type="ndarray")
 
     def u_matrix(self, weights: Array) -> Array:
-        """Each prototype's mean distance from those of its neighbours, in the layer's shape."""
+        """Return each prototype's mean distance from its neighbours' prototypes, in the layer's shape.
+
+        The values are high along the borders between clusters.
+        """
         pairs = self.neighbours
-        gaps = np.linalg.norm(weights[pairs[:, 0]] - weights[pairs[:, 1]], axis=1)
-        totals = np.bincount(pairs.ravel(), gaps.repeat(2), self.size)
-        return (totals / np.bincount(pairs.ravel(), minlength=self.size).clip(1)).reshape(self.shape)
-
-    def layout(self, inputs: int) -> Layout:
-        return Layout(self.size, parameters={"weights": (self.size, inputs)}, work={"v": self.size})
-
-    @staticmethod
-    def forward(weights: Array, x: Array, v: Array, y: Array) -> None:
-        squared_distances(weights, x, v)
-        for j in range(len(y)):
-            y[j] = 0.0
-        winner = index_of_smallest(v)
-        y[winner] = 1.0 if v[winner] < inf else nan  # after an overflow, nobody can tell who won
-
-    @staticmethod
-    def backward(d_y: Array) -> None:
-        """A small change leaves the winner as it is, so every gradient is zero: only later layers learn."""
+        distances = np.linalg.norm(weights[pairs[:, 0]] - weights[pairs[:, 1]], axis=1)
+        # A pair's distance counts once for each of its two neurons.
+        neurons = pairs.ravel()
+        totals = np.bincount(neurons, weights=distances.repeat(2), minlength=self.size)
+        neighbour_counts = np.bincount(neurons, minlength=self.size)
+        means = totals / np.maximum(neighbour_counts, 1)
+        return means.reshape(self.shape)

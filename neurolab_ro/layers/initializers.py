@@ -1,37 +1,80 @@
-"""Ways to choose a dense layer's first weights. Each returns the weights and the biases."""
+"""Ways to choose the first weights of a dense layer.
+
+Each takes a `mask` with a row for each neuron and a column for each input, which is true where the two are
+connected. It also takes the layer's neuron and a generator of random numbers.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.utils.types import Array, Flags
 
+OVERLAP_FACTOR = 0.7
+"""Nguyen and Widrow shorten the weights by this factor, so that the neurons' active regions overlap."""
+TINY_NORM = 1e-300
+"""A neuron without connections is divided by this in place of zero, so its weights stay zero."""
 
-def nguyen_widrow(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Share the cube [−1, 1]ⁿ of inputs among H neurons, so that each responds in a slab of its own.
+
+class InitialWeights(NamedTuple):
+    """The first weights of a layer, with a row for each neuron, and its first biases."""
+
+    weights: Array
+    bias: Array
+
+
+def nguyen_widrow(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> InitialWeights:
+    """Divide the cube [−1, 1]ⁿ of inputs among H neurons, so that each responds in a slab of its own.
 
         |w| = 0.7·H^(1/n)
 
-    The directions are random and the biases evenly spread over ±|w| (Nguyen and Widrow, 1990). Both are
-    then stretched from tanh's active range to the neuron's.
+    Each neuron's weights w have that length and a random direction, and the biases are spread evenly between
+    −|w| and |w| (Nguyen and Widrow, 1990). That suits tanh, so both are then rescaled to suit the neuron.
     """
-    neurons = len(mask)
-    length = 0.7 * neurons ** (1 / np.maximum(mask.sum(axis=1), 1))
-    directions = rng.standard_normal(mask.shape) * mask
-    weights = directions * (length / np.maximum(np.linalg.norm(directions, axis=1), 1e-300))[:, None]
-    bias = length * np.linspace(-1, 1, neurons) * rng.choice([-1, 1], neurons) * (neurons > 1)
-    low, high = np.divide(neuron.active or (-1, 1), neuron.settings.get("slope") or 1)
-    return weights * (high - low) / 2, bias * (high - low) / 2 + (high + low) / 2
+    size = len(mask)
+    length = OVERLAP_FACTOR * size ** (1 / _fan_in(mask))
+
+    directions = np.where(mask, rng.standard_normal(mask.shape), 0.0)
+    norms = np.maximum(np.linalg.norm(directions, axis=1), TINY_NORM)
+    weights = directions * (length / norms)[:, None]
+
+    offsets = np.linspace(-1, 1, size) if size > 1 else np.zeros(1)
+    signs = rng.choice([-1, 1], size)
+    bias = length * offsets * signs
+
+    low, high = _active_range(neuron)
+    half_width = (high - low) / 2
+    centre = (high + low) / 2
+    return InitialWeights(weights * half_width, bias * half_width + centre)
 
 
-def small_random(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Uniform in ±0.5/√n for n inputs, which keeps the net input small however many there are."""
-    limit = 0.5 / np.sqrt(np.maximum(mask.sum(axis=1), 1))
-    return rng.uniform(-1, 1, mask.shape) * limit[:, None], rng.uniform(-1, 1, len(mask)) * limit
+def small_random(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> InitialWeights:
+    """Draw uniformly between ±0.5/√n, which keeps the net input small whatever the number n of inputs."""
+    limit = 0.5 / np.sqrt(_fan_in(mask))
+    weights = rng.uniform(-1, 1, mask.shape) * limit[:, None]
+    bias = rng.uniform(-1, 1, len(mask)) * limit
+    return InitialWeights(weights, bias)
 
 
-def zeros(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> tuple[Array, Array]:
-    """All zero, as a perceptron worked by hand usually starts."""
-    return np.zeros(mask.shape), np.zeros(len(mask))
+def zeros(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> InitialWeights:
+    """Start everything at zero, as one usually does when working a perceptron by hand."""
+    return InitialWeights(np.zeros(mask.shape), np.zeros(len(mask)))
 
 
 INITIALIZERS = {"nguyen_widrow": nguyen_widrow, "small_random": small_random, "zeros": zeros}
+"""These are the choices for the setting `start` of a dense layer."""
+
+
+def _fan_in(mask: Flags) -> Array:
+    """Return the number of inputs of each neuron. It is at least 1, so that it can be divided by."""
+    return np.maximum(mask.sum(axis=1), 1)
+
+
+def _active_range(neuron: Neuron) -> tuple[float, float]:
+    """Return the range of net inputs to which a neuron responds. A steeper slope narrows it."""
+    low, high = (-1, 1) if neuron.active is None else neuron.active
+    slope = neuron.settings.get("slope", 1)
+    if slope == 0:
+        return low, high
+    return low / slope, high / slope

@@ -1,4 +1,8 @@
-"""Neurons with a past: synapses that are filters, neurons that feed each other, and context units."""
+"""Layers whose neurons remember: synapses that are filters, neurons that feed each other, and context units.
+
+The network keeps the past values for a layer, in its `state`. Row k of that holds the remembered signal as it
+was k + 1 steps ago. What `backward` adds to `d_state` is carried to those steps by the training algorithm.
+"""
 
 from dataclasses import dataclass
 
@@ -13,17 +17,25 @@ from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Function, Settings
 from neurolab_ro.utils.validation import check_integer, check_number
 
+FILTER_WEIGHT_GAIN = 3
+"""A filter's first weights are this many times those of `small_random`. Larger ones saturate sooner."""
+INPUT_WEIGHT_GAIN = 2
+BIAS_GAIN = 0.5
+"""A recurrent layer's first input weights and biases are these multiples of those of `small_random`."""
+SPECTRAL_RADIUS = 0.8
+"""The first recurrent weights shrink the state by this factor in each step. Nearer to 1, it lasts longer."""
+
 
 @dataclass(frozen=True)
-class _Remembering(NeuronLayer):
-    """A dense layer whose inputs, `joined`, are x and then all that it remembers."""
+class _DenseWithMemory(NeuronLayer):
+    """The base of `FIR` and `Recurrent`: a dense layer that sees both its input and all that it remembers.
+
+        z = [x, state]      v = W·z + b      y = f(v)
+
+    z is called `joined`. The two layers differ in what they remember: past inputs, or past outputs.
+    """
 
     size: int
-
-    def _layout(self, inputs: int, memory: Memory, remembered: int) -> Layout:
-        dense = Dense(self.size, self.neuron).layout(inputs + remembered)
-        work = {**dense.work, "joined": inputs + remembered}
-        return Layout(self.size, dense.parameters, work, memory)
 
     @staticmethod
     def forward(
@@ -37,11 +49,13 @@ class _Remembering(NeuronLayer):
         v: Array,
         y: Array,
     ) -> None:
+        """Join the input and the remembered values, and run a dense layer on them, for one time step."""
         for i in range(len(x)):
             joined[i] = x[i]
-        for k in range(len(state)):
-            part = joined[len(x) + k * state.shape[1] :]
-            for i in range(state.shape[1]):
+        depth, width = state.shape
+        for k in range(depth):
+            part = joined[len(x) + k * width :]
+            for i in range(width):
                 part[i] = state[k, i]
         dense_forward(weights, bias, activation, neuron_settings, joined, v, y)
 
@@ -61,24 +75,49 @@ class _Remembering(NeuronLayer):
         d_x: Array,
         d_state: Array,
     ) -> None:
+        """Apply the chain rule of a dense layer, for one time step, and cut the gradient of z into its parts.
+
+            ∂E/∂vⱼ = ∂E/∂yⱼ · f′(vⱼ)      ∂E/∂wⱼᵢ = ∂E/∂vⱼ · zᵢ      ∂E/∂bⱼ = ∂E/∂vⱼ
+            [∂E/∂x, ∂E/∂state] = ∂E/∂z = Wᵀ · ∂E/∂v
+
+        The gradient of z is needed even in a network's first layer, since part of it goes back in time.
+        """
         dense_backward(
-            weights, derivative, neuron_settings, joined, v, y, d_y, d_v, d_weights, d_bias, d_joined, True
+            weights,
+            derivative,
+            neuron_settings,
+            x=joined,
+            v=v,
+            y=y,
+            d_y=d_y,
+            d_v=d_v,
+            d_weights=d_weights,
+            d_bias=d_bias,
+            d_x=d_joined,
+            needs_d_x=True,
         )
         for i in range(len(d_x)):
             d_x[i] += d_joined[i]
-        for k in range(len(d_state)):
-            part = d_joined[len(d_x) + k * d_state.shape[1] :]
-            for i in range(d_state.shape[1]):
-                d_state[k, i] += part[i]
+        depth, width = d_state.shape
+        for k in range(depth):
+            d_part = d_joined[len(d_x) + k * width :]
+            for i in range(width):
+                d_state[k, i] += d_part[i]
+
+    def _layout_with_memory(self, joined_inputs: int, memory: Memory) -> Layout:
+        """Return the layout of a dense layer with so many inputs, and add the memory and z to it."""
+        dense = Dense(self.size, self.neuron).layout(joined_inputs)
+        work = {**dense.work, "joined": joined_inputs}
+        return Layout(outputs=self.size, parameters=dense.parameters, work=work, memory=memory)
 
 
 @dataclass(frozen=True)
-class FIR(_Remembering):
-    """Neurons whose every synapse is a filter of `taps` weights (Wan, 1990).
+class FIR(_DenseWithMemory):
+    """`size` neurons whose every synapse is a finite impulse response filter of `taps` weights (Wan, 1990).
 
-        v(t) = Σₖ Wₖ·x(t − k) + b      k = 0 … taps − 1
+        v(t) = Σₖ Wₖ·x(t − k) + b      y(t) = f(v(t))      for k = 0, …, taps − 1
 
-    `weights` holds W₀, W₁, … side by side.
+    `weights` holds W₀, W₁, … side by side, b is `bias`, and f is the `neuron`.
 
     >>> from neurolab_ro import Network
     >>> net = Network(1, [FIR(1, taps=2)])
@@ -91,22 +130,26 @@ class FIR(_Remembering):
     neuron: Neuron = linear
 
     def layout(self, inputs: int) -> Layout:
-        depth = check_integer("taps", self.taps) - 1
-        return self._layout(inputs, Memory("x", depth), depth * inputs)
+        """Ask the network to remember an input for every tap but the first, which is the present."""
+        taps = check_integer("taps", self.taps)
+        return self._layout_with_memory(taps * inputs, Memory("x", depth=taps - 1))
 
     def initial(self, inputs: int, rng: np.random.Generator) -> dict[str, Array]:
-        weights, bias = small_random(np.ones((self.size, self.taps * inputs), dtype=bool), self.neuron, rng)
-        return {"weights": 3 * weights, "bias": bias}
+        """Start with random weights, which are the smaller the more taps and inputs there are."""
+        all_connected = np.ones((self.size, self.taps * inputs), dtype=bool)
+        weights, bias = small_random(all_connected, self.neuron, rng)
+        return {"weights": FILTER_WEIGHT_GAIN * weights, "bias": bias}
 
 
 @dataclass(frozen=True)
-class Recurrent(_Remembering):
-    """Neurons that each see the input and the last outputs of them all: Elman's (1990) hidden layer.
+class Recurrent(_DenseWithMemory):
+    """`size` neurons, each of which sees the input and the previous outputs of them all (Elman, 1990).
 
-        v(t) = W·x(t) + U·y(t − 1) + b
+        v(t) = W·x(t) + U·y(t − 1) + b      y(t) = f(v(t))
 
-    `weights` holds W and U side by side. Alone, this is the fully recurrent network. With linear neurons and
-    a linear layer after it, it is a state-space model.
+    `weights` holds W and U side by side, b is `bias`, and f is the `neuron`. This is the hidden layer of an
+    Elman network, and alone it is the fully recurrent network. With linear neurons and a linear layer after
+    it, it is a state-space model.
 
     >>> from neurolab_ro import Network
     >>> net = Network(1, [Recurrent(1, linear)])
@@ -118,22 +161,27 @@ class Recurrent(_Remembering):
     neuron: Neuron = tanh
 
     def layout(self, inputs: int) -> Layout:
-        return self._layout(inputs, Memory("y"), check_integer("A layer's size", self.size))
+        """Ask the network to remember the layer's previous output."""
+        size = check_integer("A layer's size", self.size)
+        return self._layout_with_memory(inputs + size, Memory("y"))
 
     def initial(self, inputs: int, rng: np.random.Generator) -> dict[str, Array]:
-        """U starts as a rotation that shrinks, so that the past neither explodes nor is lost at once."""
-        weights, bias = small_random(np.ones((self.size, inputs), dtype=bool), self.neuron, rng)
+        """Start U as a rotation that shrinks, so that the past neither explodes nor is lost at once."""
+        all_connected = np.ones((self.size, inputs), dtype=bool)
+        input_weights, bias = small_random(all_connected, self.neuron, rng)
         rotation = np.linalg.qr(rng.standard_normal((self.size, self.size))).Q
-        return {"weights": np.hstack([2 * weights, 0.8 * rotation]), "bias": bias / 2}
+        weights = np.hstack([INPUT_WEIGHT_GAIN * input_weights, SPECTRAL_RADIUS * rotation])
+        return {"weights": weights, "bias": BIAS_GAIN * bias}
 
 
 @dataclass(frozen=True)
 class Context(Layer):
-    """Jordan's (1986) context units, which replace the last `units` inputs, or all, by a fading sum.
+    """Context units, each of which replaces an input by a fading sum of its past values (Jordan, 1986).
 
-        c(t) = decay·c(t − 1) + x(t)
+        c(t) = α·c(t − 1) + x(t)
 
-    After a `Feedback(1)`, they hold a trace of the network's own outputs.
+    α is `decay`, between 0 and 1. The last `units` inputs are replaced, or all of them by default, and the
+    others pass unchanged. After a `Feedback(1)`, the units hold a trace of the network's own outputs.
 
     >>> from neurolab_ro import Network
     >>> Network(1, [Context(0.5)])([4, 0, 1]).ravel()
@@ -143,25 +191,41 @@ class Context(Layer):
     decay: float = 0.5
     units: int | None = None
 
-    def layout(self, inputs: int) -> Layout:
-        if (units := inputs if self.units is None else check_integer("units", self.units)) > inputs:
-            raise InputError(f"Context has {units} units but only {inputs} inputs. Put a Feedback before it.")
-        constants = {"share": check_number("decay", self.decay, "[0, 1]")}
-        return Layout(inputs, work={"context": units}, memory=Memory("context"), constants=constants)
-
     @staticmethod
-    def forward(share: float, state: Array, x: Array, context: Array, y: Array) -> None:
-        first = len(x) - len(context)
-        for i in range(first):
+    def forward(decay: float, state: Array, x: Array, context: Array, y: Array) -> None:
+        """Pass the first inputs on, and add each of the others to its context unit, for one time step."""
+        unchanged = len(x) - len(context)
+        for i in range(unchanged):
             y[i] = x[i]
         for i in range(len(context)):
-            y[first + i] = context[i] = share * state[0, i] + x[first + i]
+            value = decay * state[0, i] + x[unchanged + i]
+            context[i] = value
+            y[unchanged + i] = value
 
     @staticmethod
-    def backward(share: float, d_y: Array, d_context: Array, d_state: Array, d_x: Array) -> None:
-        first = len(d_x) - len(d_context)
-        for i in range(len(d_x)):
+    def backward(decay: float, d_y: Array, d_context: Array, d_state: Array, d_x: Array) -> None:
+        """Apply the chain rule, for one time step.
+
+            ∂E/∂x(t) = ∂E/∂c(t)      ∂E/∂c(t − 1) = α · ∂E/∂c(t)
+
+        c(t) is both an output and the next step's state, so ∂E/∂c(t) is the sum of `d_y` and `d_context`.
+        """
+        unchanged = len(d_x) - len(d_context)
+        for i in range(unchanged):
             d_x[i] += d_y[i]
         for i in range(len(d_context)):
-            d_x[first + i] += d_context[i]
-            d_state[0, i] += share * (d_y[first + i] + d_context[i])
+            d_value = d_y[unchanged + i] + d_context[i]
+            d_x[unchanged + i] += d_value
+            d_state[0, i] += decay * d_value
+
+    def layout(self, inputs: int) -> Layout:
+        """Ask the network to remember the previous values of the context units."""
+        units = inputs if self.units is None else check_integer("units", self.units)
+        if units > inputs:
+            raise InputError(f"Context has {units} units but only {inputs} inputs. Put a Feedback before it.")
+        return Layout(
+            outputs=inputs,
+            work={"context": units},
+            memory=Memory("context"),
+            constants={"decay": check_number("decay", self.decay, "[0, 1]")},
+        )

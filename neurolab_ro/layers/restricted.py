@@ -1,4 +1,4 @@
-"""The layer of a restricted Boltzmann machine."""
+"""The layer of a restricted Boltzmann machine, and the sampling of its units."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,12 +16,15 @@ from neurolab_ro.utils.types import Array
 
 @dataclass(frozen=True)
 class Restricted(Dense):
-    """`size` hidden units h of state 0 or 1, joined both ways to the inputs x but not to each other.
+    """`size` hidden units, connected both ways to the inputs but not to each other (Smolensky, 1986).
 
         E = −hᵀ·W·x − bᵀ·h − aᵀ·x      P(h = 1 | x) = σ(W·x + b)      P(x = 1 | h) = σ(Wᵀ·h + a)
 
-    a is `visible_bias` (Smolensky, 1986). The output is P(h = 1 | x), so in a network this is a dense
-    sigmoid layer, which can be stacked and then tuned by backpropagation.
+    x and h are the states of the visible and the hidden units, each 0 or 1, and E is their energy. W is
+    `weights`, b is `bias`, a is `visible_bias`, and σ is the sigmoid.
+
+    The output is P(h = 1 | x), so `forward` and `backward` are those of a `Dense` layer of sigmoid neurons.
+    Such layers can therefore be stacked, and then tuned by backpropagation.
 
     >>> from neurolab_ro import Network
     >>> net = Network(2, [Restricted(1)])
@@ -30,29 +33,39 @@ class Restricted(Dense):
     array([[0.5]])
     """
 
+    # These settings of a dense layer are fixed here, so the constructor does not take them.
     neuron: Neuron = field(default=sigmoid, init=False, repr=False)
     bias: bool = field(default=True, init=False, repr=False)
     mask: Any = field(default=None, init=False, repr=False)
     start: str | None = field(default="small_random", init=False, repr=False)
 
     def layout(self, inputs: int) -> Layout:
+        """Add a bias for each visible unit to the layout of a dense layer."""
         dense = super().layout(inputs)
         return replace(dense, parameters={**dense.parameters, "visible_bias": (inputs,)})
 
     def initial(self, inputs: int, rng: np.random.Generator) -> dict[str, Array]:
-        return {"weights": super().initial(inputs, rng)["weights"]}  # both biases start at zero
+        """Start with small random weights. Both biases are left out, so they start at zero."""
+        return {"weights": super().initial(inputs, rng)["weights"]}
 
 
 def sample_units(sources: Array, weights: Array, bias: Array, noise: Array, p: Array, states: Array) -> None:
-    """Half a Gibbs step: fill p = σ(sources·weights + bias), and set `states` to 1 where noise < p."""
+    """Sample the units on one side of the layer, given those on the other. This is half a Gibbs step.
+
+        p = σ(sources·weights + bias)      state = 1 if noise < p, else 0
+
+    `sources` holds the states of the other side, with a row for each sample. `noise` is uniform between 0 and
+    1, so a unit is on with probability p. This fills `p` and `states`, or only `p` if `noise` has no columns.
+    """
     np.dot(sources, weights, p)
-    _fire(bias, noise, p, states)
+    _activate_and_sample(bias, noise, p, states)
 
 
 @kernel
-def _fire(bias: Array, noise: Array, p: Array, states: Array) -> None:
-    for n in range(len(p)):
+def _activate_and_sample(bias: Array, noise: Array, p: Array, states: Array) -> None:
+    """Turn the weighted sums in `p` into probabilities, and compare those with the noise."""
+    for row in range(len(p)):
         for j in range(len(bias)):
-            p[n, j] = fast_logistic(p[n, j] + bias[j])
+            p[row, j] = fast_logistic(p[row, j] + bias[j])
         for j in range(noise.shape[1]):
-            states[n, j] = 1.0 if noise[n, j] < p[n, j] else 0.0
+            states[row, j] = 1.0 if noise[row, j] < p[row, j] else 0.0

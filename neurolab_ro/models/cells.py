@@ -7,7 +7,7 @@ import numpy as np
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule, Schedule
 from neurolab_ro.core.training import prepare_task, train_task
-from neurolab_ro.layers import cells
+from neurolab_ro.layers import bspline, cells, cmac
 from neurolab_ro.models.inspectable import Inspectable
 from neurolab_ro.models.rescaling import Rescaling
 from neurolab_ro.models.supervised import Regressor
@@ -189,7 +189,7 @@ class CMAC(_CellRegressor):
         resolution = self.resolution
         if resolution is None:
             resolution = max(int(CMAC_RESOLUTION_FACTOR * _grid_growth(rows, inputs)), 1)
-        return cells.CMAC(outputs, resolution, self.tilings, self.memory)
+        return cmac.CMAC(outputs, resolution, self.tilings, self.memory)
 
 
 class BSpline(_CellRegressor):
@@ -236,7 +236,7 @@ class BSpline(_CellRegressor):
         intervals = self.intervals
         if intervals is None:
             intervals = _default_intervals(rows, inputs, additive)
-        return cells.BSpline(outputs, intervals, self.degree, additive)
+        return bspline.BSpline(outputs, intervals, self.degree, additive)
 
 
 def _default_intervals(rows: int, inputs: int, additive: bool) -> int:

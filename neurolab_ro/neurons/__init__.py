@@ -1,4 +1,4 @@
-"""Activation functions. `@neuron` makes another."""
+"""The activation functions of the neurons. The decorator `@neuron` makes one from a function of your own."""
 
 from neurolab_ro.core.neuron import Neuron, neuron
 from neurolab_ro.neurons.activations import (

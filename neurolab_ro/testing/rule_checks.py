@@ -12,7 +12,7 @@ from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.core.training import prepare_task, train
-from neurolab_ro.layers.cells import BSpline
+from neurolab_ro.layers.bspline import BSpline
 from neurolab_ro.layers.committees import Vote
 from neurolab_ro.layers.competitive import Competitive
 from neurolab_ro.layers.dense import Dense
