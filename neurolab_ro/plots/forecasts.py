@@ -1,142 +1,168 @@
-"""Forecasts, and how well a forecaster does."""
+"""Draw forecasts, and how well a forecaster does."""
 
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike
 
-from neurolab_ro.plots.display import BLUE, GREEN, GREY, INK, ORANGE, RED, canvas, literal, panels
+from neurolab_ro.plots.figures import escape_label, figure_and_axes, legend_above, panels, use_integer_ticks
+from neurolab_ro.plots.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    MEDIUM_LINE,
+    NEAR_BLACK,
+    ORANGE,
+    RED,
+    THIN_LINE,
+    Style,
+    marker_for,
+)
+from neurolab_ro.plots.time_axes import set_time_axis
 from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_table
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast import Forecast, Forecaster
 
-MOST_POINTS = 5000
-COMPACT = {"borderaxespad": 0.2, "columnspacing": 1.0, "handlelength": 1.2, "handletextpad": 0.4}
-"""The spacing of a legend in which five names must fit on one line."""
+PAST_ROWS_PER_STEP = 5
+MIN_PAST_ROWS = 60
+"""A forecast is drawn after a past several times as long, in which the trend and season can be seen."""
 
+MIN_KNOWN_ROWS = 30
+"""A run on the test rows is drawn after as many known rows as it has steps, and at least this many."""
 
-def time_axis(ax: Axes, index: pd.Index) -> Any:
-    """Label the axis for this index, and return the index as matplotlib takes it."""
-    ax.set_xlabel(literal(index.name or ("row" if index.dtype.kind == "i" else "time")))
-    if isinstance(index, pd.PeriodIndex | pd.DatetimeIndex):
-        ax.xaxis.set_major_locator(locator := AutoDateLocator())
-        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-        return index.to_timestamp() if isinstance(index, pd.PeriodIndex) else index.tz_localize(None)
-    return index.total_seconds() if isinstance(index, pd.TimedeltaIndex) else index
+MAX_DOTTED_STEPS = 40
+"""A forecast of fewer steps than this has a dot at each."""
 
+MAX_RESPONSE_ROWS = 5000
+"""Only the end of a longer series is drawn. More rows would take longer and show no more detail."""
 
-def legend_above(ax: Axes) -> None:
-    ax.legend(frameon=False, ncols=5, loc="lower left", bbox_to_anchor=(0, 1), **COMPACT)
+RESPONSE_SIZE = (7, 4.6)
+
+MEASURED_LINE: Style = {"color": NEAR_BLACK, "linewidth": 1}
+ONE_STEP_LINE: Style = {"color": ORANGE, "linewidth": 0.9}
+ZERO_LINE: Style = {"color": GREY, "linewidth": 0.6}
+INTERVAL_BAND: Style = {"color": RED, "alpha": 0.15, "linewidth": 0}
 
 
 def forecast_fan(forecast: "Forecast", truth: Any = None, output: int = 0, ax: Axes | None = None) -> Figure:
-    """The recent past of one output, its forecast with the interval, and the true values if given."""
-    figure, ax = canvas(ax)
-    past, steps = forecast.past.iloc[-max(5 * len(forecast), 60) :, output], len(forecast)
-    mean, lower, upper = (
-        np.asarray(values).reshape(steps, -1)[:, output]
-        for values in (forecast.mean, forecast.lower, forecast.upper)
-    )
-    ax.plot(time_axis(ax, past.index), past.to_numpy(), color=INK, linewidth=1, label="measured")
-    t, marker = time_axis(ax, past.index[-1:].append(forecast.time)), "." if steps < 40 else ""
-    joined = [np.r_[past.iloc[-1], values] for values in (mean, lower, upper)]
-    ax.plot(t, joined[0], color=RED, marker=marker, markevery=slice(1, None), label="forecast")
-    if not np.isnan(lower).all():
-        label = f"{100 * forecast.level:g}% interval"
-        ax.fill_between(t, *joined[1:], color=RED, alpha=0.15, linewidth=0, label=label)
+    """Draw the recent past of a series, and its forecast with the interval.
+
+    `truth` holds the values that really came, for all the steps or for the first few. If the series has
+    several columns, `output` says which one is drawn.
+    """
+    figure, ax = figure_and_axes(ax)
+    steps = len(forecast)
+    past_rows = max(PAST_ROWS_PER_STEP * steps, MIN_PAST_ROWS)
+    past = forecast.past.iloc[-past_rows:, output]
+    ax.plot(set_time_axis(ax, past.index), past.to_numpy(), label="measured", **MEASURED_LINE)
+
+    # The forecast's curves begin at the last measured value, so that no gap opens before them.
+    def from_last_measurement(values: Any) -> Array:
+        column = np.asarray(values).reshape(steps, -1)[:, output]
+        return np.append(past.iloc[-1], column)
+
+    t = set_time_axis(ax, past.index[-1:].append(forecast.time))
+    mean = from_last_measurement(forecast.mean)
+    lower = from_last_measurement(forecast.lower)
+    upper = from_last_measurement(forecast.upper)
+    marker = marker_for(steps, MAX_DOTTED_STEPS)
+    ax.plot(t, mean, color=RED, marker=marker, markevery=slice(1, None), label="forecast")
+    has_interval = not np.isnan(lower[1:]).all()
+    if has_interval:
+        ax.fill_between(t, lower, upper, label=f"{100 * forecast.level:g}% interval", **INTERVAL_BAND)
     if truth is not None:
-        came = check_table("truth", truth, forecast.past.shape[1], gaps=True)[:, output]
-        if len(came) > steps:
-            raise InputError(f"truth has {len(came)} rows, but the forecast {steps}. Give only those rows.")
-        ax.plot(t[1 : len(came) + 1], came, color=GREEN, marker=marker, label="truth")
-    ax.set_ylabel(literal(past.name))
+        true_values = _read_truth(truth, forecast)[:, output]
+        ax.plot(t[1 : len(true_values) + 1], true_values, color=GREEN, marker=marker, label="truth")
+    ax.set_ylabel(escape_label(past.name))
     legend_above(ax)
     return figure
 
 
+def _read_truth(truth: Any, forecast: "Forecast") -> Array:
+    """Return the true values as a table, after checking that they do not outlast the forecast."""
+    table = check_table("truth", truth, forecast.past.shape[1], gaps=True)
+    if len(table) > len(forecast):
+        raise InputError(
+            f"truth has {len(table)} rows, but the forecast has {len(forecast)}. Give only those rows."
+        )
+    return table
+
+
 def response(model: "Forecaster", output: int = 0) -> Figure:
-    """The fitted series, or its end if long, with its prediction one step ahead and the error below."""
-    figure, (top, bottom) = panels(2, 1, size=(7, 4.6), sharex=True, height_ratios=[2, 1])
-    last = model.record_.experiments[-1]
-    begin = max(len(last.y) - MOST_POINTS, 0)
-    y = last.y[begin:, output]
-    outliers = model.outlier_flags_[-1][begin:, output]
-    predicted = model.one_step(last.y[begin:], last.u[begin:], start=begin).reshape(len(y), -1)[:, output]
-    t = time_axis(bottom, last.index[begin:])
-    top.plot(t, y, color=INK, linewidth=1, label="measured")
-    top.plot(t, predicted, color=ORANGE, linewidth=0.9, label="one step ahead")
-    if outliers.any():
+    """Draw the fitted series with its prediction one step ahead, and below them the error.
+
+    Only the end of a long series is drawn, and only the last of several. `output` is the column of y.
+    """
+    experiment = model.record_.experiments[-1]
+    start = max(len(experiment.y) - MAX_RESPONSE_ROWS, 0)
+    y = experiment.y[start:, output]
+    is_outlier = model.outlier_flags_[-1][start:, output]
+    predictions = model.one_step(experiment.y[start:], experiment.u[start:], start=start)
+    predicted = predictions.reshape(len(y), -1)[:, output]
+
+    figure, (series_ax, error_ax) = panels(2, size=RESPONSE_SIZE, sharex=True, height_ratios=[2, 1])
+    t = set_time_axis(error_ax, experiment.index[start:])
+    series_ax.plot(t, y, label="measured", **MEASURED_LINE)
+    series_ax.plot(t, predicted, label="one step ahead", **ONE_STEP_LINE)
+    if is_outlier.any():
         label = "outlier, dropped" if model.clean else "outlier"
-        top.plot(t[outliers], y[outliers], "x", color=RED, label=label)
-    bottom.axhline(0, color=GREY, linewidth=0.6)
-    bottom.plot(t, y - predicted, color=BLUE, linewidth=0.8)
-    top.set_ylabel(literal(model.record_.outputs.labels("y")[output]))
-    bottom.set_ylabel("error")
-    legend_above(top)
+        series_ax.plot(t[is_outlier], y[is_outlier], "x", color=RED, label=label)
+    series_ax.set_ylabel(_output_name(model, output))
+    legend_above(series_ax)
+
+    error_ax.axhline(0, **ZERO_LINE)
+    error_ax.plot(t, y - predicted, color=BLUE, linewidth=THIN_LINE)
+    error_ax.set_ylabel("error")
     return figure
 
 
 def held_out_run(model: "Forecaster", output: int = 0, ax: Axes | None = None) -> Figure:
-    """A closed-loop forecast against the truth, on test rows that the networks had not yet seen."""
-    figure, ax = canvas(ax)
-    last, origin, run = model.record_.experiments[-1], model.verdict_.example_row, model.verdict_.example
-    begin, end = max(origin - max(len(run), 30), 0), origin + len(run)
-    t, y = time_axis(ax, last.index[begin:end]), last.y[begin:end, output]
-    known, marker = max(origin - begin - 1, 0), "." if len(run) < 40 else ""
-    ax.plot(t[: known + 1], y[: known + 1], color=INK, linewidth=1, label="known")
-    ax.plot(t[known:], y[known:], color=GREEN, marker=marker, label="truth")
-    ax.plot(
-        t[known:],
-        np.r_[y[known : origin - begin], run[:, output]],
-        color=RED,
-        marker=marker,
-        label="forecast",
-    )
-    ax.set_ylabel(literal(model.record_.outputs.labels("y")[output]))
+    """Draw a closed-loop forecast against the truth, on test rows that the networks had not yet seen.
+
+    `model` is a fitted forecaster, and `output` is the column of y.
+    """
+    experiment = model.record_.experiments[-1]
+    origin = model.verdict_.example_row
+    forecast = model.verdict_.example[:, output]
+    start = max(origin - max(len(forecast), MIN_KNOWN_ROWS), 0)
+    end = origin + len(forecast)
+
+    figure, ax = figure_and_axes(ax)
+    t = set_time_axis(ax, experiment.index[start:end])
+    y = experiment.y[start:end, output]
+    # All three curves share the last known row, so that no gap opens between them.
+    known_count = origin - start
+    last_known = max(known_count - 1, 0)
+    joined_forecast = np.concatenate([y[last_known:known_count], forecast])
+    marker = marker_for(len(forecast), MAX_DOTTED_STEPS)
+    ax.plot(t[: last_known + 1], y[: last_known + 1], label="known", **MEASURED_LINE)
+    ax.plot(t[last_known:], y[last_known:], color=GREEN, marker=marker, label="truth")
+    ax.plot(t[last_known:], joined_forecast, color=RED, marker=marker, label="forecast")
+    ax.set_ylabel(_output_name(model, output))
     legend_above(ax)
     return figure
+
+
+def _output_name(model: "Forecaster", output: int) -> str:
+    return escape_label(model.record_.outputs.labels("y")[output])
 
 
 def error_growth(errors: pd.DataFrame, ax: Axes | None = None) -> Figure:
-    """Each column's RMS error against the steps ahead in the index. The first column is drawn boldest."""
-    figure, ax = canvas(ax)
+    """Draw how the RMS error grows with the number of steps ahead.
+
+    `errors` has a column for each method, and the steps ahead as its index. The first column is drawn bold.
+    """
+    figure, ax = figure_and_axes(ax)
+    marker = marker_for(len(errors))
     for k, (name, column) in enumerate(errors.items()):
-        ax.plot(
-            column, linewidth=1.2 if k else 2.4, marker="." if len(column) < 30 else "", label=literal(name)
-        )
+        width = 2 * MEDIUM_LINE if k == 0 else MEDIUM_LINE
+        ax.plot(column, linewidth=width, marker=marker, label=escape_label(name))
     ax.set(xlabel="steps ahead", ylabel="RMS error", ylim=(0, None))
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    use_integer_ticks(ax.xaxis)
     legend_above(ax)
-    return figure
-
-
-def correlogram(r: ArrayLike, rows: int, ax: Axes | None = None, first: int = 1) -> Figure:
-    """Correlations at lags 0, 1, …, from lag `first` on. Over so many rows, chance stays in the band."""
-    figure, ax = canvas(ax)
-    r, band = np.asarray(r), 1.96 / np.sqrt(rows)
-    ax.axhspan(-band, band, color=GREY, alpha=0.2, linewidth=0)
-    ax.bar(np.arange(first, len(r)), r[first:], 0.5, color=BLUE)
-    ax.set_xlabel("lag")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    return figure
-
-
-def residual_correlations(model: "Forecaster", output: int = 0) -> Figure:
-    """The one-step test errors against their own past and against each input's. Chance stays in the band."""
-    verdict, inputs = model.verdict_, model.record_.inputs.labels("u")
-    figure, grid = panels(
-        1 + len(inputs), size=(7, 0.6 + 1.8 * (1 + len(inputs))), squeeze=False, sharex=True
-    )
-    curves = [verdict.autocorrelation[:, output], *verdict.cross_correlation[:, output].T]
-    for k, (ax, name, curve) in enumerate(zip(grid[:, 0], ["the errors", *inputs], curves, strict=False)):
-        correlogram(curve, verdict.residuals, ax, first=0 if k else 1)
-        ax.set_ylabel(f"correlation with\n{literal(name)}")
-        ax.label_outer()
     return figure

@@ -1,4 +1,4 @@
-"""One self-contained page about a fitted forecaster and its forecast."""
+"""Write one self-contained web page about a fitted forecaster and its forecast."""
 
 import base64
 import io
@@ -12,68 +12,87 @@ from matplotlib.figure import Figure
 
 from neurolab_ro import __version__
 from neurolab_ro.forecast import summary
-from neurolab_ro.plots import forecasts
-from neurolab_ro.plots.display import panels
+from neurolab_ro.plots.correlations import residual_correlations
+from neurolab_ro.plots.figures import panels
+from neurolab_ro.plots.forecasts import error_growth, forecast_fan, held_out_run, response
 from neurolab_ro.plots.narx_diagram import architecture
 from neurolab_ro.plots.training import training_curves
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast import Forecast, Forecaster
 
-MOST_ROWS = 100
+TEMPLATE_PATH = Path(__file__).with_name("report.html.jinja")
+
+MAX_TABLE_ROWS = 100
+"""The page's table lists no more steps of the forecast than this."""
+
+DIAGRAM_SIZE = (7, 4.8)
+
+SVG_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "0"}
+"""Text stays text, which the browser's fonts draw. With a fixed salt, a figure always gives one file."""
 
 
 def report(model: "Forecaster", forecast: "Forecast", source: str = "") -> str:
-    """The HTML of a page with the forecast, the summary and every figure. `source` says where y came from."""
+    """Return the HTML of a page with a model's forecast, its summary and every figure.
+
+    `source` says where the series came from, and is printed under the title.
+    """
     from jinja2 import Environment
 
-    verdict, names = model.verdict_, model.record_.outputs.labels("y")
+    output_names = model.record_.outputs.labels("y")
+    history = model.history_
+    training_image = None if history is None else _to_data_url(training_curves(history))
+    output_images = [_images_of_output(model, forecast, output) for output in range(len(output_names))]
+    # The first sentence of the conclusion is the verdict, which has its own place on the page.
+    cautions = [*summary.conclusion(model)[1:], *forecast.notes]
 
-    def figures(k: int) -> dict[str, str]:
-        errors = pd.DataFrame(
-            {name: e[:, k] for name, e in verdict.by_horizon.items()}, range(1, verdict.steps + 1)
-        )
-        return {
-            "forecast": _embedded(forecasts.forecast_fan(forecast, output=k)),
-            "run": _embedded(forecasts.held_out_run(model, k)),
-            "growth": _embedded(forecasts.error_growth(errors)),
-            "response": _embedded(forecasts.response(model, k)),
-            "correlations": _embedded(forecasts.residual_correlations(model, k)),
-        }
-
-    diagram, (above, below) = panels(2, size=(7, 4.8))
-    architecture(model, ax=above)
-    architecture(model, closed=True, ax=below)
-    history = model.leader_.history
-    template = Path(__file__).with_name("report.html.jinja").read_text(encoding="utf-8")
-    return (
-        Environment(autoescape=True, trim_blocks=True)
-        .from_string(template)
-        .render(
-            names=names,
-            source=source,
-            verdict=verdict,
-            cautions=[*summary.conclusion(model)[1:], *forecast.notes],
-            outliers=summary.outliers(model),
-            level=forecast.level,
-            steps=len(forecast),
-            table=forecast.to_frame().head(MOST_ROWS),
-            sections=model.summary().sections,
-            outputs=[figures(k) for k in range(len(names))],
-            diagram=_embedded(diagram),
-            history=history,
-            curves=history and _embedded(training_curves(history)),
-            model=repr(model),
-            version=__version__,
-        )
+    environment = Environment(autoescape=True, trim_blocks=True)
+    template = environment.from_string(TEMPLATE_PATH.read_text(encoding="utf-8"))
+    return template.render(
+        output_names=output_names,
+        source=source,
+        verdict=model.verdict_,
+        cautions=cautions,
+        outliers=summary.outliers(model),
+        level=forecast.level,
+        steps=len(forecast),
+        table=forecast.to_frame().head(MAX_TABLE_ROWS),
+        sections=model.summary().sections,
+        output_images=output_images,
+        diagram_image=_to_data_url(_open_and_closed_loop(model)),
+        training_image=training_image,
+        model=repr(model),
+        version=__version__,
     )
 
 
-def _embedded(figure: Figure) -> str:
-    """A figure as the address of an SVG image. Its text stays text, which the browser's fonts draw."""
-    text = io.BytesIO()
-    with plt.rc_context({"svg.fonttype": "none", "svg.hashsalt": "0"}), warnings.catch_warnings():
+def _images_of_output(model: "Forecaster", forecast: "Forecast", output: int) -> dict[str, str]:
+    """Return the images of one column of y, under the names by which the template asks for them."""
+    verdict = model.verdict_
+    errors_by_method = {method: errors[:, output] for method, errors in verdict.by_horizon.items()}
+    error_table = pd.DataFrame(errors_by_method, index=range(1, verdict.steps + 1))
+    return {
+        "forecast": _to_data_url(forecast_fan(forecast, output=output)),
+        "run": _to_data_url(held_out_run(model, output)),
+        "growth": _to_data_url(error_growth(error_table)),
+        "response": _to_data_url(response(model, output)),
+        "correlations": _to_data_url(residual_correlations(model, output)),
+    }
+
+
+def _open_and_closed_loop(model: "Forecaster") -> Figure:
+    figure, (open_loop_ax, closed_loop_ax) = panels(2, size=DIAGRAM_SIZE)
+    architecture(model, ax=open_loop_ax)
+    architecture(model, closed=True, ax=closed_loop_ax)
+    return figure
+
+
+def _to_data_url(figure: Figure) -> str:
+    """Return an address that holds the whole figure as an SVG image, and close the figure."""
+    image = io.BytesIO()
+    with plt.rc_context(SVG_SETTINGS), warnings.catch_warnings():
+        # It does not matter if matplotlib's font lacks a letter, because the browser draws the text.
         warnings.filterwarnings("ignore", "Glyph")
-        figure.savefig(text, format="svg", metadata={"Date": None})
+        figure.savefig(image, format="svg", metadata={"Date": None})
     plt.close(figure)
-    return "data:image/svg+xml;base64," + base64.b64encode(text.getvalue()).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()

@@ -1,13 +1,13 @@
-"""The way from `plots` into the playground, which stands above it and is imported only when it is opened."""
+"""Open the playground from `plots`. The playground is built on `plots`, so it is imported only when used."""
 
 from typing import Any
 
 
 def playground(view: str = "classes", rule: Any = None, block: bool = True) -> Any:
-    """Open one of the views: "classes", "surface", "map", "hopfield" or "narx".
+    """Open a window with one of the views: "classes", "surface", "map", "hopfield" or "narx".
 
-    `rule` is a rule of your own, or its class; a slider sets its `rate`. "map" and "hopfield" take one
-    without a teacher, and the others a supervised one. A local rule trains the output layer.
+    This calls `neurolab_ro.playground.playground`. `rule` is a rule of your own, or its class. With `block`,
+    the call waits until the window is closed.
     """
     from neurolab_ro.playground import playground
 

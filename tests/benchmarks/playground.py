@@ -11,10 +11,10 @@ import neurolab_ro as nl
 from neurolab_ro.playground import VIEWS
 
 for view in VIEWS:
-    toy, frames = nl.plots.playground(view, block=False), []
-    toy.step()
-    toy.timer.add_callback(lambda frames=frames: frames.append(perf_counter()))
-    toy.toggle()
-    toy.figure.canvas.start_event_loop(4)
+    window, frames = nl.plots.playground(view, block=False), []
+    window.step()
+    window.timer.add_callback(lambda frames=frames: frames.append(perf_counter()))
+    window.toggle()
+    window.figure.canvas.start_event_loop(4)
     print(f"{view}: {(len(frames) - 1) / (frames[-1] - frames[0]):.0f} frames a second")
     plt.close()

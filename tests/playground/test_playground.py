@@ -10,33 +10,33 @@ import neurolab_ro as nl
 from neurolab_ro.playground import VIEWS
 
 
-def click(toy, ax, point, button=1):
+def click(window, ax, point, button=1):
     for name in "button_press_event", "button_release_event":
-        MouseEvent(name, toy.figure.canvas, *ax.transData.transform(point), button)._process()
+        MouseEvent(name, window.figure.canvas, *ax.transData.transform(point), button)._process()
 
 
 def opened(view, rule=None):
-    toy = VIEWS[view](rule)
-    toy.figure.canvas.draw()
-    return toy
+    window = VIEWS[view](rule)
+    window.figure.canvas.draw()
+    return window
 
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_each_view_moves_when_run_and_survives_its_controls(view):
-    toy = opened(view)
-    before = np.array(toy.figure.canvas.buffer_rgba())[:, 250:]
-    click(toy, toy.controls["run/stop"].ax, (0.5, 0.5))
+    window = opened(view)
+    before = np.array(window.figure.canvas.buffer_rgba())[:, 250:]
+    click(window, window.controls["run/stop"].ax, (0.5, 0.5))
     for _ in range(40):
-        toy.tick()
-    assert toy.running and (np.array(toy.figure.canvas.buffer_rgba())[:, 250:] != before).any()
-    for control in toy.controls.values():
+        window.tick()
+    assert window.running and (np.array(window.figure.canvas.buffer_rgba())[:, 250:] != before).any()
+    for control in window.controls.values():
         control.drawon = False
         if hasattr(control, "set_val"):
             control.set_val(0)
         elif hasattr(control, "labels"):
             control.set_active(len(control.labels) - 1)
-        toy.tick()
-    assert toy.running, toy.status.get_text()
+        window.tick()
+    assert window.running, window.status.get_text()
 
 
 def test_a_students_rule_learns_the_points_that_were_clicked():
@@ -44,23 +44,23 @@ def test_a_students_rule_learns_the_points_that_were_clicked():
     def mine(x, e, rate):
         return rate * e * x
 
-    toy = opened("classes", mine)
-    toy.controls["data"].set_active(4)
-    click(toy, toy.plane, (1, 1))
-    click(toy, toy.plane, (-1, -1), button=3)
+    window = opened("classes", mine)
+    window.controls["data"].set_active(4)
+    click(window, window.plane, (1, 1))
+    click(window, window.plane, (-1, -1), button=3)
     for _ in range(60):
-        toy.step()
-    assert toy.d.tolist() == [1, -1] and toy.losses[-1][0] < 0.1
+        window.step()
+    assert window.d.tolist() == [1, -1] and window.losses[-1][0] < 0.1
 
 
 def test_a_drawn_pattern_is_recalled():
-    toy = opened("hopfield")
-    toy.state = toy.stored[0].copy()
-    click(toy, toy.board, (0, 4))
-    assert toy.state[20] == 1 != toy.stored[0, 20]
+    window = opened("hopfield")
+    window.state = window.stored[0].copy()
+    click(window, window.board, (0, 4))
+    assert window.state[20] == 1 != window.stored[0, 20]
     for _ in range(35):
-        toy.step()
-    assert (toy.state == toy.stored[0]).all()
+        window.step()
+    assert (window.state == window.stored[0]).all()
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs Xvfb")
@@ -68,9 +68,9 @@ def test_the_clock_runs_in_a_real_window():
     pytest.importorskip("tkinter")
     code = (
         "import matplotlib; matplotlib.use('TkAgg'); import neurolab_ro as nl\n"
-        "toy = nl.plots.playground(block=False); toy.toggle()\n"
-        "while len(toy.losses) < 5: toy.figure.canvas.start_event_loop(0.1)\n"
-        "print(toy.status.get_text())"
+        "window = nl.plots.playground(block=False); window.toggle()\n"
+        "while len(window.losses) < 5: window.figure.canvas.start_event_loop(0.1)\n"
+        "print(window.status.get_text())"
     )
     said = subprocess.check_output(["xvfb-run", "-a", sys.executable, "-c", code], text=True, timeout=120)
     assert "test loss" in said

@@ -29,7 +29,7 @@ def test_a_dead_prototype_is_marked(inputs):
 
 
 def test_what_cannot_be_drawn_is_refused():
-    with pytest.raises(nl.InputError, match="fitted"):
-        plots.som_grid(models.SOM())
+    with pytest.raises(nl.InputError, match="no prototypes"):
+        plots.som_grid(nl.Network(2, [layers.Dense(1)]))
     with pytest.raises(nl.InputError, match="one a row"):
         plots.u_matrix(nl.Network(4, [layers.Competitive(3)]), IRIS, SPECIES[:5])

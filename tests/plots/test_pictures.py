@@ -93,3 +93,18 @@ def test_any_run_becomes_a_film(inputs, tmp_path, monkeypatch):
 def test_bad_input_is_explained(draw):
     with pytest.raises(nl.NeurolabError):
         draw()
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: plots.som_grid(nl.models.SOM()),
+        lambda: plots.workings(nl.models.PNN(), X),
+        lambda: plots.decision_boundary(nl.models.PNN(), X, D),
+        lambda: plots.architecture(nl.NARX()),
+        lambda: plots.held_out_run(nl.NARX()),
+    ],
+)
+def test_an_unfitted_model_is_refused(draw):
+    with pytest.raises(nl.NotFittedError, match="fitted"):
+        draw()
