@@ -19,6 +19,7 @@ from neurolab_ro.plots.style import Style
 from neurolab_ro.utils.errors import NeurolabError
 from neurolab_ro.utils.types import Array
 
+WINDOW_TITLE = "neurolab_ro playground"
 WINDOW_INCHES = (11, 6.2)
 
 FRAME_MILLISECONDS = 8
@@ -78,7 +79,8 @@ class View:
         self._animated_artists: list[Artist] = []
         self._background: Any = None
 
-        self.figure = plt.figure("neurolab_ro playground", figsize=WINDOW_INCHES, clear=True)
+        plt.close(WINDOW_TITLE)  # An earlier view's window would still answer to that view's controls.
+        self.figure = plt.figure(WINDOW_TITLE, figsize=WINDOW_INCHES)
         self.figure.text(*HELP_POSITION, self.help_text, color=HELP_COLOUR)
         self.status = self.animated(self.figure.text(*STATUS_POSITION, ""))
         self.panel = ControlPanel(self.figure, self.perform)

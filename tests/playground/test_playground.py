@@ -53,6 +53,13 @@ def test_a_students_rule_learns_the_points_that_were_clicked():
     assert window.d.tolist() == [1, -1] and window.losses[-1][0] < 0.1
 
 
+def test_a_second_view_is_not_disturbed_by_the_controls_of_the_first():
+    first = opened("classes")
+    second = opened("surface")
+    click(second, second.controls["run/stop"].ax, (0.5, 0.5))
+    assert second.running and not first.running
+
+
 def test_a_drawn_pattern_is_recalled():
     window = opened("hopfield")
     window.state = window.stored[0].copy()
