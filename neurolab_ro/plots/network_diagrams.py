@@ -81,6 +81,11 @@ def network_diagram(net: Network, ax: Axes | None = None) -> Figure:
     """
     if not isinstance(net, Network):
         raise PartError(f"network_diagram draws a Network, not {net!r}.")
+    if not _is_one_chain(net):
+        raise PartError(
+            "network_diagram draws layers in series. This network has parallel branches, or a part with a "
+            "bypass or a loop of its own. Draw each of net.parts, or each branch, by itself."
+        )
     figure, ax = figure_and_axes(ax)
     columns = _columns(net)
     _draw_connections(ax, net, columns)
@@ -98,6 +103,21 @@ def network_diagram(net: Network, ax: Axes | None = None) -> Figure:
 def layout_of(layer: LayerView) -> Layout:
     """Return what a layer of a network consists of: its number of outputs, parameters, masks and memory."""
     return layer.description.layout(layer.inputs)
+
+
+def _is_one_chain(net: Network) -> bool:
+    """Return whether each layer reads the one before it, and any bypass or loop is the whole network's."""
+    wiring = net.wiring
+    previous_output = wiring.input
+    for k, place in enumerate(wiring.places):
+        layer_input = place.signals["x"].where
+        ends_bypass = wiring.bypass is not None and k == wiring.bypass.target
+        if layer_input != previous_output and not ends_bypass:
+            return False
+        if place.feeds_back and place.network_output != wiring.output:
+            return False
+        previous_output = place.signals["y"].where
+    return True
 
 
 def _columns(net: Network) -> list[_Column]:
@@ -141,7 +161,7 @@ def _draw_nodes(ax: Axes, columns: list[_Column]) -> None:
 
 def _draw_connections(ax: Axes, net: Network, columns: list[_Column]) -> None:
     """Draw the lines into each layer from the column before it, and the arcs of the bypass."""
-    bypass_source, bypass_target = net.wiring.bypass or (None, None)
+    bypass = net.wiring.bypass
     largest_weight = _largest_weight(net)
     for k, layer in enumerate(net.layers):
         source = columns[k]
@@ -150,9 +170,9 @@ def _draw_connections(ax: Axes, net: Network, columns: list[_Column]) -> None:
         # A layer's first inputs come from the column before it. Any others come through the bypass.
         direct = connections.from_inputs(slice(0, source.size))
         _draw_lines(ax, source, target, direct, rise=0)
-        if bypass_source is not None and k == bypass_target:
-            bypass = connections.from_inputs(slice(source.size, None))
-            _draw_lines(ax, columns[bypass_source], target, bypass, rise=BYPASS_RISE)
+        if bypass is not None and k == bypass.target:
+            skipping = connections.from_inputs(slice(source.size, None))
+            _draw_lines(ax, columns[bypass.source], target, skipping, rise=BYPASS_RISE)
 
 
 def _weight_table(layer: LayerView) -> Array | None:

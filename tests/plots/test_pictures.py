@@ -57,6 +57,16 @@ def test_a_diagram_has_a_line_for_each_connection():
     assert [len(group.get_segments()) for group in lines] == [3, 2, 2]
 
 
+def test_a_diagram_draws_parts_in_series_and_refuses_what_it_would_draw_wrongly():
+    lines = plots.network_diagram(nl.Network(2, [layers.Dense(2), unit()])).axes[0].collections[:2]
+    assert [len(group.get_segments()) for group in lines] == [4, 2]
+    with_bypass = nl.Network(2, [layers.Dense(2), layers.Dense(1)], bypass=True)
+    with_loop = nl.Network(2, [layers.Feedback([1], 1), layers.Dense(1)])
+    for part in (nl.Parallel(unit(), unit()), with_bypass, with_loop):
+        with pytest.raises(nl.PartError, match="in series"):
+            plots.network_diagram(nl.Network(2, [part, layers.Dense(1)]))
+
+
 def test_activations_draw_a_derivative_only_where_there_is_one():
     smooth, hard = plots.activations(neurons.tanh, neurons.step).axes
     v, slope = smooth.lines[-1].get_data()
