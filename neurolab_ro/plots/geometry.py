@@ -32,7 +32,7 @@ class Grid(NamedTuple):
 
 def limits_with_margin(values: Array) -> tuple[float, float]:
     """Return the limits of an axis that shows all the values. If they are all equal, the margin is 1."""
-    margin = MARGIN * np.ptp(values)
+    margin = MARGIN * float(np.ptp(values))
     if margin == 0:
         margin = 1.0
     return values.min() - margin, values.max() + margin

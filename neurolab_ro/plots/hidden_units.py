@@ -146,7 +146,8 @@ def _draw_regression(ax: Axes, grid: Grid, predictions: Array, points: Array, y:
     """Colour the grid by the predictions and the samples by their targets, on the same scale."""
     surface = grid.as_table(_first_output(predictions))
     mesh = ax.pcolormesh(grid.horizontal, grid.vertical, surface)
-    ax.scatter(points[:, 0], points[:, 1], c=_first_output(y), norm=mesh.norm, **TARGET_DOTS)
+    colouring: Style = {"c": _first_output(y), "norm": mesh.norm}
+    ax.scatter(points[:, 0], points[:, 1], **colouring, **TARGET_DOTS)
     ax.figure.colorbar(mesh, ax=ax, label="y")
 
 

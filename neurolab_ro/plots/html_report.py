@@ -4,7 +4,7 @@ import base64
 import io
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -28,7 +28,7 @@ MAX_TABLE_ROWS = 100
 
 DIAGRAM_SIZE = (7, 4.8)
 
-SVG_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "0"}
+SVG_SETTINGS: dict[Any, str] = {"svg.fonttype": "none", "svg.hashsalt": "0"}
 """Text stays text, which the browser's fonts draw. With a fixed salt, a figure always gives one file."""
 
 
