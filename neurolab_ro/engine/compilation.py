@@ -23,7 +23,7 @@ from numba.extending import register_jitable
 
 from neurolab_ro.engine.digests import STAND_IN, attribute_names, describe, digest, global_names
 from neurolab_ro.engine.overriding import is_library_code
-from neurolab_ro.engine.part_errors import explain
+from neurolab_ro.engine.part_errors import explain_error
 from neurolab_ro.engine.pipelines import LibraryCompiler, UserCompiler
 from neurolab_ro.utils.errors import CompileError
 from neurolab_ro.utils.types import Function
@@ -231,7 +231,7 @@ class _UserKernel:
         try:
             return self.compiled(*arguments)
         except Exception as error:
-            explained = explain(error, self.fallible)
+            explained = explain_error(error, self.fallible)
             if explained is None:
                 raise
             raise explained from None

@@ -1,23 +1,45 @@
-"""Errors from a loop that holds a user's function, put in words that name the function."""
+"""Rewrites the errors of a compiled loop that holds a user's function, so that they name that function.
+
+Compiled code keeps no traceback, so the exact culprit is often unknown. The *suspects* are the functions in
+the loop that may have raised the error.
+"""
 
 import linecache
 import re
 from collections.abc import Collection
 from pathlib import Path
 from types import CodeType
+from typing import NamedTuple
 
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from neurolab_ro.engine.overriding import is_library_code
 from neurolab_ro.utils.errors import CompileError, PartArithmeticError, PartError, PartIndexError
 
+MAX_REASON_LENGTH = 200
+"""The reason that numba gives is cut to so many characters, since it may spell out very long types."""
 
-def explain(error: Exception, suspects: Collection[CodeType]) -> PartError | None:
-    """The error to raise in place of this one, or None if it speaks for itself."""
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+"""This matches the codes with which numba colours its report for a terminal."""
+FILE_AND_LINE = re.compile(r'File "(?P<file>.+?)", line (?P<line>\d+)')
+REASON = re.compile(r"(?:pipeline \(step: .*\)\n|Bytecode\w*: )\s*(?!Failed in)(.+)")
+"""This matches the line after one of the report's headings, unless that line is just another heading."""
+
+
+class FailingLine(NamedTuple):
+    """The line of a function that numba could not compile, and where in its report numba mentions it."""
+
+    function: CodeType
+    number: int
+    position_in_report: int
+
+
+def explain_error(error: Exception, suspects: Collection[CodeType]) -> PartError | None:
+    """Return the error to raise in place of this one, or None if this one is clear as it is."""
     if isinstance(error, NumbaError | UnsupportedBytecodeError):
-        users = [code for code in suspects if not is_library_code(code)]
-        return CompileError(_explain_report(str(error), users or suspects))
-    place = f"This happened in {_names(suspects)}. To find the line, set NUMBA_DISABLE_JIT=1."
+        user_functions = [function for function in suspects if not is_library_code(function)]
+        return CompileError(_summarise_report(str(error), user_functions or suspects))
+    place = f"This happened in {_join_names(suspects)}. To find the line, set NUMBA_DISABLE_JIT=1."
     if isinstance(error, IndexError):
         return PartIndexError(
             f"An index is out of bounds. Check the loops, and the sizes in the layer's layout. {place}"
@@ -35,32 +57,42 @@ def explain(error: Exception, suspects: Collection[CodeType]) -> PartError | Non
     return None
 
 
-def _names(suspects: Collection[CodeType]) -> str:
-    """The functions as a reader knows them. The library's private helpers are left out."""
-    shown = [code for code in suspects if not (is_library_code(code) and code.co_name.startswith("_"))]
-    return " or ".join(sorted({code.co_qualname.rpartition("<locals>.")[2] for code in shown}))
+def _join_names(suspects: Collection[CodeType]) -> str:
+    """Return the functions' names, as "Gain.forward or oja". The library's private helpers are left out."""
+    names = set()
+    for function in suspects:
+        is_private_helper = is_library_code(function) and function.co_name.startswith("_")
+        if not is_private_helper:
+            # The full name of a function that is defined inside another is "outer.<locals>.inner".
+            names.add(function.co_qualname.split("<locals>.")[-1])
+    return " or ".join(sorted(names))
 
 
-def _explain_report(report: str, suspects: Collection[CodeType]) -> str:
-    """Cut numba's long report down to the user's line and the reason given just before it."""
-    report = re.sub(r"\x1b\[[\d;]*m", "", report)
-    code = min(suspects, key=lambda suspect: suspect.co_firstlineno)
-    line, end = code.co_firstlineno, len(report)
-    places = [
-        (place.start(), int(place[2]), suspect)
-        for place in re.finditer(r'File "(.+?)", line (\d+)', report)
-        for suspect in suspects
-        if Path(place[1]).name == Path(suspect.co_filename).name
-        and any(int(place[2]) == number for _, _, number in suspect.co_lines())
-    ]
-    if places:
-        end, line, code = min(places, key=lambda place: place[0])
-    reasons = re.findall(r"(?:pipeline \(step: .*\)\n|Bytecode\w*: )\s*(?!Failed in)(.+)", report[:end])
-    reason = (reasons or report.strip().splitlines())[-1 if reasons else 0].strip()
+def _summarise_report(report: str, suspects: Collection[CodeType]) -> str:
+    """Cut numba's long report down to the user's line and the reason that is given just before it."""
+    report = COLOUR_CODE.sub("", report)
+    line = _find_failing_line(report, suspects)
+    reasons = REASON.findall(report[: line.position_in_report])
+    reason = reasons[-1] if reasons else report.strip().splitlines()[0]
+    file_name = line.function.co_filename
+    source = linecache.getline(file_name, line.number).strip() or "(its source is not available)"
     return (
-        f"{code.co_name} cannot be compiled, at {code.co_filename}, line {line}:\n"
-        f"    {linecache.getline(code.co_filename, line).strip() or '(its source is not available)'}\n"
-        f"{reason[:200]}\n"
+        f"{line.function.co_name} cannot be compiled, at {file_name}, line {line.number}:\n"
+        f"    {source}\n"
+        f"{reason.strip()[:MAX_REASON_LENGTH]}\n"
         "A part may use numbers, arrays, math, most of NumPy and other plain functions. "
         "To step through it as ordinary Python, set NUMBA_DISABLE_JIT=1."
     )
+
+
+def _find_failing_line(report: str, suspects: Collection[CodeType]) -> FailingLine:
+    """Return the first line of a suspect that the report mentions, or else the top of the first suspect."""
+    for mention in FILE_AND_LINE.finditer(report):
+        number = int(mention["line"])
+        for function in suspects:
+            is_same_file = Path(mention["file"]).name == Path(function.co_filename).name
+            line_numbers = [line_number for _, _, line_number in function.co_lines()]
+            if is_same_file and number in line_numbers:
+                return FailingLine(function, number, mention.start())
+    first_function = min(suspects, key=lambda function: function.co_firstlineno)
+    return FailingLine(first_function, first_function.co_firstlineno, len(report))
