@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.core.advice.diagnosis import gather
-from neurolab_ro.core.advice.outcome import TrueLoss, explain, observe
+from neurolab_ro.core.advice.evidence import collect_evidence
+from neurolab_ro.core.advice.outcome import TrueLoss, findings_from_losses, findings_with_cause
 from neurolab_ro.core.history import History, StopReason
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network
@@ -89,8 +89,8 @@ def train(
     if isinstance(random_state, Integral):
         network.learning |= {"seed": int(random_state), "rng": task.rng}
     if rule.supervised and history.stop_reason is not StopReason.GOAL:
-        evidence = gather(network.wiring, network.parameters, task.data, history, task.layer)
-        history.diagnose_later(partial(explain, evidence))
+        evidence = collect_evidence(network.wiring, network.parameters, task.data, history, task.layer)
+        history.diagnose_later(partial(findings_with_cause, evidence))
     return history
 
 
@@ -212,7 +212,7 @@ class _Run:
         if self.report:  # Ctrl-C may come before the first report.
             as_reported = self.last_finite_weights.tobytes() == self.weights.tobytes()
             self.history.final_loss = self.true_loss.at_the_end(self.report, self.history, as_reported)
-            self.history.findings = observe(self.task, self.rule, self.history, is_unchanged)
+            self.history.findings = findings_from_losses(self.task, self.rule, self.history, is_unchanged)
 
 
 def train_task(
