@@ -24,6 +24,16 @@ def test_nguyen_widrow_gives_each_neuron_the_papers_length(size, inputs):
     assert_allclose(np.abs(layer.bias).max(), length)
 
 
+def test_nguyen_widrow_rescales_its_weights_to_the_neurons_active_range():
+    def start(neuron):
+        return nl.Network(2, [layers.Dense(3, neuron)], random_state=0).layers[0]
+
+    for_tanh = start(neurons.tanh)
+    assert_allclose(start(neurons.sigmoid(slope=4)).weights, for_tanh.weights / 2)
+    assert_allclose(start(neurons.sigmoid(slope=0)).weights, 2 * for_tanh.weights)
+    assert_allclose(start(neurons.saturating_linear).bias, for_tanh.bias / 2 + 0.5)
+
+
 def test_small_random_starts_are_small_and_repeatable():
     one, same, other = (
         nl.Network(100, [layers.Dense(5)], random_state=seed).parameters for seed in (1, 1, 2)
@@ -48,6 +58,20 @@ def test_a_mcculloch_pitts_unit_can_be_inhibited():
         (lambda: layers.Feedback([0]), "at least 1"),
         (lambda: layers.Feedback(1), "feeds back 1 outputs"),
         (lambda: layers.McCullochPitts([1], 1), "1 weights but 3 inputs"),
+        (lambda: layers.Dense(1, mask=[[0, 2, 1]]), "table of 0 and 1"),
+        (lambda: layers.DelayLine([]), "lags is empty"),
+        (lambda: layers.Context(units=4), "4 units but only 3 inputs"),
+        (lambda: layers.Pipelined(modules=4), "at least as many inputs"),
+        (lambda: layers.Vote(groups=2), "do not make 2 equal groups"),
+        (lambda: layers.Mixture(3), "3 experts need"),
+        (lambda: layers.BSpline(intervals=200), "additive=True"),
+        (lambda: layers.CMAC(tilings=6000), "Lower memory or tilings"),
+        (lambda: nl.Network(3, [layers.Dense(2), layers.Affine()]), "f, g and u, not 2"),
+        (lambda: layers.Select([]), "columns is empty"),
+        (lambda: layers.Select([3]), "names column 3"),
+        (lambda: layers.Scale([1, 2]), "one for each input"),
+        (lambda: layers.Sum(2), "cannot cut 3 inputs"),
+        (lambda: layers.Sum(3, shares=[1]), "each of the 3 branches"),
     ],
 )
 def test_a_layer_that_cannot_be_is_named(make, message):
