@@ -128,16 +128,7 @@ class LocalRule(SampleRule):
     def choose_layer(self, task: Task) -> int:
         """Return the layer that learns, provided that it has all the signals of a local rule."""
         k = super().choose_layer(task)
-        wiring = task.network.wiring
-        name = type(self).__name__
-        _check_shapes(name, wiring.places[k], k)
-        if wiring.places[k].layout.memory or wiring.is_in_a_loop(k):
-            raise PartError(f"{name} cannot train layer {k}, whose inputs depend on its own past outputs.")
-        if self.supervised and not wiring.gives_output(k):
-            raise PartError(
-                f"{name} needs targets for the layer that it trains, and only the last layer has them. "
-                "Train that one, or use Backprop."
-            )
+        check_layer_suits(self, task, k)
         return k
 
     def provide(self, task: Task) -> Mapping[str, Any]:
@@ -151,6 +142,20 @@ class LocalRule(SampleRule):
             arguments = [known[argument] for argument in argument_names(initialiser)]
             state[name] = task.keep(name, np.atleast_1d(initialiser(*arguments)))
         return state
+
+
+def check_layer_suits(rule: SampleRule, task: Task, k: int) -> None:
+    """Refuse layer k if it lacks the signals that a local rule reads, or its inputs depend on its outputs."""
+    wiring = task.network.wiring
+    name = type(rule).__name__
+    _check_shapes(name, wiring.places[k], k)
+    if wiring.places[k].layout.memory or wiring.is_in_a_loop(k):
+        raise PartError(f"{name} cannot train layer {k}, whose inputs depend on its own past outputs.")
+    if rule.supervised and not wiring.gives_output(k):
+        raise PartError(
+            f"{name} needs targets for the layer that it trains, and only the last layer has them. "
+            "Train that one, or use Backprop."
+        )
 
 
 def _check_shapes(rule: str, place: Place, k: int) -> None:
