@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from numbers import Real
 from typing import Any, ClassVar, NamedTuple
 
@@ -19,6 +20,7 @@ from neurolab_ro.core.rule import Epochs, Rule, Task, arithmetic_advice
 from neurolab_ro.engine.compilation import jitable, kernel
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.overriding import is_library_code
+from neurolab_ro.engine.place import Place
 from neurolab_ro.engine.responses import LayerSignals
 from neurolab_ro.engine.rule_binding import NO_TABLE, RuleArguments, SampleBinding
 from neurolab_ro.utils.data import Data, split_rows
@@ -181,7 +183,8 @@ class SampleRule(Rule):
         k = len(wiring.places) - len(kinds)
         last_layers = [place.layer for place in wiring.places[k:]]
         has_that_ending = k >= 0 and all(map(isinstance, last_layers, kinds)) and wiring.gives_output(-1)
-        if not has_that_ending or wiring.places[k].frozen or task.layer not in (None, k):
+        is_suitable = has_that_ending and _are_in_series(wiring.places[k:])
+        if not is_suitable or wiring.places[k].frozen or task.layer not in (None, k):
             raise PartError(
                 f"{type(self).__name__} trains a network that ends in {wanted}, not {task.network}."
             )
@@ -280,6 +283,13 @@ class SampleLearner:
     def observation(self, rows: Indices) -> dict[str, Any]:
         """Return the signals of the update that has just been made from this one row."""
         return {"rows": rows, "layer": self.layer} | self.binding.signals_by_name(rows[0])
+
+
+def _are_in_series(places: list[Place]) -> bool:
+    """Tell whether each layer's inputs begin with the outputs of the one before. In a Parallel they may not."""
+    return all(
+        lower.signals["y"].where.start == upper.signals["x"].where.start for lower, upper in pairwise(places)
+    )
 
 
 def _targets(rule: SampleRule, data: Data) -> Array:
