@@ -1,12 +1,12 @@
-"""Contrastive divergence: Boltzmann learning for the restricted machine, with the free phase cut short."""
+"""Contrastive divergence is Boltzmann learning for the restricted machine, with the free phase cut short."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.linalg.blas import dgemm
 
+from neurolab_ro.core.loops.runner import layer_inputs
 from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.network import LayerView
 from neurolab_ro.core.rule import Epochs, Rule, Schedule, Task, check_setting
@@ -19,21 +19,26 @@ from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_choice, check_integer
 
+LOSS_ROWS = 256
+"""The loss is measured on so many rows at a time, so that the reconstruction of all rows is never held."""
+
 
 @dataclass(frozen=True)
 class ContrastiveDivergence(Rule):
-    """Learn the data x, and unlearn the states x′ that `steps` Gibbs steps lead to from it (Hinton, 2002).
+    """The layer learns the data x, and unlearns the states x′ that a few Gibbs steps lead to (Hinton, 2002).
 
         ΔW = η·⟨p·xᵀ − p′·x′ᵀ⟩      Δb = η·⟨p − p′⟩      Δa = η·⟨x − x′⟩
 
-    p and p′ are the hidden units' probabilities given x and x′, and ⟨⟩ is the mean over a batch; None as
-    `batch_size` means all rows. With more steps this nears the gradient of the log-likelihood. Inputs lie
-    between 0 and 1. The loss is the mean squared error of rebuilding them from the hidden units.
+    W holds the weights, b the hidden units' biases, and a the visible units' biases. p and p′ are the hidden
+    units' probabilities given x and x′. η is the `rate`, and ⟨⟩ is the mean over `batch_size` rows, or over
+    all rows if that is None. `steps` is the number of Gibbs steps. With more of them, the update comes nearer
+    to the gradient of the log-likelihood.
 
-    Inputs that are shades of grey vary less than two-state samples do, and unlearning such samples wears the
-    weights away. With `mean_field`, x′ is the visible units' probabilities instead.
+    Inputs lie between 0 and 1. The loss is the mean squared error of their reconstruction from the hidden
+    units. Inputs that are shades of grey vary less than two-state samples do, and unlearning such samples
+    wears the weights away. With `mean_field`, x′ is the visible units' probabilities instead of a sample.
 
-    It trains a `layers.Restricted`. In a stack of them, `train(…, layer=k)` chooses which.
+    The rule trains a `layers.Restricted`. In a stack of them, `train(…, layer=k)` chooses which.
 
     >>> from neurolab_ro import Network, train
     >>> net = Network(4, [Restricted(2)], random_state=0)
@@ -57,74 +62,104 @@ class ContrastiveDivergence(Rule):
         if self.batch_size is not None:
             check_integer("batch_size", self.batch_size)
 
+    def epochs(self, task: Task) -> Epochs:
+        """Update the layer once for each batch. Report the mean loss before the updates."""
+        layer, x = _layer_and_inputs(task, task.data)
+        scheduler = Scheduler(task, self, ["rate"])
+        batches = split_rows(len(x), len(x) if self.batch_size is None else self.batch_size)
+        starts = [batch.start for batch in batches]
+        sizes = [batch.stop - batch.start for batch in batches]  # The last batch may be smaller.
+        updaters = {size: _BatchUpdater(layer, size, self, task.rng) for size in set(sizes)}
+        yield {"loss": _reconstruction_error(layer, x)}
+        while True:
+            order = task.order()
+            settings = scheduler.take(len(x), starts)  # A constant rate comes as one row for all batches.
+            rates = np.broadcast_to(settings[:, 0], len(batches)).tolist()
+            total_loss = 0.0
+            for batch, size, rate in zip(batches, sizes, rates, strict=True):
+                total_loss += updaters[size].learn(x, order[batch], rate)
+            yield {"loss": total_loss / x.size}
+
     def measure(self, task: Task, data: Data) -> Callable[[], float]:
         layer, x = _layer_and_inputs(task, data)
-        return lambda: _rebuilding_error(layer, x)
-
-    def epochs(self, task: Task) -> Epochs:
-        (layer, x), clock = _layer_and_inputs(task, task.data), Scheduler(task, self, ["rate"])
-        batches = split_rows(len(x), self.batch_size or len(x))
-        sizes = [batch.stop - batch.start for batch in batches]
-        learners = {size: _Learner(layer, size, self, task.rng) for size in set(sizes)}
-        yield {"loss": _rebuilding_error(layer, x)}
-        while True:
-            order, table = task.order(), clock.take(len(x), [batch.start for batch in batches])
-            rates, total = np.broadcast_to(table[:, 0], len(batches)).tolist(), 0.0
-            for batch, size, rate in zip(batches, sizes, rates, strict=True):
-                total += learners[size].learn(x, order[batch], rate)
-            yield {"loss": total / x.size}
+        return lambda: _reconstruction_error(layer, x)
 
     def advice(self, task: Task) -> str:
         return "the rate is too high. Lower it."
 
 
-class _Learner:
-    """The update for batches of one size. Data and fantasy are stacked, so ΔW is a single product."""
+class _BatchUpdater:
+    """The update for batches of one size, with the arrays that it works in. Each has a row for each sample.
+
+    `x_free` and `p_free` are the equation's x′ and p′, and `h` holds the hidden units' sampled states.
+    """
 
     def __init__(
         self, layer: LayerView, size: int, rule: ContrastiveDivergence, rng: np.random.Generator
     ) -> None:
-        self.w, self.b, self.a = layer.weights, layer.bias, layer.visible_bias
+        self.w = layer.weights
+        self.b = layer.bias
+        self.a = layer.visible_bias
         self.steps = rule.steps
         self.mean_field = rule.mean_field
         self.rng = rng
-        self.both_x, self.both_p = np.empty((2 * size, len(self.a))), np.empty((2 * size, len(self.b)))
-        self.x, self.x_free = self.both_x[:size], self.both_x[size:]
-        self.p, self.p_free = self.both_p[:size], self.both_p[size:]
-        self.h, self.h_noise = np.empty((2, *self.p.shape))
-        self.rebuilt, self.x_noise = np.empty((2, *self.x.shape))
+        hidden, visible = self.w.shape
+
+        # x lies above x′ in one array, and p above p′ in another, so that ΔW is a single matrix product.
+        self.stacked_x = np.empty((2 * size, visible))
+        self.stacked_p = np.empty((2 * size, hidden))
+        self.x, self.x_free = np.split(self.stacked_x, 2)
+        self.p, self.p_free = np.split(self.stacked_p, 2)
+        self.h = np.empty((size, hidden))
+        self.reconstruction = np.empty((size, visible))
+        self.hidden_noise = np.empty((size, hidden))
+        self.visible_noise = np.empty((size, visible))
         self.no_noise = np.empty((size, 0))
 
     def learn(self, inputs: Array, rows: Indices, rate: float) -> float:
-        """Update the layer from these rows, and return their summed squared error before it."""
-        w, random, error = self.w, self.rng.random, 0.0
-        inputs.take(rows, axis=0, out=self.x, mode="clip")
-        sample_units(self.x, w.T, self.b, random(out=self.h_noise), self.p, self.h)
-        for step in range(1, self.steps + 1):
-            sample_units(self.h, w, self.a, random(out=self.x_noise), self.rebuilt, self.x_free)
-            if self.mean_field:
-                self.x_free[...] = self.rebuilt
-            if step == 1:
-                error = _squared_distance(self.x, self.rebuilt)
-            noise = random(out=self.h_noise) if step < self.steps else self.no_noise
-            sample_units(self.x_free, w.T, self.b, noise, self.p_free, self.h)
-        share = rate / len(rows)
-        _add_difference(self.a, share, self.x, self.x_free)
-        _add_difference(self.b, share, self.p, self.p_free)
+        """Update the layer from these rows of the inputs. Return their summed squared error before that."""
+        inputs.take(rows, axis=0, out=self.x, mode="clip")  # This is x = inputs[rows], with no new array.
+        squared_error = self._run_gibbs_chain()
+
+        step = rate / len(rows)
+        _add_differences(self.a, step, self.x, self.x_free)
+        _add_differences(self.b, step, self.p, self.p_free)
+        # With p′ negated, stacked_pᵀ·stacked_x is Σ(p·xᵀ − p′·x′ᵀ). BLAS adds step times that to W, in place.
         np.negative(self.p_free, self.p_free)
-        dgemm(share, self.both_x.T, self.both_p.T, 1.0, w.T, trans_b=True, overwrite_c=True)  # W += ΔW
-        return error
+        dgemm(step, self.stacked_x.T, self.stacked_p.T, 1.0, self.w.T, trans_b=True, overwrite_c=True)
+        return squared_error
+
+    def _run_gibbs_chain(self) -> float:
+        """Go from x to p, and on to x′ and p′. Return the first reconstruction's summed squared error."""
+        w = self.w
+        random = self.rng.random
+        squared_error = 0.0
+        sample_units(self.x, w.T, self.b, random(out=self.hidden_noise), self.p, self.h)
+        for step in range(1, self.steps + 1):
+            # The hidden states give the visible probabilities, and x′ is sampled from those.
+            sample_units(self.h, w, self.a, random(out=self.visible_noise), self.reconstruction, self.x_free)
+            if self.mean_field:
+                self.x_free[...] = self.reconstruction
+            if step == 1:
+                squared_error = _squared_distance(self.x, self.reconstruction)
+
+            # x′ gives p′. The hidden states are sampled from that only if another step will need them.
+            noise = random(out=self.hidden_noise) if step < self.steps else self.no_noise
+            sample_units(self.x_free, w.T, self.b, noise, self.p_free, self.h)
+        return squared_error
 
 
 @kernel
-def _add_difference(bias: Array, share: float, clamped: Array, free: Array) -> None:
+def _add_differences(bias: Array, step: float, clamped: Array, free: Array) -> None:
+    """Add step·(clamped − free) to the biases, for each row."""
     for n in range(len(clamped)):
         for i in range(len(bias)):
-            bias[i] += share * (clamped[n, i] - free[n, i])
+            bias[i] += step * (clamped[n, i] - free[n, i])
 
 
 @kernel
 def _squared_distance(x: Array, y: Array) -> float:
+    """Return Σ(x − y)², over all rows and columns."""
     total = 0.0
     for n in range(len(x)):
         for i in range(x.shape[1]):
@@ -132,47 +167,52 @@ def _squared_distance(x: Array, y: Array) -> float:
     return total
 
 
-def _rebuilding_error(layer: Any, x: Array) -> float:
-    """The loss without chance: the hidden units pass down their probabilities."""
+def _reconstruction_error(layer: LayerView, x: Array) -> float:
+    """Return the loss with nothing sampled: the hidden units pass down their probabilities."""
     total = 0.0
-    for rows in split_rows(len(x), 256):
-        given = x[rows]
-        p, rebuilt, none = (
-            np.empty((len(given), layer.size)),
-            np.empty(given.shape),
-            np.empty((len(given), 0)),
-        )
-        sample_units(given, layer.weights.T, layer.bias, none, p, none)
-        sample_units(p, layer.weights, layer.visible_bias, none, rebuilt, none)
-        total += _squared_distance(given, rebuilt)
-    return total / x.size
+    for rows in split_rows(len(x), LOSS_ROWS):
+        batch = x[rows]
+        p = np.empty((len(batch), layer.size))
+        reconstruction = np.empty(batch.shape)
+        empty = np.empty((len(batch), 0))  # With no noise, no states are sampled.
+        sample_units(batch, layer.weights.T, layer.bias, empty, p, empty)
+        sample_units(p, layer.weights, layer.visible_bias, empty, reconstruction, empty)
+        total += _squared_distance(batch, reconstruction)
+    return float(total) / x.size
 
 
 def _layer_and_inputs(task: Task, data: Data) -> tuple[LayerView, Array]:
-    """The restricted layer that learns, and what the layers below it make of the data."""
+    """Return the restricted layer that learns, and what it receives from the layers before it."""
     network = task.network
-    able = [
-        k
-        for k, layer in enumerate(network.layers)
-        if isinstance(layer.description, Restricted)
-        and not task.network.wiring.places[k].frozen
-        and task.layer in (None, k)
-    ]
-    if len(able) != 1:
+    k = _choose_layer(task)
+    x = layer_inputs(network.wiring, network.parameters, data, k)
+    check_probabilities(x)
+    return network.layers[k], x
+
+
+def _choose_layer(task: Task) -> int:
+    """Return the index of the layer that learns. Raise PartError if the network does not suit the rule."""
+    places = task.network.wiring.places
+    candidates = []
+    for k, place in enumerate(places):
+        is_chosen = task.layer is None or task.layer == k
+        if is_chosen and isinstance(place.layer, Restricted) and not place.frozen:
+            candidates.append(k)
+    if len(candidates) != 1:
         raise PartError(
-            f"ContrastiveDivergence trains one layers.Restricted that is not frozen, and found {len(able)}. "
-            "Add one, or choose one with layer=."
+            "ContrastiveDivergence trains one layers.Restricted that is not frozen, and found "
+            f"{len(candidates)}. Add one, or choose one with layer=."
         )
-    if overrides(network.layers[able[0]].description, "forward", *SIZE_METHODS):
+    if overrides(places[candidates[0]].layer, "forward", *SIZE_METHODS):
         raise PartError(
             "ContrastiveDivergence samples the units of layers.Restricted by its own formulas, so it would "
             "ignore your subclass's forward or layout. Use layers.Restricted itself, or another rule."
         )
-    if network.wiring.bypass or len(network.wiring.sources):
-        raise PartError("ContrastiveDivergence needs a plain stack of layers, with no bypass and no memory.")
-    x = network.before(able[0]).respond(data) if able[0] else data.x
-    check_probabilities(x)
-    return network.layers[able[0]], x
+    if task.network.state_size:
+        raise PartError(
+            "ContrastiveDivergence needs a network with no memory. Leave out delays and feedback."
+        )
+    return candidates[0]
 
 
 def check_probabilities(x: Array) -> None:
