@@ -1,8 +1,6 @@
 from .adaline import LMS as LMS
 from .adaline import Delta as Delta
 from .adaline import NormalisedLMS as NormalisedLMS
-from .adaline import RateBounds as RateBounds
-from .adaline import rate_bounds as rate_bounds
 from .adaptive import Adam as Adam
 from .adaptive import Rprop as Rprop
 from .backprop import Backprop as Backprop
@@ -30,13 +28,15 @@ from .madaline import MadalineI as MadalineI
 from .madaline import MadalineII as MadalineII
 from .perceptron import Perceptron as Perceptron
 from .perceptron import Pocket as Pocket
+from .perturbation import WeightPerturbation as WeightPerturbation
 from .recursive import RecursivePredictionError as RecursivePredictionError
 from .reinforcement import AssociativeRewardPenalty as AssociativeRewardPenalty
-from .reinforcement import WeightPerturbation as WeightPerturbation
 from .resonance import Resonance as Resonance
 from .schedules import Exponential as Exponential
 from .schedules import InverseTime as InverseTime
 from .schedules import Linear as Linear
+from .stability import RateBounds as RateBounds
+from .stability import rate_bounds as rate_bounds
 from .storage import HebbianStorage as HebbianStorage
 from .storage import PseudoInverseStorage as PseudoInverseStorage
 from .storage import StorageRule as StorageRule

@@ -1,81 +1,22 @@
-"""Widrow and Hoff's least mean squares, its relatives, and the rates at which they are stable."""
-
-import math
-from typing import Any, NamedTuple
+"""Widrow and Hoff's least mean squares (LMS), and its relatives: the delta rule and normalised LMS."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from neurolab_ro.core.loops.local_rules import layer_rule, local_rule
-from neurolab_ro.core.loops.runner import layer_inputs
-from neurolab_ro.core.rule import Task
-from neurolab_ro.utils.errors import InputError
+from neurolab_ro.rules.stability import rate_advice
+from neurolab_ro.rules.updates import add_input, input_power
 from neurolab_ro.utils.types import Array
-from neurolab_ro.utils.validation import check_table
-
-QUIET = 0.03
-"""An input with less than this share of its loud power is quiet. So is an error, beside the loud target."""
-CAUTION = 10.0
-"""The floor is lower once the recent error power is under QUIET/CAUTION of the target's loud power."""
-SMOOTHING = 0.01
-"""Recent powers are means over about a hundred samples."""
-RISE = 3.0
-"""While one spike passes along all the inputs of a delay line, the loud power grows by at most e to this."""
 
 
-class RateBounds(NamedTuple):
-    """Three limits on the rate of LMS, where R is the mean of x·xᵀ."""
-
-    textbook: float
-    """2/λmax(R). Below it the mean of the weights converges, though their spread may still explode."""
-    safe: float
-    """2/(3·tr R). Below it the mean squared error converges too, for independent Gaussian inputs."""
-    certain: float
-    """2/max|x|². Below it no step enlarges its own sample's error, whatever the inputs' distribution."""
-
-
-def rate_bounds(x: ArrayLike, bias: bool = True) -> RateBounds:
-    """The limits on the rate of LMS for these inputs, a row a sample. A bias counts as one more input, 1.
-
-    >>> rate_bounds([[2, 0], [0, 2]], bias=False)
-    RateBounds(textbook=1.0, safe=0.16666666666666666, certain=0.5)
-    """
-    rows = check_table("x", x)
-    if not len(rows):
-        raise InputError("x has no rows. Give at least one sample.")
-    rows = np.column_stack([rows, np.ones(len(rows))]) if bias else rows
-    if not (size := float(np.abs(rows).max(initial=0))):
-        return RateBounds(math.inf, math.inf, math.inf)
-    rows = rows / size  # so that the squares cannot overflow
-    powers, wide = np.square(rows).sum(axis=1), min(rows, rows.T, key=len)
-    limits = (np.linalg.eigvalsh(wide @ wide.T)[-1] / len(rows), 3 * powers.mean(), powers.max())
-    return RateBounds(*(2 / float(limit) / size / size for limit in limits))
-
-
-def _rate_advice(rule: Any, task: Task) -> str:
-    k = rule.choose_layer(task)
-    has_bias = np.size(getattr(task.network.layers[k], "bias", ())) > 0
-    bounds = rate_bounds(layer_inputs(task.network.wiring, task.network.parameters, task.data, k), has_bias)
-    if callable(rule.rate):
-        limit = min(bounds.safe, bounds.certain)
-        return f"the schedule's rate is too high for these inputs. Keep it below {limit:.2g}, or scale them."
-    for limit, inputs in ((bounds.safe, "these inputs"), (bounds.certain, "the largest of these inputs")):
-        if rule.rate > limit:
-            return (
-                f"rate {rule.rate:g} is above the safe limit {limit:.2g} for {inputs}. "
-                "Lower it, or scale the inputs."
-            )
-    return f"rate {rule.rate:g} is too high for this neuron and these targets. Lower it, or scale the data."
-
-
-@local_rule(advice=_rate_advice)
+@local_rule(advice=rate_advice)
 def LMS(x: float, v: float, d: float, rate: float = 0.01) -> float:
-    """Least mean squares: steepest descent on the squared error of one sample at a time.
+    """Least mean squares is steepest descent on the squared error of one sample at a time.
 
         Δw = η·(d − v)·x
 
-    The error is taken at the net input v, before any activation (Widrow and Hoff, 1960). The weights end up
-    wandering around Wiener's solution R⁻¹p, more closely the lower the rate; see `rate_bounds`.
+    η is the `rate`, x the weight's input and d the target. The error is taken at the net input v, before any
+    activation (Widrow and Hoff, 1960). The weights end up wandering around the least-squares solution, and
+    the lower the rate, the closer they stay to it. `rate_bounds` gives the rates that are stable.
 
     >>> from neurolab_ro import Network, layers, train
     >>> unit = Network(2, [layers.Dense(1, start="zeros")])
@@ -86,21 +27,22 @@ def LMS(x: float, v: float, d: float, rate: float = 0.01) -> float:
     return rate * (d - v) * x
 
 
-def _louder(loud_power: float, power: float, x: Array) -> float:
-    """The input's loud power, after a sample with more. One spike alone can raise it only slowly."""
-    largest = 0.0
-    for i in range(len(x)):
-        largest = max(largest, x[i] * x[i])
-    if loud_power == 0:
-        return power
-    return min(power, max(power - largest, loud_power * (1 + RISE / len(x))))
+@local_rule(advice=rate_advice)
+def Delta(x: float, e: float, slope: float, rate: float = 0.1) -> float:
+    """The delta rule is LMS for a smooth neuron. It takes the error after the activation.
 
+        Δw = η·e·f′(v)·x
 
-def _quiet_share(error_power: float, loud_target: float) -> float:
-    """The floor, as a share of the input's loud power. Small errors cannot throw the weights."""
-    if CAUTION * error_power >= QUIET * loud_target:
-        return QUIET
-    return CAUTION * error_power / loud_target
+    η is the `rate`, e = d − y is the error, f′(v) is the `slope` of the activation at the net input v, and x
+    is the weight's input. This is backpropagation for a single layer (Rumelhart, Hinton and Williams, 1986).
+
+    >>> from neurolab_ro import Network, layers, neurons, train
+    >>> unit = Network(1, [layers.Dense(1, neurons.sigmoid, start="zeros")])
+    >>> _ = train(unit, Delta(rate=1), [2], [1], epochs=1)
+    >>> unit.parameters
+    array([0.25 , 0.125])
+    """
+    return rate * e * slope * x
 
 
 @layer_rule(
@@ -124,16 +66,20 @@ def NormalisedLMS(
     rate: float = 0.1,
     epsilon: float = 0.0,
 ) -> None:
-    """α-LMS: each step removes the share α of its sample's error, whatever the size of the input.
+    """In normalised LMS, or α-LMS, a step removes the share α of its sample's error, for any size of input.
 
         Δw = α·(d − v)·x / (ε + |x|²)
 
-    It is stable for any rate α below 2 (Widrow and Lehr, 1990). |x|² includes the bias's 1.
+    α is the `rate`, and the rule is stable for any α below 2 (Widrow and Lehr, 1990). d is the target, v the
+    net input, and |x|² the input's power, which includes the bias's input of 1.
 
-    Where the input falls silent and the target does not, dividing by |x|² would throw the weights. ε prevents
-    that, but must suit the signal's size. So with ε = 0, the default, the rule sets a floor of its own: it
-    never divides by less than 3% of the |x|² that the input has when it is loud. The floor falls with the
-    error, so a signal that has only become softer is still followed.
+    Where the input falls silent and the target does not, dividing by |x|² would make a huge step. ε, which is
+    `epsilon`, prevents that, but must suit the signal's size. So with ε = 0, the default, the rule sets a
+    floor of its own: it never divides by less than 3% of the power that the input has when it is loud. The
+    floor falls with the error, so a signal that has only become softer is still followed.
+
+    For that floor the rule keeps three powers. `loud_input` is the usual |x|² while the input is loud,
+    `loud_target` is each neuron's mean d² at those times, and `recent_error` is its recent mean (d − v)².
 
     >>> from neurolab_ro import Network, layers, train
     >>> unit = Network(2, [layers.Dense(1, start="zeros")])
@@ -141,45 +87,67 @@ def NormalisedLMS(
     >>> unit([100, 200]).round(9)
     array([[4.]])
     """
-    power = 1.0 if len(b) else 0.0
-    for i in range(len(x)):
-        power += x[i] * x[i]
+    power = input_power(x, b)
     if power > loud_input[0]:
-        loud_input[0] = _louder(loud_input[0], power, x)
-    # A sample counts in the loud powers as far as it is loud, so that silence, however long, changes nothing.
-    weight = SMOOTHING * min(power / loud_input[0], 1.0) ** 2 if power else 0.0
-    is_accurate = True
+        loud_input[0] = _raised_loud_power(loud_input[0], power, x)
+    loud_smoothing = _loud_smoothing(power, loud_input[0])
+
+    errors_are_small = True
     for j in range(len(v)):
         error = d[j] - v[j]
-        loud_target[j] += weight * (d[j] * d[j] - loud_target[j])
+        loud_target[j] += loud_smoothing * (d[j] * d[j] - loud_target[j])
         recent_error[j] += SMOOTHING * (error * error - recent_error[j])
-        is_accurate &= recent_error[j] < QUIET * loud_target[j]
+        if recent_error[j] >= QUIET_SHARE * loud_target[j]:
+            errors_are_small = False
+
         if epsilon > 0:
             divisor = epsilon + power
         else:
-            share = _quiet_share(max(recent_error[j], error * error), loud_target[j])
-            divisor = max(power, share * loud_input[0])
-        step = rate * error / divisor if divisor else 0.0
-        for i in range(len(x)):
-            w[j, i] += step * x[i]
-        if len(b):
-            b[j] += step
-    if is_accurate and power < loud_input[0]:  # an input that fades into the target's noise is not followed
-        loud_input[0] += weight * (power - loud_input[0])
+            error_power = max(recent_error[j], error * error)
+            divisor = max(power, _floor_share(error_power, loud_target[j]) * loud_input[0])
+        if divisor != 0:
+            add_input(w, b, j, x, rate * error / divisor)
+
+    # The loud power follows a softer input down, unless that input is fading into the target's noise.
+    if errors_are_small and power < loud_input[0]:
+        loud_input[0] += loud_smoothing * (power - loud_input[0])
 
 
-@local_rule(advice=_rate_advice)
-def Delta(x: float, e: float, slope: float, rate: float = 0.1) -> float:
-    """LMS for a smooth neuron: the error is taken after the activation, and weighted by its slope.
+# The rest of this file serves only the floor under the divisor of NormalisedLMS.
 
-        Δw = η·(d − y)·f′(v)·x
+QUIET_SHARE = 0.03
+"""An input is quiet below this share of its loud power, and an error is small below this share of the
+target's loud power. It is also the highest that the floor can be."""
+FLOOR_PER_ERROR = 10.0
+"""Under a very small error, the floor's share is this many times the error's share of the target's power."""
+SMOOTHING = 0.01
+"""Each sample has this weight in a running mean, which therefore covers about a hundred samples."""
+SPIKE_GROWTH = 3.0
+"""While one spike passes along all the inputs of a delay line, the loud power grows by at most exp(this)."""
 
-    This is backpropagation for a single layer (Rumelhart, Hinton and Williams, 1986).
 
-    >>> from neurolab_ro import Network, layers, neurons, train
-    >>> unit = Network(1, [layers.Dense(1, neurons.sigmoid, start="zeros")])
-    >>> _ = train(unit, Delta(rate=1), [2], [1], epochs=1)
-    >>> unit.parameters
-    array([0.25 , 0.125])
-    """
-    return rate * e * slope * x
+def _raised_loud_power(loud_power: float, power: float, x: Array) -> float:
+    """Return the input's loud power after a sample that exceeds it. A lone spike raises it only slowly."""
+    if loud_power == 0:
+        return power
+    largest_square = 0.0
+    for i in range(len(x)):
+        largest_square = max(largest_square, x[i] * x[i])
+    power_without_spike = power - largest_square
+    slowly_raised = loud_power * (1 + SPIKE_GROWTH / len(x))
+    return min(power, max(power_without_spike, slowly_raised))
+
+
+def _loud_smoothing(power: float, loud_power: float) -> float:
+    """Return this sample's weight in the loud powers. Silence has none, so that a pause changes nothing."""
+    if power == 0:
+        return 0.0
+    loudness = min(power / loud_power, 1.0)
+    return SMOOTHING * loudness**2
+
+
+def _floor_share(error_power: float, loud_target: float) -> float:
+    """Return the floor as a share of the input's loud power. Small errors make small steps, and lower it."""
+    if FLOOR_PER_ERROR * error_power >= QUIET_SHARE * loud_target:
+        return QUIET_SHARE
+    return FLOOR_PER_ERROR * error_power / loud_target

@@ -1,7 +1,12 @@
-"""Gradient rules that give each weight a step size of its own."""
+"""Gradient rules that give each weight a step size of its own.
+
+In each `change`, g is the gradient ∂E/∂w of one weight, and i is that weight's index in the running arrays.
+"""
 
 import math
 from dataclasses import dataclass
+
+import numpy as np
 
 from neurolab_ro.core.loops.gradient_descent import GradientRule
 from neurolab_ro.core.rule import Schedule, check_setting
@@ -11,13 +16,14 @@ from neurolab_ro.utils.validation import check_number
 
 @dataclass(frozen=True)
 class Rprop(GradientRule):
-    """Resilient backpropagation: use only the gradient's sign, and lengthen the step while that sign holds.
+    """Resilient backpropagation uses only the gradient's sign, and lengthens the step while that sign holds.
 
-        Δw = −s·sign g      s ← η⁺·s if g has kept its sign, η⁻·s if it has changed
+        Δw = −s·sign g      s ← η⁺·s if g has kept its sign, and η⁻·s if it has changed
 
-    Each weight's step s starts at `step` and stays between `min_step` and `max_step`; η⁺ is `increase` and
+    Each weight's step s starts at `step`, and stays between `min_step` and `max_step`. η⁺ is `increase`, and
     η⁻ is `decrease` (Riedmiller and Braun, 1993). A weight whose gradient has changed sign has jumped over a
     minimum, and rests for one epoch (iRprop⁻ of Igel and Hüsken, 2000). Every update uses all the rows.
+    `GradientRule` explains `loss` and `weight_decay`.
 
     >>> from neurolab_ro import Network, layers, train
     >>> net = Network(1, [layers.Dense(1, start="zeros")])
@@ -33,14 +39,7 @@ class Rprop(GradientRule):
     max_step: float = 50.0
 
     running = ("steps", "previous")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_number("increase", self.increase, "[1, inf)")
-        check_number("decrease", self.decrease, "(0, 1]")
-        least = check_number("min_step", self.min_step, "(0, inf)")
-        most = check_number("max_step", self.max_step, f"[{least}, inf)")
-        check_number("step", self.step, f"[{least}, {most}]")
+    """`steps` holds each weight's s, and `previous` the sign that its last update followed."""
 
     @staticmethod
     def change(
@@ -54,25 +53,41 @@ class Rprop(GradientRule):
         previous: Array,
         i: int,
     ) -> float:
-        sign = 1.0 if g > 0 else -1.0 if g < 0 else g
-        if steps[i] == 0:
+        """Adapt the step of weight i, and return its Δw."""
+        sign = np.sign(g)
+        if steps[i] == 0:  # This is the first update.
             steps[i] = step
         elif sign * previous[i] > 0:
             steps[i] = min(increase * steps[i], max_step)
         elif sign * previous[i] < 0:
-            steps[i], sign = max(decrease * steps[i], min_step), 0.0
+            steps[i] = max(decrease * steps[i], min_step)
+            sign = 0.0  # The weight rests.
         previous[i] = sign
         return -steps[i] * sign
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_number("increase", self.increase, "[1, inf)")
+        check_number("decrease", self.decrease, "(0, 1]")
+        min_step = check_number("min_step", self.min_step, "(0, inf)")
+        max_step = check_number("max_step", self.max_step, f"[{min_step}, inf)")
+        check_number("step", self.step, f"[{min_step}, {max_step}]")
 
 
 @dataclass(frozen=True)
 class Adam(GradientRule):
-    """Step against the gradient's recent mean, in units of its recent size.
+    """Adam steps against the gradient's recent mean m, in units of its recent size √s.
 
-        m ← β₁·m + (1 − β₁)·g      s ← β₂·s + (1 − β₂)·g²      Δw = −η·m̂ / (√ŝ + ε)
+        m ← β₁·m + (1 − β₁)·g      s ← β₂·s + (1 − β₂)·g²
+        m̂ = m / (1 − β₁ⁿ)          ŝ = s / (1 − β₂ⁿ)
+        Δw = −η·m̂ / (√ŝ + ε)
 
-    Both averages start at zero, so update n corrects them: m̂ = m / (1 − β₁ⁿ) and ŝ = s / (1 − β₂ⁿ). A weight
-    then moves by about η at most, whatever the size of its gradient (Kingma and Ba, 2015).
+    Both averages start at zero, and the second line corrects that bias in update number n. A weight then
+    moves by about η at most, whatever the size of its gradient (Kingma and Ba, 2015).
+
+    η is the `rate`. β₁ and β₂ are `beta1` and `beta2`: the nearer to 1, the longer an average remembers. ε is
+    `epsilon`, which prevents a division by zero. `batch_size` is the number of rows for each update, or None
+    for all rows. `GradientRule` explains `loss` and `weight_decay`.
 
     >>> from neurolab_ro import Network, layers, train
     >>> net = Network(1, [layers.Dense(1, start="zeros")])
@@ -88,13 +103,7 @@ class Adam(GradientRule):
     batch_size: int | None = 32
 
     running = ("mean", "square")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_setting("rate", self.rate, "[0, inf)")
-        check_number("beta1", self.beta1, "[0, 1)")
-        check_number("beta2", self.beta2, "[0, 1)")
-        check_number("epsilon", self.epsilon, "(0, inf)")
+    """`mean` holds each weight's m, and `square` its s."""
 
     @staticmethod
     def change(
@@ -108,7 +117,20 @@ class Adam(GradientRule):
         square: Array,
         i: int,
     ) -> float:
+        """Bring the two averages of weight i up to date, and return its Δw."""
         mean[i] = beta1 * mean[i] + (1 - beta1) * g
         square[i] = beta2 * square[i] + (1 - beta2) * g * g
-        root = math.sqrt(1 - beta2**n)  # the corrections are grouped so that they are computed once an update
-        return -rate * root / (1 - beta1**n) * (mean[i] / (math.sqrt(square[i]) + epsilon * root))
+
+        # The two corrections are the same for every weight. Moving them from m and s into η and ε gives the
+        # same Δw, and lets the compiler work them out once for the whole update.
+        root_correction = math.sqrt(1 - beta2**n)
+        corrected_rate = rate * root_correction / (1 - beta1**n)
+        corrected_epsilon = epsilon * root_correction
+        return -corrected_rate * (mean[i] / (math.sqrt(square[i]) + corrected_epsilon))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_setting("rate", self.rate, "[0, inf)")
+        check_number("beta1", self.beta1, "[0, 1)")
+        check_number("beta2", self.beta2, "[0, 1)")
+        check_number("epsilon", self.epsilon, "(0, inf)")

@@ -1,4 +1,7 @@
-"""Backpropagation: steepest descent, with momentum."""
+"""Backpropagation, which is steepest descent with momentum.
+
+`core/loops/gradient_descent.py` finds the gradient of every weight, and then calls `change` for each.
+"""
 
 from dataclasses import dataclass
 
@@ -9,12 +12,13 @@ from neurolab_ro.utils.types import Array
 
 @dataclass(frozen=True)
 class Backprop(GradientRule):
-    """Step against the gradient, and keep a share of the last step.
+    """Each weight steps against its gradient, and repeats a share of its last step.
 
         Δw = α·Δw_previous − η·g
 
-    η is the rate, α the momentum, and g the batch mean of the gradient of ½Σe² (Rumelhart, Hinton and
-    Williams, 1986). `batch_size` is 1 for online learning, a number for mini-batches, or None for all rows.
+    η is the `rate` and α the `momentum`. g is the gradient ∂E/∂w of the error E = ½Σe², as a mean over the
+    batch (Rumelhart, Hinton and Williams, 1986). `batch_size` is 1 for online learning, a larger number for
+    mini-batches, or None for all rows. `GradientRule` explains `loss` and `weight_decay`.
 
     >>> from neurolab_ro import Network, layers, train
     >>> net = Network(1, [layers.Dense(1, start="zeros")])
@@ -28,13 +32,16 @@ class Backprop(GradientRule):
     batch_size: int | None = 1
 
     running = ("previous",)
+    """`previous` holds each weight's last Δw."""
+
+    @staticmethod
+    def change(g: float, rate: float, momentum: float, previous: Array, i: int) -> float:
+        """Return Δw for weight i, whose gradient is g, and remember it for the next update."""
+        delta_w = momentum * previous[i] - rate * g
+        previous[i] = delta_w
+        return delta_w
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_setting("rate", self.rate, "[0, inf)")
         check_setting("momentum", self.momentum, "[0, 1)")
-
-    @staticmethod
-    def change(g: float, rate: float, momentum: float, previous: Array, i: int) -> float:
-        previous[i] = momentum * previous[i] - rate * g
-        return previous[i]

@@ -1,16 +1,20 @@
-"""Boltzmann learning: make the network, left to itself, behave as it does when it is shown the data."""
+"""Boltzmann learning makes a network, when left to itself, behave as it does when it is shown the data."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from neurolab_ro.core.loops.scheduler import Scheduler
-from neurolab_ro.core.rule import Epochs, Report, Schedule, Task, check_setting
+from neurolab_ro.core.network import Network
+from neurolab_ro.core.rule import Epochs, Report, Rule, Schedule, Task, check_setting
 from neurolab_ro.layers.enumeration import clamped_phase, free_phase
 from neurolab_ro.layers.gibbs import GibbsChains
 from neurolab_ro.layers.landscape import EnergyLandscape
-from neurolab_ro.rules.storage import PatternRule
+from neurolab_ro.rules.storage import pattern_data
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_choice, check_integer, check_number
@@ -18,24 +22,44 @@ from neurolab_ro.utils.validation import check_choice, check_integer, check_numb
 EXACT_BY_DEFAULT = 16
 """Up to this many units, the sum over all states costs about as much as sampling, or less."""
 
-Gradient = Callable[[], tuple[Array, Array, Report]]
+
+class Averages(NamedTuple):
+    """The averages of the units' states s in one phase."""
+
+    correlations: Array
+    """This is ⟨sᵢ·sⱼ⟩, for each pair of units."""
+    means: Array
+    """This is ⟨sᵢ⟩, for each unit."""
+
+
+class Gradient(NamedTuple):
+    """The gradient of the log-likelihood for the weights and the biases, with a report for the history."""
+
+    weights: Array
+    bias: Array
+    report: Report
 
 
 @dataclass(frozen=True)
-class BoltzmannLearning(PatternRule):
-    """Hebbian learning while the visible units are clamped to the data, and unlearning while all run free.
+class BoltzmannLearning(Rule):
+    """The network learns by Hebb's rule while it is clamped to the data, and unlearns while it runs free.
 
         Δwᵢⱼ = η·(⟨sᵢ·sⱼ⟩clamped − ⟨sᵢ·sⱼ⟩free)      Δbᵢ = η·(⟨sᵢ⟩clamped − ⟨sᵢ⟩free)
 
-    This is the gradient of the data's mean log-likelihood at T = 1 (Ackley, Hinton and Sejnowski, 1985).
-    An epoch is one such step. η is `rate`. For n units it is 4/(n·(n + 1)) by default, at which an exact
-    step never lowers the likelihood: the curvature is at most the number of weights and biases.
+    sᵢ is the state of unit i, and ⟨⟩ is an average at the temperature T = 1. In the clamped phase the visible
+    units are held at the patterns, and in the free phase no unit is held. The difference is the gradient of
+    the data's mean log-likelihood (Ackley, Hinton and Sejnowski, 1985). An epoch is one such step.
+
+    η is the `rate`. For n units it is 4/(n·(n + 1)) by default. At that rate an exact step never lowers the
+    likelihood, since the curvature is at most the number of weights and biases.
 
     With `exact`, the averages are sums over all states, for at most 20 units, and the loss is the
-    Kullback–Leibler divergence of the network from the data. Otherwise `chains` copies of the network are
-    annealed from the temperature `hottest` to 1 in `sweeps` sweeps and then watched for as many, and the
-    loss is the mean squared difference between the phases. Few sweeps misjudge the shares of deep valleys,
-    which biases the step. By default up to 16 units are exact.
+    Kullback–Leibler divergence of the network from the data. By default, up to 16 units are exact.
+
+    Otherwise the averages are sampled from `chains` copies of the network. Each copy is annealed from the
+    temperature `hottest` to 1 in `sweeps` sweeps, and then watched for as many. The loss is then the mean
+    squared difference between the phases. Too few sweeps misjudge how likely the deep valleys of the energy
+    are, which biases the step.
 
     >>> from neurolab_ro import Network, layers, train
     >>> net = Network(2, [layers.Symmetric()])
@@ -51,6 +75,8 @@ class BoltzmannLearning(PatternRule):
     sweeps: int = field(default=5, kw_only=True)
     hottest: float = field(default=4.0, kw_only=True)
 
+    supervised = False
+
     def __post_init__(self) -> None:
         if self.rate is not None:
             check_setting("rate", self.rate, "[0, inf)")
@@ -60,66 +86,92 @@ class BoltzmannLearning(PatternRule):
         check_number("hottest", self.hottest, "[1, inf)")
 
     def epochs(self, task: Task) -> Epochs:
-        task.free()
-        landscape, gradient = EnergyLandscape.from_network(task.network), self._gradient(task, task.data)
-        safe = 4 / (landscape.units * (landscape.units + 1))
-        clock = Scheduler(task, self.with_settings(rate=safe) if self.rate is None else self, ["rate"])
+        """Take one step up the gradient of the log-likelihood in each epoch."""
+        task.free()  # This raises an error if the layer is frozen.
+        landscape = EnergyLandscape.from_network(task.network)
+        find_gradient = self._gradient_function(landscape, task.data.x, task.rng)
+        scheduler = Scheduler(task, self._with_default_rate(landscape.units), ["rate"])
         while True:
-            pairs, means, report = gradient()
-            yield report
-            rate = clock.take(len(task.data.x), [0])[0, 0]
-            landscape.weights[...] += rate * pairs
-            landscape.bias[...] += rate * means
+            gradient = find_gradient()
+            yield gradient.report
+            rate = scheduler.take(len(task.data.x), offsets=[0]).item()
+            landscape.weights[...] += rate * gradient.weights
+            landscape.bias[...] += rate * gradient.bias
+
+    def data(self, network: Network, x: Any, d: Any, prefix: str = "") -> Data:
+        return pattern_data(network, x, prefix)
 
     def measure(self, task: Task, data: Data) -> Callable[[], float]:
-        gradient = self._gradient(replace(task, rng=np.random.default_rng(0)), data)
-        return lambda: gradient()[2]["loss"]
+        landscape = EnergyLandscape.from_network(task.network)
+        rng = np.random.default_rng(0)  # Measuring must not use up the random numbers of training.
+        find_gradient = self._gradient_function(landscape, data.x, rng)
+        return lambda: find_gradient().report["loss"]
 
     def advice(self, task: Task) -> str:
         return "the rate is too high. Lower it."
 
-    def _gradient(self, task: Task, data: Data) -> Gradient:
-        """A function that gives clamped minus free, for pairs and for units, at the current weights."""
-        landscape = EnergyLandscape.from_network(task.network)
-        if landscape.units <= EXACT_BY_DEFAULT if self.exact is None else self.exact:
-            return _enumerated(landscape, data.x)
-        shown = np.tile(data.x, (-(-self.chains // len(data.x)) if landscape.hidden else 1, 1))
+    def _with_default_rate(self, units: int) -> Rule:
+        """Return this rule, with the safe rate for so many units if it has no rate."""
+        if self.rate is not None:
+            return self
+        weights_and_biases = units * (units + 1) / 2
+        return self.with_settings(rate=2 / weights_and_biases)
 
-        def sampled() -> tuple[Array, Array, Report]:
-            clamped = self._watch(GibbsChains(landscape, shown, task.rng).clamp(True))
-            free = self._watch(GibbsChains(landscape, np.empty((self.chains, 0)), task.rng))
-            pairs, means = _difference(clamped[0], free[0]), clamped[1] - free[1]
-            return pairs, means, {"loss": float(np.sum(pairs**2) + means @ means) / pairs.size}
+    def _gradient_function(
+        self, landscape: EnergyLandscape, x: Array, rng: np.random.Generator
+    ) -> Callable[[], Gradient]:
+        """Return a function that gives the gradient for the patterns x, at the weights of the moment."""
+        is_exact = self.exact
+        if is_exact is None:
+            is_exact = landscape.units <= EXACT_BY_DEFAULT
+        if is_exact:
+            patterns, counts = np.unique(x, axis=0, return_counts=True)
+            return partial(_exact_gradient, landscape, patterns, counts / len(x))
+        if landscape.hidden:  # The hidden units are random, so the clamped phase needs enough chains too.
+            copies = math.ceil(self.chains / len(x))
+            x = np.tile(x, (copies, 1))
+        return partial(self._sampled_gradient, landscape, x, rng)
 
-        return sampled
+    def _sampled_gradient(self, landscape: EnergyLandscape, x: Array, rng: np.random.Generator) -> Gradient:
+        """Estimate the gradient by Gibbs sampling, with one clamped chain for each row of x."""
+        clamped = self._sample_averages(GibbsChains(landscape, x, rng).clamp(True))
+        no_patterns = np.empty((self.chains, 0))
+        free = self._sample_averages(GibbsChains(landscape, no_patterns, rng))
+        weights, bias = _clamped_minus_free(clamped, free)
+        squared_difference = float(np.sum(weights**2) + bias @ bias)
+        return Gradient(weights, bias, {"loss": squared_difference / weights.size})
 
-    def _watch(self, chains: GibbsChains) -> tuple[Array, Array]:
-        """⟨s·sᵀ⟩ and ⟨s⟩ at T = 1, after annealing."""
+    def _sample_averages(self, chains: GibbsChains) -> Averages:
+        """Anneal the chains down to T = 1, and then average their states over further sweeps."""
         chains.anneal(np.geomspace(self.hottest, 1, self.sweeps))
-        s, units = chains.states, chains.landscape.units
-        pairs, means = np.zeros((units, units)), np.zeros(units)
+        s = chains.states
+        units = chains.landscape.units
+        products = np.zeros((units, units))
+        sums = np.zeros(units)
         for _ in range(self.sweeps):
             chains.sweep(1.0)
-            pairs += s.T @ s
-            means += s.sum(axis=0)
-        return pairs / (self.sweeps * len(s)), means / (self.sweeps * len(s))
+            products += s.T @ s
+            sums += s.sum(axis=0)
+        samples = self.sweeps * len(s)
+        return Averages(products / samples, sums / samples)
 
 
-def _enumerated(landscape: EnergyLandscape, x: Array) -> Gradient:
-    patterns, counts = np.unique(x, axis=0, return_counts=True)
-    shares = counts / len(x)
-    entropy = -float(shares @ np.log(shares))
+def _exact_gradient(landscape: EnergyLandscape, patterns: Array, probabilities: Array) -> Gradient:
+    """Find the gradient by summing over all states, for distinct patterns with these probabilities."""
+    clamped_correlations, clamped_means, clamped_log_z = clamped_phase(landscape, patterns, probabilities)
+    free_correlations, free_means, free_log_z = free_phase(landscape)
+    clamped = Averages(clamped_correlations, clamped_means)
+    free = Averages(free_correlations, free_means)
+    weights, bias = _clamped_minus_free(clamped, free)
 
-    def gradient() -> tuple[Array, Array, Report]:
-        clamped, free = clamped_phase(landscape, patterns, shares), free_phase(landscape)
-        pairs, means = _difference(clamped[0], free[0]), clamped[1] - free[1]
-        log_likelihood, norm = clamped[2] - free[2], float(np.sqrt(np.sum(pairs**2) / 2 + means @ means))
-        return pairs, means, {"loss": max(-log_likelihood - entropy, 0.0), "gradient": norm}
-
-    return gradient
+    log_likelihood = clamped_log_z - free_log_z  # Z is a phase's partition function, Σ exp(−E).
+    entropy = -float(probabilities @ np.log(probabilities))
+    divergence = max(-log_likelihood - entropy, 0.0)  # Only rounding could make it negative.
+    length = math.sqrt(np.sum(weights**2) / 2 + bias @ bias)  # The matrix holds each weight twice.
+    return Gradient(weights, bias, {"loss": divergence, "gradient": length})
 
 
-def _difference(clamped: Array, free: Array) -> Array:
-    """clamped − free, with a zero diagonal and symmetric to the last bit."""
-    upper = np.triu(clamped - free, 1)
-    return upper + upper.T
+def _clamped_minus_free(clamped: Averages, free: Averages) -> Averages:
+    """Return the difference of the phases. Its matrix has a zero diagonal, and is exactly symmetric."""
+    above_diagonal = np.triu(clamped.correlations - free.correlations, 1)
+    return Averages(above_diagonal + above_diagonal.T, clamped.means - free.means)

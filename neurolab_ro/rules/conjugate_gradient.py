@@ -1,4 +1,4 @@
-"""Conjugate gradients without a line search."""
+"""Møller's scaled conjugate gradient, which is the method of conjugate gradients without a line search."""
 
 import math
 from dataclasses import dataclass
@@ -6,24 +6,38 @@ from dataclasses import dataclass
 import numpy as np
 
 from neurolab_ro.core.history import StopReason
-from neurolab_ro.core.loops.gradient_descent import GradientRule, Objective
+from neurolab_ro.core.loops.gradient_descent import Evaluation, GradientRule, Objective
 from neurolab_ro.core.rule import Epochs, Task
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_number
 
-MIN_DAMPING, MAX_DAMPING = 1e-15, 1e100
+MIN_DAMPING = 1e-15
+"""λ never falls below this, so that it cannot shrink to zero."""
+MAX_DAMPING = 1e100
+"""If λ passes this and no step has helped, training stops."""
+GOOD_AGREEMENT = 0.75
+"""λ falls if the error falls by at least this share of what the parabola predicts (Møller, 1993)."""
+POOR_AGREEMENT = 0.25
+"""λ rises if the error falls by less than this share of what the parabola predicts (Møller, 1993)."""
+DAMPING_DECREASE = 0.25
+"""λ is multiplied by this after a step that the parabola has predicted well."""
+WORST_AGREEMENT = -10.0
+"""A worse agreement counts as this, so that one failure makes the next step at most 12 times shorter."""
 
 
 @dataclass(frozen=True)
 class ScaledConjugateGradient(GradientRule):
-    """Go to the bottom of a parabola along the direction p, then turn so as not to undo that step.
+    """Each step goes to the bottom of a parabola along the direction p. Then p turns, so as not to undo it.
 
         Δw = −(pᵀg) / (pᵀHp + λ·pᵀp) · p      p ← β·p − g_new      β = g_newᵀ(g − g_new) / pᵀg
 
-    The curvature pᵀHp comes from a second gradient, a distance `sigma` along p, so the Hessian H is never
-    formed and memory grows only with the number of weights. λ starts at `damping`; like Levenberg–Marquardt's
-    μ, it rises when the parabola predicts badly and falls when it predicts well (Møller, 1993). There is no
-    rate to choose. An epoch is one accepted step on all the rows.
+    g is the gradient before the step, g_new is the gradient after it, and H is the Hessian. The curvature
+    pᵀHp comes from a second gradient, taken at the distance `sigma` along p. So H is never formed, and memory
+    grows only with the number of weights.
+
+    λ starts at `damping`. Like Levenberg–Marquardt's μ, it rises when the parabola predicts badly, and falls
+    when it predicts well (Møller, 1993). There is no rate to choose. An epoch is one accepted step on all the
+    rows. `GradientRule` explains `loss` and `weight_decay`.
 
     >>> from neurolab_ro import Network, layers, train
     >>> net = Network(1, [layers.Dense(1, start="zeros")])
@@ -41,52 +55,76 @@ class ScaledConjugateGradient(GradientRule):
         check_number("damping", self.damping, f"[{MIN_DAMPING}, {MAX_DAMPING}]")
 
     def epochs(self, task: Task) -> Epochs:
-        objective, w = Objective(task, self), task.network.parameters
-        cycle = np.count_nonzero(objective.free)
-        value, g, report = objective(w)
-        p, damping, steps = (
-            task.keep("p", -g),
-            task.keep("damping", float(self.damping)),
-            task.keep("steps", 0),
-        )
+        """Step along p in each epoch, and then choose the next p. A step needs all the weights at once."""
+        w = task.network.parameters
+        objective = Objective(task, self)
+        free_weights = np.count_nonzero(objective.free)
+        current = objective(w)
+        p = task.keep("p", -current.gradient)
+        damping = task.keep("damping", float(self.damping))
+        steps = task.keep("steps", 0)
         while True:
-            yield report | {"damping": float(damping)}
-            if not np.array_equal(objective.runner.parameters, w):  # a callback changed them
-                value, g, report = objective(w)
+            yield current.report | {"damping": float(damping)}
+            if not objective.is_at(w):  # A callback has changed the weights.
+                current = objective(w)
+                p[:] = -current.gradient
+            g = current.gradient
+            if p.dot(g) >= 0:  # The direction no longer leads downhill.
                 p[:] = -g
-            if p.dot(g) >= 0:  # no longer downhill
+
+            after_step = self._step(objective, w, p, current, damping)
+            if after_step is None:
                 p[:] = -g
-            if not (accepted := self._step(objective, w, p, value, g, damping)):
-                p[:], damping[...] = -g, self.damping
+                damping[...] = self.damping
                 return StopReason.MU_MAX
-            value, g_new, report = accepted
             steps += 1
-            beta = g_new.dot(g - g_new) / p.dot(g) if steps % cycle else 0.0  # N weights have N directions
-            p[:], g = beta * p - g_new, g_new
+
+            g_new = after_step.gradient
+            if steps % free_weights == 0:  # N weights have only N conjugate directions, so p starts afresh.
+                p[:] = -g_new
+            else:
+                beta = g_new.dot(g - g_new) / p.dot(g)
+                p[:] = beta * p - g_new
+            current = after_step
 
     def _step(
-        self, objective: Objective, w: Array, p: Array, value: float, g: Array, damping: Array
-    ) -> tuple[float, Array, dict[str, float]] | None:
-        """Move w along p, raising λ until the objective falls. Returns the objective there, if it does."""
-        if not 0 < (length := math.sqrt(p.dot(p))) < math.inf:
+        self, objective: Objective, w: Array, p: Array, current: Evaluation, damping: Array
+    ) -> Evaluation | None:
+        """Move w along p, and return the objective there. Return None if no λ lets the objective fall.
+
+        `damping` holds λ, which is changed in place.
+        """
+        length = math.sqrt(p.dot(p))
+        if not 0 < length < math.inf:
             return None
-        unit = p / length
-        slope = unit.dot(g)
-        curvature = unit.dot(objective(w + self.sigma * unit)[1] - g) / self.sigma
-        if curvature + damping <= 0:  # the parabola opens downward: turn it over
+        direction = p / length  # With a direction of length 1, the equation's pᵀp is 1.
+        slope = direction.dot(current.gradient)
+        nearby = objective(w + self.sigma * direction)
+        curvature = direction.dot(nearby.gradient - current.gradient) / self.sigma
+        if curvature + damping <= 0:  # The parabola opens downward, and this λ turns it over.
             damping[...] = -2 * curvature
+
         while damping <= MAX_DAMPING:
             distance = -slope / (curvature + damping)
-            trial = w + distance * unit
-            if np.array_equal(trial, w):
+            trial_weights = w + distance * direction
+            if np.array_equal(trial_weights, w):  # The step is lost in rounding.
                 break
-            reached = objective(trial)
-            achieved = (value - reached[0]) / abs(0.5 * slope * distance)  # as a share of the predicted fall
-            if achieved >= 0.75:
-                damping[...] = max(float(damping) / 4, MIN_DAMPING)
-            elif not achieved >= 0.25:  # or NaN
-                damping += (curvature + damping) * (1 - np.fmax(achieved, -10))
-            if reached[0] < value:
-                w[:] = trial
-                return reached
+            trial = objective(trial_weights)
+            predicted_fall = abs(0.5 * slope * distance)
+            agreement = (current.value - trial.value) / predicted_fall
+            damping[...] = _adapted_damping(float(damping), curvature, agreement)
+            if trial.value < current.value:
+                w[:] = trial_weights
+                return trial
         return None
+
+
+def _adapted_damping(damping: float, curvature: float, agreement: float) -> float:
+    """Return the next λ. `agreement` is the actual fall of the error divided by the predicted fall."""
+    if agreement >= GOOD_AGREEMENT:
+        return max(DAMPING_DECREASE * damping, MIN_DAMPING)
+    if agreement >= POOR_AGREEMENT:
+        return damping
+    if math.isnan(agreement) or agreement < WORST_AGREEMENT:
+        agreement = WORST_AGREEMENT
+    return damping + (curvature + damping) * (1 - agreement)

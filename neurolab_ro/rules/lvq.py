@@ -1,23 +1,28 @@
-"""Learning vector quantisation: prototypes with classes, drawn toward their own and pushed from others.
+"""In learning vector quantisation (LVQ), inputs attract the prototypes of their class and repel the others.
 
-The network is a `layers.Competitive` and then a `layers.Dense` that stays as it is, with a weight of 1 from
-each prototype to its class. Targets have a 1 in the column of the class (Kohonen, 1990).
+The network is a `layers.Competitive` and then a `layers.Dense`. The dense layer does not learn: it has a
+weight of 1 from each prototype to its class. A target has a 1 in the column of its class (Kohonen, 1990).
+
+In each `update`, row j of `weights` is prototype j, `classes[j]` is its class, and `v[j]` is its squared
+distance from the input x. A prototype is correct if its class is that of the target d.
 """
 
+import math
 from dataclasses import dataclass
-from math import inf
 
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.rule import Schedule, Task, check_setting
 from neurolab_ro.engine.distances import index_of_smallest
 from neurolab_ro.layers.competitive import Competitive
 from neurolab_ro.layers.dense import Dense
-from neurolab_ro.rules.competitive import move
+from neurolab_ro.rules.updates import move_toward
 from neurolab_ro.utils.types import Array, Indices
 
 
 @dataclass(frozen=True)
-class _Quantising(SampleRule):
+class _LVQBase(SampleRule):
+    """The three LVQ rules share this code, which checks the network and finds each prototype's class."""
+
     rate: float | Schedule = 0.05
 
     def __post_init__(self) -> None:
@@ -28,26 +33,47 @@ class _Quantising(SampleRule):
         return self.ending(task, [Competitive, Dense], "layers.Competitive and layers.Dense")
 
     def provide(self, task: Task) -> dict[str, Indices]:
-        classes = task.network.layers[-1].weights[:, : task.network.layers[-2].size]
-        return {"classes": classes.argmax(axis=0)}
+        """Give `update` the `classes`. A prototype's class is the output to which its weight is largest."""
+        k = self.choose_layer(task)
+        prototypes = task.network.layers[k].size
+        class_weights = task.network.layers[k + 1].weights[:, :prototypes]  # A bypass adds further columns.
+        return {"classes": class_weights.argmax(axis=0)}
 
 
 @dataclass(frozen=True)
-class LVQ1(_Quantising):
-    """Only the winner moves: Δw = +η·(x − w) if its class is right, and −η·(x − w) if it is wrong."""
+class LVQ1(_LVQBase):
+    """Only the prototype w that is nearest to the input x moves.
+
+        Δw = +η·(x − w) if its class is correct      Δw = −η·(x − w) if it is not
+
+    η is the `rate`. The network must end in a `layers.Competitive` and a `layers.Dense` (Kohonen, 1990).
+
+    >>> from neurolab_ro import Network, train
+    >>> net = Network(1, [Competitive(2), Dense(2, bias=False)])
+    >>> net.layers[0].weights = [[0], [10]]
+    >>> net.layers[1].weights = [[1, 0], [0, 1]]
+    >>> _ = train(net, LVQ1(rate=0.5), [4], [[0, 1]], epochs=1)
+    >>> net.layers[0].weights.ravel()
+    array([-2., 10.])
+    """
 
     @staticmethod
     def update(weights: Array, classes: Indices, x: Array, v: Array, d: Array, rate: float) -> None:
+        """Attract the winner if it is correct, and otherwise repel it."""
         winner = index_of_smallest(v)
-        move(weights, winner, x, rate if d[classes[winner]] > 0 else -rate)
+        is_correct = d[classes[winner]] > 0
+        move_toward(weights, winner, x, rate if is_correct else -rate)
 
 
 @dataclass(frozen=True)
-class LVQ21(_Quantising):
-    """LVQ2.1 moves the border. If just one of the two nearest is right, it is drawn in and the other pushed.
+class LVQ21(_LVQBase):
+    """LVQ2.1 moves the border between the two nearest prototypes, if just one of them is correct.
 
-    That happens only near the border, where the ratio of their distances exceeds (1 − window)/(1 + window).
-    Nothing holds the prototypes to their classes, so train only briefly, after LVQ1.
+        Δw = +η·(x − w) for the correct one      Δw = −η·(x − w) for the other
+
+    η is the `rate`. The input x must lie in a `window` around the border: the smaller of its two distances,
+    divided by the larger, must exceed (1 − window)/(1 + window). Nothing holds the prototypes to their
+    classes, so train only briefly, after LVQ1 (Kohonen, 1990).
     """
 
     window: float = 0.3
@@ -56,12 +82,18 @@ class LVQ21(_Quantising):
     def update(
         weights: Array, classes: Indices, x: Array, v: Array, d: Array, rate: float, window: float
     ) -> None:
-        _move_two(weights, classes, x, v, d, rate, window, 0.0)
+        """Do what LVQ3 does with ε = 0."""
+        _move_two_nearest(weights, classes, x, v, d, rate, window, 0.0)
 
 
 @dataclass(frozen=True)
-class LVQ3(_Quantising):
-    """LVQ2.1, and if both of the two nearest are right, both are drawn in at `epsilon` times the rate."""
+class LVQ3(_LVQBase):
+    """LVQ3 is LVQ2.1 with one addition, which holds the prototypes to their classes (Kohonen, 1990).
+
+        Δw = ε·η·(x − w) for both of the two nearest prototypes, if both are correct
+
+    ε is `epsilon`, and η is the `rate`. `LVQ21` explains the `window`.
+    """
 
     window: float = 0.3
     epsilon: float = 0.2
@@ -77,21 +109,36 @@ class LVQ3(_Quantising):
         window: float,
         epsilon: float,
     ) -> None:
-        _move_two(weights, classes, x, v, d, rate, window, epsilon)
+        """Move the two prototypes that are nearest to x."""
+        _move_two_nearest(weights, classes, x, v, d, rate, window, epsilon)
 
 
-def _move_two(
+def _move_two_nearest(
     w: Array, classes: Indices, x: Array, v: Array, d: Array, rate: float, window: float, epsilon: float
 ) -> None:
-    first = second = index_of_smallest(v)
-    least = inf
+    """Make the update of LVQ3."""
+    winner = index_of_smallest(v)
+    runner_up = _runner_up(v, winner)
+    winner_is_correct = d[classes[winner]] > 0
+    runner_up_is_correct = d[classes[runner_up]] > 0
+
+    if winner_is_correct and runner_up_is_correct:
+        move_toward(w, winner, x, epsilon * rate)
+        move_toward(w, runner_up, x, epsilon * rate)
+    elif winner_is_correct or runner_up_is_correct:
+        ratio = (1 - window) / (1 + window)
+        is_in_window = v[winner] > ratio**2 * v[runner_up]  # The ratio is squared because v is.
+        if is_in_window:
+            move_toward(w, winner, x, rate if winner_is_correct else -rate)
+            move_toward(w, runner_up, x, rate if runner_up_is_correct else -rate)
+
+
+def _runner_up(v: Array, winner: int) -> int:
+    """Return the index of the second nearest prototype, or the winner's if there is no other."""
+    runner_up = winner
+    smallest_distance = math.inf
     for j in range(len(v)):
-        if j != first and v[j] < least:
-            second, least = j, v[j]
-    first_right, second_right = d[classes[first]] > 0, d[classes[second]] > 0
-    if first_right and second_right:
-        move(w, first, x, epsilon * rate)
-        move(w, second, x, epsilon * rate)
-    elif first_right != second_right and v[first] > ((1 - window) / (1 + window)) ** 2 * v[second]:
-        move(w, first, x, rate if first_right else -rate)
-        move(w, second, x, rate if second_right else -rate)
+        if j != winner and v[j] < smallest_distance:
+            runner_up = j
+            smallest_distance = v[j]
+    return runner_up

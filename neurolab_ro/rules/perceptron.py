@@ -1,24 +1,29 @@
-"""Rosenblatt's error correction, and Gallant's pocket for classes that no plane separates."""
+"""Rosenblatt's perceptron rule, and Gallant's pocket for classes that no plane separates."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab_ro.core.loops.local_rules import layer_rule, local_rule
+from neurolab_ro.core.loops.local_rules import check_layer_suits, local_rule
 from neurolab_ro.core.loops.runner import make_runner
-from neurolab_ro.core.rule import Epochs, Rule, Schedule, Task, check_setting
-from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
+from neurolab_ro.core.rule import Epochs, Schedule, Task, check_setting
+from neurolab_ro.rules.updates import add_input
+from neurolab_ro.utils.types import Array
 
 
 @local_rule
 def Perceptron(x: float, e: float, rate: float = 1.0) -> float:
-    """After a mistake, add the input to the weights or subtract it; otherwise change nothing.
+    """After a mistake, the input is added to the weights or subtracted from them. Otherwise nothing changes.
 
-        Δw = η·(d − y)·x
+        Δw = η·e·x
 
-    It is meant for a step neuron with targets 0 and 1, or a signum neuron with ±1 (Rosenblatt, 1958). If a
-    plane separates the classes by a margin γ, and no input is longer than R, then from zero weights it makes
-    at most (R/γ)² mistakes, whatever the rate (Novikoff, 1962).
+    η is the `rate`, e = d − y is the target less the output, and x is the weight's input. The rule is meant
+    for a step neuron with targets 0 and 1, or a signum neuron with targets ±1 (Rosenblatt, 1958).
+
+    Suppose that a plane separates the classes by a margin γ, and that no input is longer than R. From zero
+    weights the rule then makes at most (R/γ)² mistakes, whatever the rate (Novikoff, 1962).
 
     >>> from neurolab_ro import Network, layers, neurons, train
     >>> gate = Network(2, [layers.Dense(1, neurons.step, start="zeros")])
@@ -29,46 +34,16 @@ def Perceptron(x: float, e: float, rate: float = 1.0) -> float:
     return rate * e * x
 
 
-_correction = Perceptron.function
-
-
-@layer_rule(
-    state={
-        "run": lambda w: np.zeros(len(w)),
-        "longest": lambda w: np.zeros(len(w)),
-        "candidate": lambda w: np.zeros((len(w), w.shape[1] + 1)),
-    }
-)
-def _counting(
-    w: Array, b: Array, x: Array, e: Array, rate: float, run: Array, longest: Array, candidate: Array
-) -> None:
-    """The perceptron rule, noting each neuron's weights and bias during its longest run of right answers."""
-    for j in range(len(e)):
-        run[j] = 0 if e[j] else run[j] + 1
-        if run[j] > longest[j]:
-            longest[j] = run[j]
-            for i in range(len(x)):
-                candidate[j, i] = w[j, i]
-            candidate[j, len(x)] = b[j] if len(b) else 0.0
-        if e[j]:
-            for i in range(len(x)):
-                w[j, i] += _correction(x[i], e[j], rate)
-            if len(b):
-                b[j] += _correction(1.0, e[j], rate)
-
-
-_counting.__name__ = "Pocket"  # the name that error messages give
-
-
 @dataclass(frozen=True)
-class Pocket(Rule):
-    """The perceptron rule, with the best weights so far kept in a pocket (Gallant, 1990).
+class Pocket(SampleRule):
+    """This is the perceptron rule, Δw = η·e·x, with the best weights so far kept in a pocket (Gallant, 1990).
 
-    In each epoch, the weights that gave a neuron its longest run of right answers are tested on all the
-    samples, and so are the last ones. They enter the pocket only if they make fewer mistakes: the ratchet.
-    The network and the loss show the pocket, while the perceptron wanders on unseen. Use `shuffle=True`.
+    η is the `rate`. After each epoch, two sets of a neuron's weights are tested on all the samples: those
+    that gave its longest run of correct answers, and its latest ones. They enter the pocket only if they make
+    fewer mistakes than what is there, which Gallant calls the ratchet.
 
-    No plane separates XOR, but one gets three of its four samples right:
+    The network and the loss show the pocket, while the perceptron goes on learning out of sight. Train with
+    `shuffle=True`. No plane separates XOR, but one gets three of its four samples right:
 
     >>> from neurolab_ro import Network, layers, neurons, train
     >>> unit = Network(2, [layers.Dense(1, neurons.step, start="zeros")])
@@ -79,42 +54,108 @@ class Pocket(Rule):
 
     rate: float | Schedule = 1.0
 
+    @staticmethod
+    def update(
+        w: Array, b: Array, x: Array, e: Array, run: Array, longest: Array, candidate: Array, rate: float
+    ) -> None:
+        """Apply the perceptron rule, and count each neuron's `run` of correct answers.
+
+        During a neuron's `longest` run, its weights and then its bias are copied to its row of `candidate`.
+        """
+        for j in range(len(e)):
+            if e[j] != 0:
+                add_input(w, b, j, x, rate * e[j])
+                run[j] = 0
+            else:
+                run[j] += 1
+            if run[j] > longest[j]:
+                longest[j] = run[j]
+                for i in range(len(x)):
+                    candidate[j, i] = w[j, i]
+                candidate[j, len(x)] = b[j] if len(b) else 0.0
+
+    def epochs(self, task: Task) -> Epochs:
+        """Run each epoch of the usual loop on the perceptron's weights, and then put the pocket's back."""
+        pocket = _PocketWeights(task, self.choose_layer(task))
+        perceptron_weights = task.keep("wanderer", pocket.weights)
+        perceptron_epochs = super().epochs(task)
+        next(perceptron_epochs)  # The first report comes before any learning.
+        while True:
+            yield {"loss": float(pocket.errors.mean())}
+            if not np.array_equal(pocket.weights, pocket.read_layer()):  # A callback has changed the layer.
+                pocket.take_from_layer()
+                perceptron_weights[:] = pocket.weights
+            try:
+                pocket.write_layer(perceptron_weights)
+                task.state["longest"][:] = 0
+                next(perceptron_epochs)
+                perceptron_weights[:] = pocket.read_layer()
+
+                columns = perceptron_weights.shape[1]  # A layer without biases has one column fewer.
+                pocket.keep_if_better(task.state["candidate"][:, :columns])
+                pocket.keep_if_better(perceptron_weights)
+            finally:  # Even after Ctrl-C, the network is left with the pocket's weights.
+                pocket.write_layer(pocket.weights)
+
     def __post_init__(self) -> None:
         check_setting("rate", self.rate, "[0, inf)")
 
-    def epochs(self, task: Task) -> Epochs:
-        rule, weights = _counting(self.rate), task.network.parameters
-        neurons = _neurons(task, rule.choose_layer(task))
-        wanderer = task.keep("wanderer", weights[neurons])
-        perceptron = rule.epochs(task)
-        next(perceptron)
-        runner = make_runner(task.network.wiring, weights, task.data)
+    def choose_layer(self, task: Task) -> int:
+        k = super().choose_layer(task)
+        check_layer_suits(self, task, k)
+        return k
 
-        def errors(rows: Array) -> Array:
-            weights[neurons] = rows
-            return np.square(task.data.d - runner.outputs()).mean(axis=0)
-
-        pocket = weights[neurons]
-        least = errors(pocket)
-        while True:
-            yield {"loss": float(least.mean())}
-            if not np.array_equal(pocket, weights[neurons]):  # a callback changed them
-                wanderer[:] = pocket = weights[neurons]
-                least = errors(pocket)
-            try:
-                weights[neurons], task.state["longest"][:] = wanderer, 0
-                next(perceptron)
-                wanderer[:] = weights[neurons]
-                for rival in (task.state["candidate"][:, : neurons.shape[1]], wanderer):
-                    error = errors(rival)
-                    pocket[error < least] = rival[error < least]
-                    least = np.minimum(error, least)
-            finally:
-                weights[neurons] = pocket
+    def provide(self, task: Task) -> Mapping[str, Array]:
+        """Give `update` the arrays in which it counts the runs and notes the candidates."""
+        layer = task.network.layers[self.choose_layer(task)]
+        neurons, inputs = layer.weights.shape
+        return {
+            "run": task.keep("run", np.zeros(neurons)),
+            "longest": task.keep("longest", np.zeros(neurons)),
+            "candidate": task.keep("candidate", np.zeros((neurons, inputs + 1))),
+        }
 
 
-def _neurons(task: Task, k: int) -> Indices:
-    """Where layer k's weights and bias lie among the parameters, a row for each neuron."""
-    place, positions = task.network.wiring.places[k], np.arange(len(task.network.parameters))
-    parts = [place.view(name, positions) for name in ("weights", "bias") if name in place.parameters]
-    return np.column_stack([part for part in parts if part.size])
+class _PocketWeights:
+    """The best `weights` so far for each neuron of layer k, and the mean squared `errors` that they make.
+
+    A table of weights has a row for each neuron here, with the bias as its last column if there is one.
+    """
+
+    def __init__(self, task: Task, k: int) -> None:
+        self.parameters = task.network.parameters
+        self.targets = task.data.d
+        self.runner = make_runner(task.network.wiring, self.parameters, task.data)
+
+        # `positions` says where each entry of such a table lies among the network's parameters.
+        place = task.network.wiring.places[k]
+        indices = np.arange(len(self.parameters))
+        self.positions = place.view("weights", indices)
+        if "bias" in place.parameters and place.view("bias", indices).size:
+            self.positions = np.column_stack([self.positions, place.view("bias", indices)])
+        self.take_from_layer()
+
+    def read_layer(self) -> Array:
+        """Return a copy of the weights that the layer has."""
+        return self.parameters[self.positions]
+
+    def write_layer(self, weights: Array) -> None:
+        """Give the layer these weights."""
+        self.parameters[self.positions] = weights
+
+    def take_from_layer(self) -> None:
+        """Put the layer's weights in the pocket, whatever was there."""
+        self.weights = self.read_layer()
+        self.errors = self._layer_errors()
+
+    def keep_if_better(self, weights: Array) -> None:
+        """Test these weights in the layer. Keep those of each neuron that then makes fewer mistakes."""
+        self.write_layer(weights)
+        errors = self._layer_errors()
+        is_better = errors < self.errors
+        self.weights[is_better] = weights[is_better]
+        self.errors = np.minimum(errors, self.errors)
+
+    def _layer_errors(self) -> Array:
+        """Return each neuron's mean squared error on all the samples."""
+        return np.square(self.targets - self.runner.outputs()).mean(axis=0)

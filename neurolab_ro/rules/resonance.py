@@ -1,4 +1,4 @@
-"""The learning rule of adaptive resonance theory."""
+"""The learning rule of adaptive resonance theory (ART). The search for a category is in `layers.Resonant`."""
 
 from dataclasses import dataclass
 
@@ -12,21 +12,14 @@ from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 
 
-def _found_no_category(x: Array, layer: LayerSignals) -> float:
-    """Return 1 if no committed category resonated with the sample, and otherwise 0."""
-    for j in range(len(layer.y)):
-        if layer.y[j] != 0:
-            return 0.0
-    return 1.0
-
-
 @dataclass(frozen=True)
 class Resonance(SampleRule):
     """The category that resonates keeps only what it shares with the input.
 
         w ← η·(x ∧ w) + (1 − η)·w
 
-    If the search ends at an uncommitted node, the input becomes its template. Templates only shrink, so
+    w is the category's template, x is the input, ∧ takes the smaller of each pair, and η is the `rate`. If
+    the search ends at an uncommitted node, the input becomes that node's template. Templates only shrink, so
     learning must end. The loss is the share of samples for which no committed category resonated.
 
     >>> from neurolab_ro import Network, layers, train
@@ -42,6 +35,20 @@ class Resonance(SampleRule):
     supervised = False
     traced = ("match", "reset")
 
+    @staticmethod
+    def update(weights: Array, committed: Array, x: Array, y: Array, rate: float) -> None:
+        """Change the category that resonates or, if none does, the first uncommitted node.
+
+        The committed categories come first in the layer, so the loop meets one that resonates first.
+        """
+        for j in range(len(y)):
+            resonates = y[j] > 0
+            if resonates or committed[j] <= 0:
+                # An uncommitted template is all ones, so a rate of 1 turns it into the input.
+                _shrink_template(weights, j, x, rate if resonates else 1.0)
+                committed[j] = 1.0
+                return
+
     def __post_init__(self) -> None:
         check_setting("rate", self.rate, "(0, 1]")
 
@@ -49,6 +56,7 @@ class Resonance(SampleRule):
         return self.ending(task, [Resonant], "layers.Resonant")
 
     def data(self, network: Network, x: object, d: object, prefix: str = "") -> Data:
+        """Return the checked inputs. If no layer comes before the categories, they must lie in [0, 1]."""
         data = network.data(x, d, prefix)
         if len(network.layers) == 1 and (data.x.min() < 0 or data.x.max() > 1):
             raise InputError(f"Resonance needs {prefix}x between 0 and 1. Scale it, or use models.FuzzyART.")
@@ -57,13 +65,17 @@ class Resonance(SampleRule):
     def unsupervised_loss(self, inputs: int) -> SampleLoss:
         return SampleLoss(_found_no_category, terms=1)
 
-    @staticmethod
-    def update(weights: Array, committed: Array, x: Array, y: Array, rate: float) -> None:
-        for j in range(len(y)):
-            if y[j] > 0 or committed[j] <= 0:  # the committed ones come first
-                share = rate if y[j] > 0 else 1.0
-                for i in range(len(x)):
-                    if x[i] < weights[j, i]:
-                        weights[j, i] = share * x[i] + (1 - share) * weights[j, i]
-                committed[j] = 1.0
-                return
+
+def _shrink_template(w: Array, j: int, x: Array, rate: float) -> None:
+    """Set wⱼ ← η·(x ∧ wⱼ) + (1 − η)·wⱼ. That changes only the weights which are larger than their input."""
+    for i in range(len(x)):
+        if x[i] < w[j, i]:
+            w[j, i] = rate * x[i] + (1 - rate) * w[j, i]
+
+
+def _found_no_category(x: Array, layer: LayerSignals) -> float:
+    """Return 1 if no committed category resonated with the sample, and otherwise 0."""
+    for j in range(len(layer.y)):
+        if layer.y[j] != 0:
+            return 0.0
+    return 1.0
