@@ -22,6 +22,7 @@ def gaussian(seed, inputs, rows):
     return x, x @ wiener + 0.3 * rng.standard_normal(rows), mixing.T @ mixing, wiener
 
 
+@pytest.mark.compiled
 @given(seeds, sizes, st.floats(0.1, 0.95))
 def test_below_the_safe_rate_the_averaged_weights_approach_wieners(seed, inputs, share):
     x, d, R, wiener = gaussian(seed, inputs, 10_000)

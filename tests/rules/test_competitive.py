@@ -41,6 +41,7 @@ def test_the_conscience_matches_a_naive_twin(seed, size, inputs, conscience):
     assert_allclose(net.layers[0].weights, w, atol=1e-12)
 
 
+@pytest.mark.compiled
 @given(seeds, st.integers(-6, 6))
 def test_a_conscience_revives_dead_units_at_any_scale(seed, power):
     x = (np.random.default_rng(seed).random((200, 2)) + 5) * 10.0**power

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
@@ -61,6 +62,7 @@ def test_it_matches_the_papers_algorithm(seed, size):
     assert_allclose(net.parameters, expected, atol=1e-4)
 
 
+@pytest.mark.compiled
 @given(st.integers(0, 1000))
 def test_every_epoch_lowers_the_error_and_a_second_train_continues(seed):
     whole, parts = network(seed), network(seed)

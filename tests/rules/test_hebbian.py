@@ -62,6 +62,7 @@ def test_a_step_follows_the_equation_with_the_bias_as_one_more_weight(rule, seed
     assert_allclose(weights() - w, EQUATIONS[rule](w, extended, w @ extended.T, d), atol=1e-12)
 
 
+@pytest.mark.compiled
 @given(seeds, st.integers(2, 6))
 def test_oja_finds_the_first_principal_component_at_unit_length(seed, inputs):
     (x, axes), net = cloud(seed, 0.7 ** np.arange(inputs)), linear(inputs, 1, seed)
@@ -69,6 +70,7 @@ def test_oja_finds_the_first_principal_component_at_unit_length(seed, inputs):
     assert_same_axes(net.layers[0].weights, axes, atol=0.02)
 
 
+@pytest.mark.compiled
 @given(seeds, st.integers(1, 3), st.integers(0, 3))
 def test_sanger_finds_the_principal_components_in_order(seed, outputs, spare):
     (x, axes), net = cloud(seed, 0.7 ** np.arange(outputs + spare)), linear(outputs + spare, outputs, seed)
@@ -77,6 +79,7 @@ def test_sanger_finds_the_principal_components_in_order(seed, outputs, spare):
     assert_same_axes(net.layers[0].weights, axes, atol=0.03)
 
 
+@pytest.mark.compiled
 @given(seeds, st.integers(-50, 50))
 def test_normalised_sanger_finds_weak_components_at_any_scale(seed, power):
     (x, axes), net = cloud(seed, 10.0**power * np.array([100, 10, 1, 0.1])), linear(4, 3, seed)

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
@@ -15,6 +16,7 @@ def problem(seed, rows=40, hidden=4, outputs=2):
     return nl.Network(2, [layers.Dense(hidden, neurons.tanh), layers.Dense(outputs)], random_state=seed), x, d
 
 
+@pytest.mark.compiled
 @given(st.integers(0, 1000), st.sampled_from([40, 1100]))
 def test_epochs_follow_the_books_algorithm(seed, rows):
     (net, x, d), (twin, _, _), mu, mus = problem(seed, rows), problem(seed, rows), 0.001, []
@@ -57,6 +59,7 @@ def test_on_a_linear_neuron_bayesian_regularisation_is_bayesian_ridge():
     assert_allclose(history.effective_parameters[-1], 8 - peer.lambda_ * np.trace(peer.sigma_), rtol=1e-4)
 
 
+@pytest.mark.compiled
 @given(st.integers(0, 1000))
 def test_an_oversized_network_uses_few_of_its_weights(seed):
     net, x, d = problem(seed, rows=80, hidden=25, outputs=1)

@@ -67,6 +67,7 @@ def test_the_linear_case_is_a_state_space_model():
     assert_allclose(net(u), dlsim((a, b, c @ a, c @ b, 1), u)[1], atol=1e-12)
 
 
+@pytest.mark.compiled
 @pytest.mark.parametrize("rule", [rules.BPTT(batch_size=20), rules.RTRL()], ids=["truncated", "RTRL"])
 def test_memory_does_not_grow_with_the_sequence(rule):
     def peak(rows):
