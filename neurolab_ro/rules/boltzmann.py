@@ -11,7 +11,7 @@ import numpy as np
 from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Epochs, Report, Rule, Schedule, Task, check_setting
-from neurolab_ro.layers.enumeration import clamped_phase, free_phase
+from neurolab_ro.layers.enumeration import PhaseStatistics, clamped_phase, free_phase
 from neurolab_ro.layers.gibbs import GibbsChains
 from neurolab_ro.layers.landscape import EnergyLandscape
 from neurolab_ro.rules.storage import pattern_data
@@ -24,7 +24,7 @@ EXACT_BY_DEFAULT = 16
 
 
 class Averages(NamedTuple):
-    """The averages of the units' states s in one phase."""
+    """The averages of the units' states s in one phase. Unlike an exact sum, sampling gives no log Z."""
 
     correlations: Array
     """This is ⟨sᵢ·sⱼ⟩, for each pair of units."""
@@ -158,20 +158,18 @@ class BoltzmannLearning(Rule):
 
 def _exact_gradient(landscape: EnergyLandscape, patterns: Array, probabilities: Array) -> Gradient:
     """Find the gradient by summing over all states, for distinct patterns with these probabilities."""
-    clamped_correlations, clamped_means, clamped_log_z = clamped_phase(landscape, patterns, probabilities)
-    free_correlations, free_means, free_log_z = free_phase(landscape)
-    clamped = Averages(clamped_correlations, clamped_means)
-    free = Averages(free_correlations, free_means)
+    clamped = clamped_phase(landscape, patterns, probabilities)
+    free = free_phase(landscape)
     weights, bias = _clamped_minus_free(clamped, free)
 
-    log_likelihood = clamped_log_z - free_log_z  # Z is a phase's partition function, Σ exp(−E).
+    log_likelihood = clamped.log_z - free.log_z  # Z is a phase's partition function, Σ exp(−E).
     entropy = -float(probabilities @ np.log(probabilities))
     divergence = max(-log_likelihood - entropy, 0.0)  # Only rounding could make it negative.
     length = math.sqrt(np.sum(weights**2) / 2 + bias @ bias)  # The matrix holds each weight twice.
     return Gradient(weights, bias, {"loss": divergence, "gradient": length})
 
 
-def _clamped_minus_free(clamped: Averages, free: Averages) -> Averages:
+def _clamped_minus_free(clamped: Averages | PhaseStatistics, free: Averages | PhaseStatistics) -> Averages:
     """Return the difference of the phases. Its matrix has a zero diagonal, and is exactly symmetric."""
     above_diagonal = np.triu(clamped.correlations - free.correlations, 1)
     return Averages(above_diagonal + above_diagonal.T, clamped.means - free.means)

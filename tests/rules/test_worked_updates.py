@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import neurolab_ro as nl
-from neurolab_ro import layers, neurons, rules
+from neurolab_ro import layers, models, neurons, rules
 
 
 @pytest.mark.parametrize(
@@ -111,6 +111,16 @@ def test_a_sampled_step_of_boltzmann_learning_is_near_the_exact_one():
         steps.append(net.parameters - before)
     assert np.abs(steps[0]).max() > 0.5
     assert_allclose(steps[1], steps[0], atol=0.1)
+
+
+def test_a_students_storage_rule_serves_the_memories():
+    class SignStorage(rules.StorageRule):
+        def weights(self, x):
+            return np.sign(x.T @ x)
+
+    for model in (models.Hopfield(rule=SignStorage()), models.BSB(rule=SignStorage())):
+        model.store([1, 1, 1, 0, 0, 0])
+        assert_array_equal(model.recall([0, 1, 1, 0, 0, 0]), [1, 1, 1, 0, 0, 0])
 
 
 def test_storage_needs_a_matrix_and_no_hidden_units():
