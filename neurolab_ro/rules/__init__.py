@@ -1,15 +1,14 @@
 """Learning rules, with one family in each file. Every rule here is of one of three kinds.
 
-| Kind | What it gives | Files, with the one to read first at the front |
-|---|---|---|
-| `SampleRule` | The update from one sample's signals | `hebbian`, `perceptron`, `adaline`, `competitive` |
-| | | `lvq`, `madaline`, `resonance`, `cells`, `reinforcement` |
-| `GradientRule` | One weight's change, from its gradient | `backprop`, `adaptive`, `temporal` |
-| `Rule` | Its own `epochs` | `levenberg_marquardt`, `recursive`, `storage`, `boltzmann` |
-| | | `contrastive_divergence`, `perturbation` |
+- A `SampleRule` changes a layer from one sample's signals. `@local_rule` and `@layer_rule` make one from a
+  function. Start with `hebbian`. The others are in `perceptron`, `adaline`, `competitive`, `lvq`, `madaline`,
+  `resonance`, `cells` and `reinforcement`.
+- A `GradientRule` turns each weight's gradient into its change. Start with `backprop`. The others are in
+  `adaptive`, `temporal` and `conjugate_gradient`.
+- A plain `Rule` runs its own `epochs`. Start with `perturbation`. The others are in `levenberg_marquardt`,
+  `recursive`, `storage`, `boltzmann` and `contrastive_divergence`.
 
-`@local_rule` and `@layer_rule` make a `SampleRule` from one function. A rule of the first two kinds may also
-replace `epochs`, as `Pocket` and `conjugate_gradient` do.
+A rule of the first two kinds may also replace `epochs`, as `Pocket` and `ScaledConjugateGradient` do.
 
 The symbols are the same in every file: w is a weight, b a bias, x an input, v a neuron's net input, y its
 output, d its target, e = d − y its error, and η the learning rate, whose setting is called `rate`.
