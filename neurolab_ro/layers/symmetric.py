@@ -53,9 +53,10 @@ class Symmetric(Layer):
         y: Array,
     ) -> None:
         """Start the units from one sample, and let them settle."""
-        for i in range(len(s)):
-            is_visible = i < len(x)
-            s[i] = 1.0 if is_visible and x[i] > 0 else -1.0
+        for i in range(len(x)):
+            s[i] = 1.0 if x[i] > 0 else -1.0
+        for i in range(len(x), len(s)):
+            s[i] = -1.0
         for i in range(len(s)):
             net_input = bias[i]
             largest_possible = abs(bias[i])
