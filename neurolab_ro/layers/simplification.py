@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.core.layer import Identity
+from neurolab_ro.core.layer import Identity, Layer
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.engine.place import Place
@@ -31,12 +31,14 @@ class _Sums(NamedTuple):
     """Whether any path leads from a term to a signal. Its weight may still happen to be zero."""
 
 
-def simplify(network: Network) -> Network:
+def simplify(network: Network, keep: Layer | None = None) -> Network:
     """Return a network of one dense layer, or two with a bypass, that computes what this one does.
 
     That is possible if it is made of `Dense`, `Identity`, `Scale`, `Select` and `Sum` layers, and its
     nonlinear neurons are all of one kind and none feeds another. Layers without weights at its front, such
     as delay lines, stay there. All weights of the result can learn. Any other network is returned as it is.
+
+    Linear neurons vanish into the others, except those of the layer `keep`, which stay hidden neurons.
 
     >>> from neurolab_ro import Parallel, neurons
     >>> first = Network(1, [Dense(2, neurons.tanh), Dense(1)], random_state=1)
@@ -50,11 +52,11 @@ def simplify(network: Network) -> Network:
     places = network.wiring.places[len(front) :]
     if not places or any(type(place.layer) not in FOLDABLE for place in places):
         return network
-    neurons = {_nonlinear_neuron(place) for place in places} - {None}
+    neurons = {_hidden_neuron(place, keep) for place in places} - {None}
     if len(neurons) > 1:
         return network
-    size = sum(place.layout.outputs for place in places if _nonlinear_neuron(place))
-    net_inputs, outputs = _follow_sums(network, places, size)
+    size = sum(place.layout.outputs for place in places if _hidden_neuron(place, keep))
+    net_inputs, outputs = _follow_sums(network, places, size, keep)
     if net_inputs.connected[:, :size].any():  # One hidden neuron feeds another.
         return network
 
@@ -81,12 +83,15 @@ def _front_layers(network: Network) -> list:
     return front
 
 
-def _nonlinear_neuron(place: Place) -> Neuron | None:
+def _hidden_neuron(place: Place, keep: Layer | None) -> Neuron | None:
+    """Return a layer's neuron, or None if the layer is a linear map that is to be folded away."""
     neuron = getattr(place.layer, "neuron", linear)
-    return None if neuron == linear else neuron
+    return neuron if neuron != linear or place.layer is keep else None
 
 
-def _follow_sums(network: Network, places: Sequence[Place], size: int) -> tuple[_Sums, _Sums]:
+def _follow_sums(
+    network: Network, places: Sequence[Place], size: int, keep: Layer | None
+) -> tuple[_Sums, _Sums]:
     """Return the net inputs of all `size` hidden neurons, and the network's outputs, as weighted sums."""
     wiring = network.wiring
     terms = np.eye(size + places[0].inputs + 1)
@@ -96,7 +101,7 @@ def _follow_sums(network: Network, places: Sequence[Place], size: int) -> tuple[
     neurons_so_far = 0
     for place in places:
         sums = _through_layer(network, place, signals)
-        if _nonlinear_neuron(place):
+        if _hidden_neuron(place, keep):
             # The sums are the net inputs of new hidden neurons, whose outputs are terms of their own.
             neurons = slice(neurons_so_far, neurons_so_far + place.layout.outputs)
             neurons_so_far = neurons.stop
