@@ -1,89 +1,151 @@
-"""Networks with memory for whole sequences: giving each a class, and mapping one series to another."""
+"""Networks with memory for whole sequences. One gives each sequence a class, and one maps it to another."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.metrics import accuracy_score
 
+from neurolab_ro.core.history import History
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.loops.gradient_descent import GradientRule
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network
+from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Rule, Task, check_supervised_rule
 from neurolab_ro.core.training import train_task
-from neurolab_ro.layers import FIR, Context, Dense, Feedback, Recurrent, Softmax
+from neurolab_ro.layers import FIR, Dense, Feedback, Softmax, architectures
+from neurolab_ro.layers.hidden import Hidden
 from neurolab_ro.models.checks import check_weights
 from neurolab_ro.neurons import linear, tanh
 from neurolab_ro.rules import Adam, BayesianRegularisation, Linear
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.data import Data, is_several
 from neurolab_ro.utils.errors import InputError
-from neurolab_ro.utils.model import Model
-from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.model import Model, raise_not_fitted
+from neurolab_ro.utils.types import Array, Indices, Seed
 from neurolab_ro.utils.validation import check_choice, check_integer, check_random_state, check_table
 
-UPDATES, STARTS = 1500, 3
+KINDS = ("tdnn", "fir", "jordan", "elman", "statespace")
+RECURRENT_KINDS = ("jordan", "elman", "statespace")
 
+MAX_STARTS = 3
+GOOD_ACCURACY = 0.98
+"""A classifier is trained afresh, up to `MAX_STARTS` times, until its training accuracy is above this."""
+SEQUENCES_PER_BATCH = 12
+MIN_BATCH_ROWS = 100
+MAX_BATCH_ROWS = 1000
+"""By default, a classifier's batch has the rows of about so many sequences, within these two limits."""
+UPDATES = 1500
+MIN_EPOCHS = 5
+MAX_EPOCHS = 300
+"""By default, a classifier trains for about so many batches, within these two limits on the epochs."""
+FIRST_RATE = 0.01
+LAST_RATE = 0.001
+"""The classifier's default rate falls from the first to the last, so that the weights settle at the end."""
 
-def temporal_layers(kind: str, hidden: int, outputs: int, taps: int) -> list[Layer]:
-    """The layers of each named network with memory."""
-    stacks: dict[str, list[Layer]] = {
-        "tdnn": [FIR(hidden, taps, tanh), Dense(outputs)],
-        "fir": [FIR(hidden, taps, tanh), FIR(outputs, taps)],
-        "jordan": [Feedback(1, outputs), Context(units=outputs), Dense(hidden, tanh), Dense(outputs)],
-        "elman": [Recurrent(hidden), Dense(outputs)],
-        "statespace": [Recurrent(hidden, linear), Dense(outputs)],
-    }
-    check_choice("kind", kind, stacks)
-    return stacks[kind]
+MAPPER_RULE = BayesianRegularisation(mu=1.0, weight_decay=1e-4)
+"""This is the mapper's default rule. Its large first μ makes the first steps short."""
+MAPPER_EPOCHS = 50
+MAPPER_USER_RULE_EPOCHS = 200
+"""These are a mapper's default epochs. A user's rule gets more, since most rules take smaller steps."""
 
 
 @dataclass(eq=False)
-class _Sequential(Model):
+class _SequenceModel(Model):
+    """The settings that the two models share, and the building and training of their networks."""
+
     kind: str = "elman"
-    hidden: int = 8
+    hidden: Hidden = 8
     taps: int = 8
     rule: Rule | None = None
     epochs: int | None = None
     random_state: Seed = 0
+    neuron: Neuron | None = field(default=None, kw_only=True)
 
-    def _start(self, x: list[Array], outputs: int, rng: np.random.Generator, *ending: Layer) -> None:
-        check_supervised_rule(self.rule)
-        stack = temporal_layers(self.kind, self.hidden, outputs, self.taps)
-        self.scaling_ = Scaling.standard(np.vstack(x))
-        self.network_ = Network(x[0].shape[1], [*stack, *ending], random_state=rng)
+    def _build_layers(self, outputs: int) -> list[Layer]:
+        """Return the layers of this kind of network, up to and including its linear output neurons."""
+        check_choice("kind", self.kind, KINDS)
+        neuron = self.neuron
+        if neuron is None:
+            neuron = linear if self.kind == "statespace" else tanh
+        if self.kind == "tdnn":
+            taps = check_integer("taps", self.taps)
+            return [*architectures.time_delay(self.hidden, neuron, taps), Dense(outputs)]
+        if self.kind == "fir":
+            return [*architectures.fir(self.hidden, neuron, self.taps), *self._output_filters(outputs)]
+        if self.kind == "jordan":
+            hidden = architectures.jordan(self.hidden, neuron, context_units=outputs)
+            return [Feedback(1, outputs), *hidden, Dense(outputs)]
+        return [*architectures.elman(self.hidden, neuron), Dense(outputs)]
 
-    def _train(self, data: Data, rule: Rule, epochs: int, rng: np.random.Generator) -> None:
-        task = Task(self.network_, data, shuffle=True, rng=rng)
-        self.history_ = train_task(task, rule, epochs=epochs, min_grad=0)
+    def _output_filters(self, outputs: int) -> list[Layer]:
+        """Return output neurons whose synapses are filters, in a form that the rule can train."""
+        if isinstance(self.rule, SampleRule):  # Such a rule trains only a layer without memory.
+            return [architectures.tapped_delay_line(self.taps), Dense(outputs)]
+        return [FIR(outputs, self.taps)]
 
-    def _scaled(self, x: list[Any]) -> list[Array]:
-        if not hasattr(self, "network_"):
-            raise InputError(f"This {type(self).__name__} has not been fitted. Call fit first.")
-        check_weights(self.network_)
-        return [self.scaling_.apply(each) for each in _sequences(x, self.network_.inputs)]
+    def _choose_epochs(self, default: int) -> int:
+        return default if self.epochs is None else check_integer("epochs", self.epochs)
+
+    def _scale_sequences(self, sequences: Any) -> list[Array]:
+        """Check that the model can answer for these sequences, and return them scaled."""
+        network = check_weights(self.network_)
+        return [self.scaling_.apply(x) for x in _check_sequences(sequences, network.inputs)]
+
+    def __getattr__(self, name: str) -> Any:
+        """Explain a missing attribute. Python calls this only after the usual lookup has failed."""
+        is_learned = name.endswith("_") and not name.startswith("_")
+        if is_learned and "network_" not in vars(self):
+            raise_not_fitted(self)
+        raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.")
 
 
-def _sequences(given: Any, columns: int | None = None) -> list[Array]:
-    given = getattr(given, "values", given)
-    given = list(given) if np.iterable(given) else []
-    if not given or not all(map(np.iterable, given)):
+def _train(network: Network, data: Data, rule: Rule, epochs: int, rng: np.random.Generator) -> History:
+    """Train on the sequences in random order. A sample rule trains the last layer, which has targets."""
+    layer = len(network.layers) - 1 if isinstance(rule, SampleRule) else None
+    task = Task(network, data, layer, shuffle=True, rng=rng)
+    return train_task(task, rule, epochs=epochs, min_grad=0)
+
+
+def _check_sequences(sequences: Any, columns: int | None = None) -> list[Array]:
+    """Return a list of tables that all have the same columns, and one row for each time step."""
+    sequences = getattr(sequences, "values", sequences)  # A pandas object would iterate over its labels.
+    sequences = list(sequences) if np.iterable(sequences) else []
+    if not sequences or not all(map(np.iterable, sequences)):
         raise InputError("Give a list of sequences, each with one time step a row.")
-    first = check_table("Sequence 0", given[0], columns)
-    sequences = [check_table(f"Sequence {k}", each, first.shape[1]) for k, each in enumerate(given)]
-    if not all(each.size for each in sequences):
+    columns = check_table("Sequence 0", sequences[0], columns).shape[1]
+    tables = [check_table(f"Sequence {k}", sequence, columns) for k, sequence in enumerate(sequences)]
+    if any(table.size == 0 for table in tables):
         raise InputError("A sequence is empty. Drop it.")
-    return sequences
+    return tables
+
+
+class _Attempt(NamedTuple):
+    """The result of training a classifier once from random weights."""
+
+    network: Network
+    history: History
+    accuracy: float
 
 
 @dataclass(eq=False)
-class SequenceClassifier(_Sequential):
+class SequenceClassifier(_SequenceModel):
     """Gives each sequence of a list a class. The sequences may differ in length.
 
-    `kind` is "elman", "jordan", "statespace", "tdnn" or "fir"; the last two have filters of `taps`. The
-    network learns to name the class at every step. A recurrent one then trains on, and answers, at the last
-    step alone; the others average over the steps. The default `rule` is Adam with a falling rate.
-    Recurrent training is erratic, so a run that leaves mistakes is tried afresh, three times at most.
+    The network first learns to name the class at every step. A recurrent one is then trained further on the
+    last step alone, and answers there. The others average their answers over the steps. Recurrent training is
+    erratic, so a run that leaves mistakes is started afresh, with three runs at most.
+
+    - `kind` is "elman", "jordan", "statespace", "tdnn" or "fir".
+    - `hidden` is the number of hidden neurons, a layer, or a list of numbers and layers.
+    - `taps` is the length of the filters in a "tdnn" or "fir" network.
+    - `rule` is any supervised rule. The default is Adam with a falling rate. A local rule trains only the
+      output neurons, toward 1 for the right class and 0 for the others, so it gives only rough probabilities.
+    - `epochs` is the length of each stage of training. By default it suits the number of rows.
+    - `random_state` seeds the first weights and the order of the sequences.
+    - `neuron` is the neuron of each hidden layer that is given as a number. The default is tanh, or a linear
+      neuron in a "statespace" network.
 
     >>> ups = [np.arange(n) for n in (3, 4, 5, 6)]
     >>> model = SequenceClassifier().fit(ups + [up[::-1] for up in ups], ["up"] * 4 + ["down"] * 4)
@@ -91,88 +153,152 @@ class SequenceClassifier(_Sequential):
     ['up', 'down']
     """
 
-    hidden: int = 12
+    hidden: Hidden = 12
 
     def fit(self, sequences: Any, labels: Any) -> Self:
-        x = _sequences(sequences)
-        classes, codes = np.unique(np.asarray(labels), return_inverse=True)
-        if codes.shape != (len(x),) or len(classes) < 2 or (classes != classes).any():
+        """Learn from a list of sequences and one label for each, and return the model."""
+        x = _check_sequences(sequences)
+        classes, class_numbers = np.unique(np.asarray(labels), return_inverse=True)
+        has_nan = (classes != classes).any()
+        if class_numbers.shape != (len(x),) or len(classes) < 2 or has_nan:
             raise InputError(f"Give one label for each of the {len(x)} sequences, of at least two classes.")
-        self.classes_, rng, tried = classes, check_random_state(self.random_state), []
-        for _ in range(STARTS):
-            self._attempt(x, codes, rng)
-            tried.append((self.score(x, classes[codes]), self.network_, self.history_))
-            if tried[-1][0] > 0.98:
+        check_supervised_rule(self.rule)
+        rng = check_random_state(self.random_state)
+        scaling = Scaling.standard(np.vstack(x))
+        scaled_x = [scaling.apply(sequence) for sequence in x]
+
+        attempts = []
+        for _ in range(MAX_STARTS):
+            attempt = self._attempt(scaled_x, class_numbers, len(classes), rng)
+            attempts.append(attempt)
+            if attempt.accuracy > GOOD_ACCURACY:
                 break
-        _, self.network_, self.history_ = max(tried, key=lambda trial: trial[0])
+        best = max(attempts, key=lambda attempt: attempt.accuracy)
+        self.classes_ = classes
+        self.scaling_ = scaling
+        self.network_ = best.network
+        self.history_ = best.history
         return self
 
-    def _attempt(self, x: list[Array], codes: np.ndarray, rng: np.random.Generator) -> None:
-        self._start(x, len(self.classes_), rng, Softmax())
-        lengths = np.array([len(each) for each in x])
-        for layer in self.network_.layers:
-            if (
-                getattr(layer, "neuron", None) == tanh
-            ):  # tanh is odd, so only with a bias can it sense an amplitude
-                layer.bias = rng.uniform(-1, 1, layer.size)
-        data = self.network_.data(self._scaled(x), np.eye(len(self.classes_))[codes.repeat(lengths)])
-        rows, batch = len(data.x), int(np.clip(12 * lengths.mean(), 100, 1000))
-        usual = int(np.clip(UPDATES * batch // rows, 5, 300))
-        epochs = usual if self.epochs is None else check_integer("epochs", self.epochs)
-        rule = self.rule or Adam(Linear(0.01, 0.001, epochs * rows), batch_size=batch)
-        rule = replace(rule, loss="cross_entropy") if isinstance(rule, GradientRule) else rule
-        self._train(data, rule, epochs, rng)
-        if self._is_recurrent():
-            self._train(data.only(np.isin(np.arange(rows), lengths.cumsum() - 1)), rule, epochs, rng)
+    def _attempt(
+        self, x: list[Array], class_numbers: Indices, class_count: int, rng: np.random.Generator
+    ) -> _Attempt:
+        """Train a new network on the scaled sequences."""
+        inputs = x[0].shape[1]
+        network = Network(inputs, [*self._build_layers(class_count), Softmax()], random_state=rng)
+        _spread_tanh_biases(network, rng)
+        lengths = np.array([len(sequence) for sequence in x])
+        one_hot_targets = np.eye(class_count)[class_numbers.repeat(lengths)]
+        data = network.data(x, one_hot_targets)
+        rule, epochs = self._choose_rule_and_epochs(lengths)
 
-    def _is_recurrent(self) -> bool:
-        return self.kind not in ("tdnn", "fir")
+        if isinstance(rule, SampleRule):
+            # Such a rule needs a target at every step, and for the very neurons that it trains.
+            without_softmax = network.before(-1)
+            history = _train(without_softmax, data, rule, epochs, rng)
+            network = Network(inputs, [without_softmax, Softmax()])
+        else:
+            history = _train(network, data, rule, epochs, rng)
+            if self._answers_at_last_step(network):
+                is_last_step = np.zeros(len(data.x), dtype=bool)
+                is_last_step[lengths.cumsum() - 1] = True
+                history = _train(network, data.only(is_last_step), rule, epochs, rng)
+
+        answers = self._probabilities(network, x).argmax(axis=1)
+        return _Attempt(network, history, accuracy=float(np.mean(answers == class_numbers)))
+
+    def _choose_rule_and_epochs(self, lengths: Indices) -> tuple[Rule, int]:
+        """Return the rule and the epochs for sequences of these lengths."""
+        rows = int(lengths.sum())
+        batch_size = int(np.clip(SEQUENCES_PER_BATCH * lengths.mean(), MIN_BATCH_ROWS, MAX_BATCH_ROWS))
+        default_epochs = int(np.clip(UPDATES * batch_size // rows, MIN_EPOCHS, MAX_EPOCHS))
+        epochs = self._choose_epochs(default_epochs)
+        rule = self.rule
+        if rule is None:
+            rule = Adam(Linear(FIRST_RATE, LAST_RATE, epochs * rows), batch_size=batch_size)
+        if isinstance(rule, GradientRule):
+            rule = replace(rule, loss="cross_entropy")
+        return rule, epochs
+
+    def _answers_at_last_step(self, network: Network) -> bool:
+        return self.kind in RECURRENT_KINDS and network.state_size > 0
+
+    def _probabilities(self, network: Network, x: list[Array]) -> Array:
+        """Return the network's answer for each of the scaled sequences."""
+        outputs = network(x)
+        if self._answers_at_last_step(network):
+            return np.array([y[-1] for y in outputs])
+        return np.array([y.mean(axis=0) for y in outputs])
 
     def predict_proba(self, sequences: Any) -> Array:
-        """The probability of each of `classes_`, a row for each sequence."""
-        x = self._scaled(sequences)
-        return np.array([y[-1] if self._is_recurrent() else y.mean(axis=0) for y in self.network_(x)])
+        """Return the probability of each of `classes_`, with a row for each sequence."""
+        return self._probabilities(self.network_, self._scale_sequences(sequences))
 
     def predict(self, sequences: Any) -> np.ndarray:
-        best = self.predict_proba(sequences).argmax(axis=1)
-        return self.classes_[best]
+        """Return the most probable class of each sequence."""
+        class_numbers = self.predict_proba(sequences).argmax(axis=1)
+        return self.classes_[class_numbers]
 
     def score(self, sequences: Any, labels: Any) -> float:
-        """The share of right answers."""
+        """Return the share of the sequences that are given the right class."""
         return float(accuracy_score(labels, self.predict(sequences)))
 
 
+def _spread_tanh_biases(network: Network, rng: np.random.Generator) -> None:
+    """Give the tanh neurons large biases. tanh is odd, so only with a bias can it sense an amplitude."""
+    for layer in network.layers:
+        is_tanh = getattr(layer, "neuron", None) == tanh
+        if is_tanh and isinstance(getattr(layer, "bias", None), np.ndarray):
+            layer.bias = rng.uniform(-1, 1, layer.bias.shape)
+
+
 @dataclass(eq=False)
-class SequenceMapper(_Sequential):
+class SequenceMapper(_SequenceModel):
     """Maps a series, or a list of them, to another, row by row. No output depends on a later input.
 
-    `kind` is as in `SequenceClassifier`. The default `rule` is Bayesian regularisation.
+    The settings are those of `SequenceClassifier`, but the default `rule` is Bayesian regularisation.
 
     >>> x = np.random.default_rng(0).normal(size=100)
-    >>> delay = SequenceMapper("statespace", hidden=2).fit(x, np.r_[0, x[:-1]])
+    >>> delay = SequenceMapper("statespace", hidden=2).fit(x, np.append(0, x[:-1]))
     >>> delay.predict([1, 2, 3, 4]).round(1)[1:]
     array([1., 2., 3.])
     """
 
     def fit(self, x: Any, d: Any) -> Self:
-        inputs, targets = (_sequences(each if is_several(each) else [each]) for each in (x, d))
-        if [len(each) for each in inputs] != [len(each) for each in targets]:
+        """Learn to turn the series x into the series d, and return the model. Both may be lists of series."""
+        inputs = _check_sequences(_as_list(x))
+        targets = _check_sequences(_as_list(d))
+        if list(map(len, inputs)) != list(map(len, targets)):
             raise InputError("x and d differ in their rows. Give one row of targets for each row of inputs.")
-        self._start(inputs, targets[0].shape[1], rng := check_random_state(self.random_state))
-        self.target_scaling_, self.flat_ = (
-            Scaling.standard(np.vstack(targets)),
-            np.ndim(d[0] if is_several(d) else d) < 2,
-        )
-        data = self.network_.data(
-            self._scaled(inputs), [self.target_scaling_.apply(each) for each in targets]
-        )
-        usual = 50 if self.rule is None else 200
-        rule = self.rule or BayesianRegularisation(mu=1.0, weight_decay=1e-4)
-        self._train(data, rule, usual if self.epochs is None else check_integer("epochs", self.epochs), rng)
+        check_supervised_rule(self.rule)
+        rule = MAPPER_RULE if self.rule is None else self.rule
+        epochs = self._choose_epochs(MAPPER_EPOCHS if self.rule is None else MAPPER_USER_RULE_EPOCHS)
+        rng = check_random_state(self.random_state)
+
+        scaling = Scaling.standard(np.vstack(inputs))
+        target_scaling = Scaling.standard(np.vstack(targets))
+        scaled_inputs = [scaling.apply(sequence) for sequence in inputs]
+        scaled_targets = [target_scaling.apply(sequence) for sequence in targets]
+        layers = self._build_layers(outputs=targets[0].shape[1])
+        network = Network(inputs[0].shape[1], layers, random_state=rng)
+
+        self.history_ = _train(network, network.data(scaled_inputs, scaled_targets), rule, epochs, rng)
+        self.network_ = network
+        self.scaling_ = scaling
+        self.target_scaling_ = target_scaling
+        self.flat_ = np.ndim(_as_list(d)[0]) < 2  # Targets with one dimension give such predictions.
         return self
 
     def predict(self, x: Any) -> Any:
-        """The mapped series, or a list of them."""
-        scaled = self._scaled(x if is_several(x) else [x])
-        mapped = [self.target_scaling_.undo(y[:, 0] if self.flat_ else y) for y in self.network_(scaled)]
+        """Return the mapped series, or a list of them if x is a list."""
+        scaled_inputs = self._scale_sequences(_as_list(x))
+        mapped = []
+        for scaled_y in self.network_(scaled_inputs):
+            y = self.target_scaling_.undo(scaled_y)
+            mapped.append(y[:, 0] if self.flat_ else y)
         return mapped if is_several(x) else mapped[0]
+
+
+def _as_list(series: Any) -> Any:
+    """Return several series as they are, and a single one in a list."""
+    return series if is_several(series) else [series]

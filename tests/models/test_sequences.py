@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
 
 import neurolab_ro as nl
 from neurolab_ro import models
@@ -43,3 +44,14 @@ def test_the_pipelined_predictor_takes_a_stream_and_never_looks_ahead(cut):
 def test_a_signal_that_starts_near_zero_does_not_throw_the_filter(seed):
     wave = np.random.default_rng(seed).normal(np.sin(np.arange(3000) / 3), 0.02)
     assert np.std((wave - models.PipelinedPredictor().predict(wave))[-500:]) < 0.1
+
+
+@pytest.mark.parametrize("kind", [models.SequenceClassifier, models.SequenceMapper])
+def test_the_constructor_only_stores_and_a_refused_fit_leaves_the_model_unfitted(kind):
+    model = clone(kind("no such kind", [3, 2], rule=nl.rules.Adam())).set_params(rule__rate=0.5)
+    assert model.get_params()["rule__rate"] == 0.5 and model.hidden == [3, 2]
+    with pytest.raises(nl.InputError, match="kind"):
+        model.fit([[0.0], [1.0]], [0, 1])
+    for use in (lambda: model.predict([[0.0], [1.0]]), lambda: model.history_):
+        with pytest.raises(nl.NotFittedError, match=f"This {kind.__name__} has not been fitted"):
+            use()

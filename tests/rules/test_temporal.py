@@ -10,13 +10,13 @@ from scipy.signal import dlsim
 
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons, rules
-from neurolab_ro.models.sequences import temporal_layers
+from neurolab_ro.layers import architectures
 
 rngs = st.integers(0, 1000).map(np.random.default_rng)
 FILTERS = [layers.FIR(3, 4, neurons.tanh), layers.FIR(2, 3, neurons.tanh), layers.FIR(2, 2)]
 STACKS = {
     "fully recurrent": [layers.Recurrent(2)],
-    "jordan": temporal_layers("jordan", 3, 2, 1),
+    "jordan": [layers.Feedback(1, 2), *architectures.jordan(3, neurons.tanh, 2), layers.Dense(2)],
     "pipelined": [layers.Pipelined(2, 2)],
     "fir": FILTERS,
 }
@@ -61,7 +61,10 @@ def test_pieces_equal_the_whole_and_nothing_depends_on_the_future(rng, name, cut
 
 
 def test_the_linear_case_is_a_state_space_model():
-    net, u = nl.Network(1, temporal_layers("statespace", 3, 1, 1), random_state=0), np.arange(9.0)
+    net, u = (
+        nl.Network(1, [*architectures.elman(3, neurons.linear), layers.Dense(1)], random_state=0),
+        np.arange(9.0),
+    )
     net.layers[0].bias = net.layers[1].bias = 0
     (b, a), c = np.hsplit(net.layers[0].weights, [1]), net.layers[1].weights
     assert_allclose(net(u), dlsim((a, b, c @ a, c @ b, 1), u)[1], atol=1e-12)
