@@ -17,7 +17,7 @@ import numpy as np
 
 from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.forecast.data_settings import DataSettings
-from neurolab_ro.forecast.ensemble import paths
+from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors
 from neurolab_ro.forecast.evaluation.verdict import judge
 from neurolab_ro.forecast.input_range import InputRange
@@ -256,7 +256,7 @@ class Forecaster(DataSettings, LearnedState, Model):
         self.is_refitted_ = ensemble.is_refitted
         self.horizon_ = split.horizon
         self.period_ = data.search.period
-        self.dead_times_ = data.search.delays
+        self.dead_times_ = data.search.dead_times
 
     def _find_floor(self, record: Record) -> Array:
         """Return the lowest value that each output may be given: zero, or minus infinity."""
@@ -272,7 +272,7 @@ class Forecaster(DataSettings, LearnedState, Model):
         is_new = scaled.row_in_experiment >= len(scaled.z) - new_rows
         rows = np.flatnonzero(is_new & scaled.can_start)
         if len(rows) > 0:
-            z = paths(self.members_, scaled, Runs.single_steps(rows))
+            z = predict_ensemble(self.members_, scaled, Runs.single_steps(rows))
             levels = self.target_transform_.inverse_transform(z, scaled.offset[rows])
             self.interval_model_ = self.interval_model_.updated(scaled.z[rows] - z, levels)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.forecast.ensemble import paths
+from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.experiment import Experiment
 from neurolab_ro.forecast.intervals import Quantiles, value_quantiles
 from neurolab_ro.forecast.recent_change import alternative_scenarios
@@ -52,7 +52,7 @@ def make_forecast(model: "Forecaster", future_inputs: Array, level: float) -> Fo
     segment = past.with_future_inputs(future_inputs)
 
     scaled = ScaledSeries.from_segments(model.target_transform_, [segment])
-    z = paths(model.members_, scaled, Runs.single_run(past.forecast_origin(), len(segment.y)))
+    z = predict_ensemble(model.members_, scaled, Runs.single_run(past.forecast_origin(), len(segment.y)))
     path = _Path(z[-steps:], scaled.offset[-steps:], ahead=incomplete_rows + np.arange(steps))
     mean = mean_in_user_units(model, path.z, path.offset, path.ahead)
 
@@ -103,7 +103,7 @@ def _fill_ragged_end(model: "Forecaster", past: Segment) -> Segment:
     partly_known_rows = np.flatnonzero(is_missing.any(axis=1) & ~is_missing.all(axis=1))
     for row in partly_known_rows[partly_known_rows >= past.forecast_origin()]:
         scaled = ScaledSeries.from_segments(model.target_transform_, [past])
-        z = paths(model.members_, scaled, Runs.single_run(past.forecast_origin(), row + 1))[-1]
+        z = predict_ensemble(model.members_, scaled, Runs.single_run(past.forecast_origin(), row + 1))[-1]
         predicted = model.target_transform_.inverse_transform(z, scaled.offset[row])
         missing_outputs = is_missing[row]
         tables = {name: getattr(past, name).copy() for name in OUTPUT_FIELDS}

@@ -16,9 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from neurolab_ro.forecast.data_settings import DEFAULT_SPLIT, DataSettings, check_data_settings
+from neurolab_ro.forecast.dead_times import estimate_dead_times
 from neurolab_ro.forecast.outlier_screening import OutlierScreening, clip_stray_inputs
 from neurolab_ro.forecast.record import Record
-from neurolab_ro.forecast.search import Search, dead_times
+from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.segment import Segment
 from neurolab_ro.forecast.time_split import (
     PART_NAMES,
@@ -69,9 +70,9 @@ def preprocess(settings: DataSettings, record: Record, search: Search) -> Prepro
     raw = TransformSelector.create(settings, record, _make_segments(record, parts), parts)
     plain_split = raw.make_split()
     _check_usable_rows(plain_split)
-    search = replace(search, delays=dead_times(plain_split))
+    search = replace(search, dead_times=estimate_dead_times(plain_split))
 
-    screening = _fit_screening(record, parts, search.delays, raw.candidates.periods)
+    screening = _fit_screening(record, parts, search.dead_times, raw.candidates.periods)
     outlier_flags = _flag_outliers(screening, record, parts)
     past_outliers = int(np.concatenate(outlier_flags)[parts != TEST].any(axis=1).sum())
     if settings.clean:
@@ -82,7 +83,7 @@ def preprocess(settings: DataSettings, record: Record, search: Search) -> Prepro
 
     segments = _make_segments(record, parts, screening)
     if settings.robust is not False:
-        segments = _clip_stray_inputs(segments, parts, search.delays)
+        segments = _clip_stray_inputs(segments, parts, search.dead_times)
 
     outliers_were_changed = past_outliers > 0 and (settings.clean or screening.clips_outliers)
     if not outliers_were_changed:
@@ -91,9 +92,9 @@ def preprocess(settings: DataSettings, record: Record, search: Search) -> Prepro
 
     # The outliers may have hidden the season or the dead times, so both are sought again.
     screened = TransformSelector.create(settings, record, segments, parts)
-    selection = screened.select(replace(search, delays=dead_times(screened.make_split())))
+    selection = screened.select(replace(search, dead_times=estimate_dead_times(screened.make_split())))
     if screening.clips_outliers and settings.robust is None:
-        unscreened_segments = _clip_stray_inputs(raw.segments, parts, search.delays)
+        unscreened_segments = _clip_stray_inputs(raw.segments, parts, search.dead_times)
         unscreened = raw.with_segments(unscreened_segments).select(search)
         if CLIPPING_MARGIN * _absolute_error(unscreened) < _absolute_error(selection):
             screening = replace(screening, clips_outliers=False, clips_newest=False)
@@ -184,4 +185,4 @@ def _drop_outliers(record: Record, outlier_flags: list[Flags]) -> Record:
 
 def _absolute_error(selection: Selection) -> float:
     """Return the mean absolute validation error of a quick linear model on this version of the data."""
-    return selection.search.probe(selection.split, TimeSplit.absolute_error)
+    return selection.search.trial_error(selection.split, TimeSplit.absolute_error)

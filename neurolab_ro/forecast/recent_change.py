@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.forecast.ensemble import paths
+from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.scaled_series import ScaledSeries
@@ -59,14 +59,14 @@ def alternative_scenarios(
     futures = []
     last_row_was_clipped = (segment.y_when_newest[last_row] != segment.raw_y[last_row]).any()
     if last_row_was_clipped:  # The forecast takes that row for an outlier, but it may be right.
-        futures.append(paths(members, scaled, Runs.single_run(last_row + 1, end))[-steps:])
+        futures.append(predict_ensemble(members, scaled, Runs.single_run(last_row + 1, end))[-steps:])
 
     change_row = _find_change(scaled, last_row, members, NEWEST_ROWS + added_rows)
     if change_row is None:
         return Scenarios(futures, changed_rows=1)
 
     # A run that starts just before the change shows where the series would have gone without it.
-    path_without_change = paths(members, scaled, Runs.single_run(change_row, end))
+    path_without_change = predict_ensemble(members, scaled, Runs.single_run(change_row, end))
     z_since_change = scaled.z[change_row : last_row + 1]
     departures = z_since_change - path_without_change[: len(z_since_change)]
     departures = departures[~np.isnan(departures).any(axis=1)]
@@ -112,7 +112,7 @@ def _find_change(scaled: ScaledSeries, last_row: int, members: list[Member], new
 
     runs = Runs(origins=measured_rows[:-1] + 1, lengths=np.diff(measured_rows))
     last_step_of_each_run = runs.lengths.cumsum() - 1
-    predicted = paths(members, scaled, runs)[last_step_of_each_run]
+    predicted = predict_ensemble(members, scaled, runs)[last_step_of_each_run]
     error_sizes = np.abs(scaled.z[target_rows] - predicted)
 
     is_new = target_rows > last_row - newest_rows

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.forecast.ensemble import paths
+from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.evaluation.column_statistics import largest_magnitude
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, RunErrors
 from neurolab_ro.forecast.late_inputs import estimate_late_input_effects
@@ -87,7 +87,7 @@ def _is_no_worse(full_split: TimeSplit, new_members: list[Member], old_results: 
     """Return whether the new members predict the same runs about as well as the old ones, or better."""
     new_predictions = []
     for result in old_results:
-        z = paths(new_members, full_split.scaled, result.runs)
+        z = predict_ensemble(new_members, full_split.scaled, result.runs)
         new_predictions.append(full_split.to_user_units(z, result.runs))
     old_predictions = [result.levels for result in old_results]
 

@@ -132,7 +132,7 @@ class ScaledSeries:
             self.lag_matrix(self.interpolated_z, output_delays[2:], runs.origins),
         ]
         delay_state_size = sum(state.shape[1] for state in states)
-        later_layers_have_memory = len(network.wiring.sources) > delay_state_size
+        later_layers_have_memory = network.state_size > delay_state_size
         if later_layers_have_memory:
             states.append(self._later_layer_states(network, runs.origins))
         return Data(self.u[runs.rows], self.z[runs.rows], runs.lengths, np.hstack(states))
@@ -142,10 +142,9 @@ class ScaledSeries:
 
         Those layers are run in open loop over the measured rows, and their state is recorded on the way.
         """
-        delay_line, feedback, *later_layers = (view.description for view in network.layers)
-        has_bypass = bool(network.wiring.bypass)
-        open_loop = Network(network.layers[2].inputs, later_layers, bypass=has_bypass, random_state=0)
-        state = np.zeros(len(open_loop.wiring.sources))
+        delay_line, feedback = network.layers[:2]
+        open_loop = network.after(1)
+        state = np.zeros(open_loop.state_size)
         states_at_origins = np.empty((len(origins), len(state)))
 
         rows_needed = int(origins.max(initial=-1)) + 1
@@ -155,7 +154,7 @@ class ScaledSeries:
             lagged_z = self.lag_matrix(self.interpolated_z, feedback.lags, rows)
             sequences = self._as_sequences(np.hstack([lagged_u, lagged_z]), rows, state)
 
-            stepper = StepwiseRunner(open_loop.wiring, network.parameters, sequences)
+            stepper = StepwiseRunner(open_loop.wiring, open_loop.parameters, sequences)
             recorded_states = np.empty((len(rows), len(state)))
             stepper.outputs(states=recorded_states)
             is_in_chunk = (origins >= chunk.start) & (origins < chunk.stop)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from neurolab_ro.forecast.ensemble import paths
+from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.forecast.segment import Segment
@@ -55,6 +55,6 @@ def _predict_along(model: "Forecaster", scaled: ScaledSeries, runs: Runs) -> Arr
     """Return a table as long as the series, with the predicted means along the runs and NaN elsewhere."""
     y = np.full(scaled.z.shape, np.nan)
     if len(runs.rows) > 0:
-        z = paths(model.members_, scaled, runs)
+        z = predict_ensemble(model.members_, scaled, runs)
         y[runs.rows] = mean_in_user_units(model, z, scaled.offset[runs.rows], runs.ahead)
     return y

@@ -199,7 +199,19 @@ def _describe_model(model: "Forecaster") -> str:
         sentences.append("The forecast is the weighted mean of these networks, each fed its own outputs.")
     if not all(member.hidden for member in model.members_):
         sentences.append("A network with 0 hidden neurons is a single linear neuron.")
-    return " ".join(sentences)
+    return " ".join(sentences + _describe_hidden_layers(model))
+
+
+def _describe_hidden_layers(model: "Forecaster") -> list[str]:
+    """Return sentences on what the equation and the table of members do not show of the hidden layers."""
+    leader = model.leader_
+    sentences = []
+    if leader.is_composed:
+        layers = ", then ".join(repr(layer) for layer in leader.hidden_layers)
+        sentences.append(f"The features of the lags pass through {layers}.")
+    if leader.has_memory:
+        sentences.append("The hidden part has a memory, so f also depends on rows before those lags.")
+    return sentences
 
 
 def _describe_target_transform(model: "Forecaster") -> str:

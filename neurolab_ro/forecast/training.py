@@ -1,178 +1,215 @@
-"""Training one member of a NARX ensemble: in open loop, and then on its own free runs."""
+"""Training the members of an ensemble in open loop, which means one step ahead from measured lags.
 
-from copy import deepcopy
+The linear part is fitted first. A network called the learner is then trained to predict the linear part's
+errors from the features. Last, the two are joined into one closed loop.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from neurolab_ro.core.history import History
-from neurolab_ro.core.loops.local_rules import LocalRule
+from neurolab_ro.core.layer import Layer
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Rule, Task
 from neurolab_ro.core.training import train_task
-from neurolab_ro.forecast.linear import growth
-from neurolab_ro.forecast.member import Design, Features, Member
-from neurolab_ro.forecast.runs import Runs
-from neurolab_ro.forecast.time_split import VALIDATION, TimeSplit
+from neurolab_ro.forecast.composition import can_fold, hidden_layers_of, linear_network, member_network
+from neurolab_ro.forecast.examples import independent_examples, sequence_examples
+from neurolab_ro.forecast.features import Features
+from neurolab_ro.forecast.member import Design, Member
+from neurolab_ro.forecast.stability import accept_refit, has_stable_linear_part
+from neurolab_ro.forecast.time_split import TRAINING, VALIDATION, TimeSplit
 from neurolab_ro.layers import Dense
-from neurolab_ro.rules import BayesianRegularisation, LevenbergMarquardt
+from neurolab_ro.rules import BayesianRegularisation
 from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.types import Array
 
-DEFAULT_RULE = BayesianRegularisation(per_layer=True, warm_up=3)
-OPEN_EPOCHS, CLOSED_EPOCHS, FINAL_EPOCHS, PATIENCE = 40, 60, 20, 20
-LONGEST_RUN = 400
-CALM, STEEP = 2.0, 20.0
-REFIT_TOLERANCE = 1.2
-"""A refitted member's mean square error may be this many times the old one's, since each is an estimate."""
-ROUNDING = 1e-12
-CHECKED_ROWS = 5000
-MANY_ROWS = 5000
-"""With so many rows there is little to overfit, and closed-loop training goes on four times as long."""
-
-
-def is_stable(member: Member) -> bool:
-    """Whether the linear part, if there is one, keeps every free run from exploding."""
-    linear = not member.hidden or member.network.wiring.bypass
-    return not linear or growth(member.feedback(), member.y_lags) == 1
+DEFAULT_RULE_EPOCHS = 40
+"""The default rule runs for at most this many epochs. It stops sooner if its loss has settled."""
+DEFAULT_MIN_GRAD = 1e-7
+"""Training stops when the gradient is shorter than this, as it does in `nl.train`."""
+MIN_TARGET_SCALE = 1e-12
+"""The targets are never divided by less than this, since the linear part may leave no error at all."""
+SETTLING_EPOCHS = 3
+SETTLED_CHANGE = 1e-3
+"""A loss has settled when it has changed by less than this share over the last `SETTLING_EPOCHS` epochs."""
+MIN_EPOCHS_TO_SETTLE = 7
+"""No loss counts as settled before this many epochs, since the first steps may be small ones."""
 
 
-def excursion(split: TimeSplit, member: Member) -> float:
-    """How far a long run goes on inputs that it has never seen, as a multiple of the data or a linear model.
+@dataclass(frozen=True, kw_only=True)
+class TrainingPolicy:
+    """The choices in which one kind of forecaster trains differently from another."""
 
-    The inputs are the recorded ones amplified, reversed, negated and shuffled.
-    """
-    if not member.hidden:
-        return 1.0
-    runs, peaks = split.training_runs(2000, member.design.depth), [np.nanmax(np.abs(split.scaled.z))]
-    for network in Features(split, member.design).closed().network, member.network:
-        data = split.scaled.run_data(network, runs)
-        u = data.x[:2000]
-        u = np.vstack([1.5 * u, 1.5 * u[::-1], -u, 1.5 * np.random.default_rng(0).permutation(u)])
-        strange = Data(u, np.empty((len(u), 0)), np.array([len(u)]), data.states[:1])
-        peaks.append(np.abs(network.respond(strange)).max())
-    return float(np.nan_to_num(peaks[2] / (max(peaks[:2]) or 1), nan=np.inf))
-
-
-def drop_unstable(split: TimeSplit, pool: list[Member]) -> list[Member]:
-    """The members that do not run wild. A steep plant may really go far, so a clear winner has more room."""
-    reach = [excursion(split, member) for member in pool]
-    modest = min(
-        (member.error for member, far in zip(pool, reach, strict=True) if far <= CALM), default=np.inf
-    )
-    room = [STEEP if member.error < modest / 2 else CALM for member in pool]
-    return [member for member, far, most in zip(pool, reach, room, strict=True) if far <= most] or pool
+    default_rule: Rule
+    """This rule is used if the user gives none. It runs until its loss settles."""
+    user_rule_epochs: int
+    """A rule that the user gives runs for at most this many epochs, unless `epochs` is given too."""
+    patience: int
+    """Such a rule stops early when this many epochs have brought no new best validation loss."""
+    stops_bayesian_rule_early: bool
+    """This says whether that also holds for Bayesian regularisation, which can do without validation."""
+    refit_epoch_divisor: int
+    """A refit starts from trained weights, so it gets only the epochs of the first fit divided by this."""
+    shuffle: bool
+    latest_rows: int | None
+    """If this is set, the learner sees only so many of the latest rows. Otherwise the split chooses them."""
+    always_scales_targets: bool
+    """The errors of a fitted linear part are scaled to unit size. This says whether any other targets are."""
+    corrects_linear_part: bool
+    """This says whether the default rule may also train direct connections, which add to the linear part."""
 
 
-def accept_refit(split: TimeSplit, member: Member, new: Member) -> Member:
-    """The refitted member, unless it is clearly worse than the old one on the training rows, or wilder.
+class _TrainedLearner(NamedTuple):
+    """The learner that a member was made from, and the number of epochs that it took to do its best."""
 
-    Single steps are compared as well as whole runs. Over a long run a member whose hidden neurons have
-    collapsed can look as good as any other, since all of them end up predicting the mean.
-    """
-    if not member.hidden:  # its weights have a closed form and are kept stable, so more rows only help
-        return new
-    depth = member.design.depth
-    for runs in (
-        Runs.single_steps(split.example_rows(depth)[-CHECKED_ROWS:]),
-        split.training_runs(split.horizon, depth),
-    ):
-        truth = split.scaled.z[runs.rows]
-        before = np.nanmean((split.scaled.run(member.network, runs) - truth) ** 2)
-        after = np.nanmean((split.scaled.run(new.network, runs) - truth) ** 2)
-        if not after <= REFIT_TOLERANCE * before + ROUNDING:
-            return member
-    is_wild = excursion(split, new) > max(CALM, 1.5 * excursion(split, member))
-    return member if is_wild else new
-
-
-def closed_loop(split: TimeSplit, member: Member, epochs: int = CLOSED_EPOCHS) -> Member:
-    """A copy trained on the error of whole runs, as it was at its best stable epoch; or the member itself.
-
-    The best is judged on validation, if the split has any. The weight decay is a prior of about unit size.
-    """
-    length, epochs = min(split.horizon, LONGEST_RUN), epochs * (4 if split.training_size >= MANY_ROWS else 1)
-    trial = replace(member, network=deepcopy(member.network), closed_loop=length)
-    data = split.scaled.run_data(trial.network, split.training_runs(length, member.design.depth))
-    task, judged = Task(trial.network, data), (split.parts == VALIDATION).any()
-    best, weights, best_epoch = member, member.network.parameters, 0
-
-    def keep_the_best(network: Network, history: History) -> bool:
-        nonlocal best, weights, best_epoch
-        error = split.score(network) if judged else member.error
-        if error <= best.error and is_stable(trial):
-            best, weights, best_epoch = replace(trial, error=error), network.parameters.copy(), history.epochs
-        return history.epochs - best_epoch >= PATIENCE or has_settled(network, history)
-
-    loss = LevenbergMarquardt().measure(task, data)() if data.count() else 0
-    if 1e-14 < loss < 100:
-        rows = len(data.x)
-        rule = LevenbergMarquardt(0.1 * loss * rows, 0.3, 4, weight_decay=3 * loss / rows)
-        train_task(task, rule, epochs=epochs, min_grad=0, callbacks=[keep_the_best], progress=False)
-        trial.network.parameters, trial.network.learning = weights, {}
-    return best
+    network: Network
+    epochs_needed: int
 
 
 @dataclass(frozen=True)
 class OpenLoopTrainer:
-    """Trains members in open loop. With no `rule`, by Bayesian regularisation until the loss settles."""
+    """Trains members in open loop. `rule`, `bypass`, `epochs` and `min_grad` are the user's settings."""
 
-    neuron: Neuron
+    policy: TrainingPolicy
     rule: Rule | None
     bypass: bool
     epochs: int | None
-    min_grad: float
     rng: np.random.Generator
-    learners: dict[Network, tuple[Network, int]] = field(default_factory=dict)
-    """For each closed network, the open one that it was folded from, and the epochs that one needed."""
+    min_grad: float = DEFAULT_MIN_GRAD
+    learners: dict[Network, _TrainedLearner] = field(default_factory=dict)
+    """This maps each member's network to its learner, from which a refit continues."""
 
-    def open_loop(self, split: TimeSplit, design: Design, hidden: int, like: Member | None = None) -> Member:
-        """A member trained one step ahead on measured lags; from the weights of `like`, if given."""
-        features = Features(split, design, linear=self.bypass or not hidden)
-        if not hidden:
-            return features.closed()
-        member = self._with_hidden(features, hidden, self.bypass and self.rule is None, like)
-        return member if is_stable(member) else self._with_hidden(features, hidden, False, None)
-
-    def again(self, split: TimeSplit, member: Member) -> Member:
-        """The member trained on, with all rows."""
-        if member.closed_loop:
-            new = closed_loop(split, member, FINAL_EPOCHS)
+    def train(self, split: TimeSplit, design: Design, hidden: Sequence[Layer]) -> Member:
+        """Return a new member with these hidden layers, or a linear one if there are none, and its error."""
+        if hidden:
+            features = Features(split, design, fit_linear_part=self.bypass)
+            learner = self._new_learner(features, hidden, direct=self._has_direct_connections(hidden))
+            member = self._train_stable_member(features, learner, self._first_epochs())
         else:
-            new = replace(member, network=self.open_loop(split, member.design, member.hidden, member).network)
-        return accept_refit(split, member, new)
-
-    def _with_hidden(self, features: Features, hidden: int, direct: bool, like: Member | None) -> Member:
-        """Hidden neurons learn what the linear part leaves. With `direct` they may correct that part too."""
-        split, rule = features.split, self.rule or DEFAULT_RULE
-        x, d = features.examples(features.rows)
-        gain = np.sqrt(np.mean(d**2, axis=0)).clip(1e-12) if self.bypass else 1.0
-        if like:
-            learner, needed = self.learners[like.network]
-            epochs = needed // 3 + 1
-        else:
-            stack = [Dense(hidden, self.neuron), Dense(d.shape[1])]
-            learner = Network(x.shape[1], stack, bypass=direct, random_state=self.rng)
-            epochs = self.epochs or (1000 if self.rule else OPEN_EPOCHS)
-        options: dict[str, Any] = {"epochs": epochs, "min_grad": self.min_grad}
-        if self.rule is None:
-            options |= {"callbacks": [has_settled], "progress": False}
-        elif not isinstance(rule, BayesianRegularisation):
-            held_x, held_d = features.examples(
-                split.scaled.example_rows(split.parts == VALIDATION, features.design.depth)
-            )
-            options["validation"] = Data.plain(held_x, held_d / gain) if len(held_x) else None
-        layer = 1 if isinstance(rule, LocalRule) else None  # only the output layer has targets
-        task = Task(
-            learner, Data.plain(x, d / gain), layer, True, self.rng, learner.learning.get("state", {})
-        )
-        history = train_task(task, rule, **options)
-        member = replace(features.closed(learner, gain), history=history)
-        self.learners[member.network] = learner, history.best_epoch or history.epochs
+            member = Member(linear_network(Features(split, design)), design, hidden=0)
+        member.error = split.score(member.network)
         return member
+
+    def retrain(self, split: TimeSplit, member: Member) -> Member:
+        """Return the member trained further on this split, or as it is if that makes it worse."""
+        if member.hidden:
+            features = Features(split, member.design, fit_linear_part=self.bypass)
+            learner, epochs_needed = self.learners[member.network]
+            epochs = epochs_needed // self.policy.refit_epoch_divisor + 1
+            network = self._train_stable_member(features, learner, epochs).network
+        else:
+            network = linear_network(Features(split, member.design))
+        return accept_refit(split, member, replace(member, network=network))
+
+    def _has_direct_connections(self, hidden: Sequence[Layer]) -> bool:
+        """Return whether a learner with these hidden layers gets a bypass of its own.
+
+        Such a bypass must be folded into the linear part, or that part's stability check would miss it.
+        """
+        return self.policy.corrects_linear_part and self.bypass and self.rule is None and can_fold(hidden)
+
+    def _new_learner(self, features: Features, hidden: Sequence[Layer], direct: bool) -> Network:
+        inputs = features.design.count_features(features.outputs)
+        return Network(inputs, [*hidden, Dense(features.outputs)], bypass=direct, random_state=self.rng)
+
+    def _first_epochs(self) -> int:
+        """Return the number of epochs for a learner that starts from random weights."""
+        if self.epochs is not None:
+            return self.epochs
+        return DEFAULT_RULE_EPOCHS if self.rule is None else self.policy.user_rule_epochs
+
+    def _train_stable_member(self, features: Features, learner: Network, epochs: int) -> Member:
+        """Train a member. If direct connections make its linear part unstable, start again without them."""
+        member = self._train_member(features, learner, epochs)
+        if learner.wiring.bypass and not has_stable_linear_part(member):
+            learner = self._new_learner(features, hidden_layers_of(learner), direct=False)
+            member = self._train_member(features, learner, self._first_epochs())
+        return member
+
+    def _train_member(self, features: Features, learner: Network, epochs: int) -> Member:
+        """Train the learner in place, and return the member that it makes together with the linear part."""
+        target_scale = self._target_scale(features)
+        history = self._train_learner(features, learner, target_scale, epochs)
+        network = member_network(features, learner, target_scale)
+        epochs_needed = history.best_epoch if history.best_epoch else history.epochs
+        self.learners[network] = _TrainedLearner(learner, epochs_needed)
+        return Member(network, features.design, _first_hidden_size(learner), history=history)
+
+    def _target_scale(self, features: Features) -> Array:
+        """Return the number by which each output's targets are divided: their RMS value, or else 1."""
+        if not self.bypass and not self.policy.always_scales_targets:
+            return np.ones(features.outputs)
+        targets = features.examples(features.rows).d
+        return np.sqrt(np.mean(targets**2, axis=0)).clip(MIN_TARGET_SCALE)
+
+    def _train_learner(
+        self, features: Features, learner: Network, target_scale: Array, epochs: int
+    ) -> History:
+        """Run the rule. The default one stops when its loss settles, and a user's stops on validation."""
+        policy = self.policy
+        training_data = self._examples(features, learner, target_scale, TRAINING)
+        assert training_data is not None  # The search offers only designs that have training rows.
+        # A sample rule needs targets for the layer that it trains, and only the output layer has them.
+        layer = len(learner.layers) - 1 if isinstance(self.rule, SampleRule) else None
+        rule_state = learner.learning.get("state", {})
+        task = Task(learner, training_data, layer, policy.shuffle, self.rng, rule_state)
+
+        if self.rule is None:
+            return train_task(
+                task,
+                policy.default_rule,
+                epochs=epochs,
+                min_grad=self.min_grad,
+                callbacks=[has_settled],
+                progress=False,
+            )
+        validation = None
+        if policy.stops_bayesian_rule_early or not isinstance(self.rule, BayesianRegularisation):
+            validation = self._examples(features, learner, target_scale, VALIDATION)
+        return train_task(
+            task,
+            self.rule,
+            epochs=epochs,
+            min_grad=self.min_grad,
+            validation=validation,
+            patience=policy.patience,
+        )
+
+    def _examples(self, features: Features, learner: Network, target_scale: Array, part: int) -> Data | None:
+        """Return the learner's examples from one part of the split, or None if that part has none."""
+        split = features.split
+        is_ordered = self.policy.latest_rows is not None or learner.state_size > 0
+        if part == TRAINING and not is_ordered:
+            return independent_examples(features, features.rows, target_scale)
+
+        rows = split.scaled.example_rows(split.parts == part, features.design.depth)
+        if len(rows) == 0:
+            return None
+        if not is_ordered:
+            return independent_examples(features, rows, target_scale)
+        max_rows = split.max_training_rows if self.policy.latest_rows is None else self.policy.latest_rows
+        # A sample rule learns at every row that it sees, so it cannot be shown a row without a target.
+        only_target_rows = isinstance(self.rule, SampleRule) or learner.state_size == 0
+        return sequence_examples(features, rows, target_scale, learner.state_size, max_rows, only_target_rows)
+
+
+def _first_hidden_size(learner: Network) -> int:
+    """Return the `size` of the first hidden layer with weights. Without a `size`, its outputs count."""
+    hidden_places = learner.wiring.places[:-1]
+    places_with_weights = [place for place in hidden_places if place.parameters]
+    first = places_with_weights[0] if places_with_weights else hidden_places[0]
+    size = getattr(first.layer, "size", None)
+    return size if isinstance(size, int) and size > 0 else first.layout.outputs
 
 
 def has_settled(network: Network, history: History) -> bool:
+    """Return whether the loss has almost stopped changing. As a callback, this ends the training then."""
     losses = history.records["loss"]
-    return len(losses) > 6 and abs(losses[-4] - losses[-1]) < 1e-3 * losses[-1]
+    if len(losses) < MIN_EPOCHS_TO_SETTLE:
+        return False
+    change = abs(losses[-1 - SETTLING_EPOCHS] - losses[-1])
+    return change < SETTLED_CHANGE * losses[-1]

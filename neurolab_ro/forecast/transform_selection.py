@@ -62,7 +62,7 @@ class TransformSelector:
         if self.candidates.first_is_expected:
             search = replace(search, period=self.candidates.periods[0])
         default_transform, *other_transforms = self._transforms_to_try()
-        validation_error = cache(search.probe)
+        validation_error = cache(search.trial_error)
 
         by_period = [self.make_split(default_transform, period) for period in self._periods_to_try()]
         split = _choose(by_period[0], by_period[1:], validation_error, MARGIN)

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
+from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.forecast.lag_notation import format_lags
 from neurolab_ro.plots.figures import escape_label, figure_and_axes
 from neurolab_ro.plots.network_diagrams import layout_of
@@ -121,11 +122,18 @@ def _draw_delay_line(ax: Axes, height: float, lags: str, first_layer_x: float) -
 
 
 def _draw_hidden_layer(ax: Axes, member: "Member") -> None:
-    """Draw the hidden layer with the name of its neuron, and an arrow into the output layer."""
-    layers = member.network.layers[2:]  # The first two layers are the delay lines.
-    learning_layers = [layer for layer in layers if hasattr(layer, "neuron") and not layer.frozen]
-    description = learning_layers[0].neuron.name.replace("_", " ")
-    if any(layout_of(layer).memory for layer in layers):
+    """Draw the first hidden layer that has weights, and an arrow into the output layer.
+
+    The layer is named by its neuron, or by its class if it has none.
+    """
+    layers_with_weights = [layer for layer in member.hidden_layers if layout_of(layer).parameters]
+    layer = layers_with_weights[0] if layers_with_weights else member.hidden_layers[0]
+    description = type(layer.description).__name__
+    if isinstance(getattr(layer, "neuron", None), Neuron):
+        description = layer.neuron.name.replace("_", " ")
+    if len(layers_with_weights) > 1:
+        description += f" + {len(layers_with_weights) - 1} more"
+    if member.has_memory:
         description += ", with memory"
     description = escape_label(fill(description, NEURON_NAME_WIDTH))
     _draw_box(ax, HIDDEN_X, MAIN_Y, f"{member.hidden} hidden\n{description}", BLUE)

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from neurolab_ro.core.network import Network
-from neurolab_ro.forecast.member import Features
+from neurolab_ro.forecast.composition import linear_network
+from neurolab_ro.forecast.features import Features
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.time_split import TimeSplit
@@ -48,9 +49,9 @@ class LinearBaseline:
             split.segments, split.parts, split.horizon, transform="none", period=1, scaling="standard"
         )
         free_search = replace(search, y_lags=None, u_lags=None, trends=("level",))
-        design = free_search.best(plain_split)[0]
-        network = Features(plain_split, design).closed().network
-        name = "linear ARX" if search.delays else "linear AR"
+        design = free_search.best_designs(plain_split)[0]
+        network = linear_network(Features(plain_split, design))
+        name = "linear ARX" if search.has_inputs else "linear AR"
         return cls(name, plain_split, network)
 
     def predict(self, runs: Runs) -> Array:

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.forecast.ensemble import paths
+from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.evaluation.column_statistics import mean_by_group
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.runs import Runs
@@ -52,7 +52,7 @@ class RunErrors:
         """Run the ensemble over the series `scaled`, which is by default the one that it was trained on."""
         if scaled is None:
             scaled = split.scaled
-        predicted = paths(members, scaled, runs)
+        predicted = predict_ensemble(members, scaled, runs)
         errors = scaled.z[runs.rows] - predicted
 
         raw_y = split.raw_y[runs.rows]
