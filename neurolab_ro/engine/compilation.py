@@ -237,8 +237,12 @@ class _UserKernel:
             raise explained from None
 
 
-def bind(compiled: Function, *arguments: Any) -> Function:
-    """Return a kernel with its arguments fixed. Their types are then looked up once, not at every call."""
+def bind(compiled: Function, *arguments: Any, examples: tuple[Any, ...] = ()) -> Function:
+    """Return a kernel with its arguments fixed. Their types are then looked up once, not at every call.
+
+    If the kernel takes further arguments, `examples` holds a value for each. Nothing checks the arguments of
+    later calls, so they must have exactly the types of those examples.
+    """
     if hasattr(compiled, "compile"):
-        compiled = compiled.compile(tuple(map(numba.typeof, arguments)))
+        compiled = compiled.compile(tuple(map(numba.typeof, arguments + examples)))
     return partial(compiled, *arguments)

@@ -4,6 +4,7 @@
 |---|---|
 | `sample_by_sample` | Learning from one sample's signals at a time, with no gradient |
 | `local_rules` | The same, for a rule that is written as one function |
+| `stream` | The same, for samples that arrive one by one, as an agent's do |
 | `gradient_descent` | Backpropagation: online, in mini-batches, or on the whole batch |
 | `levenberg_marquardt` | Damped Gauss–Newton steps |
 | `rtrl` | Real-time recurrent learning |

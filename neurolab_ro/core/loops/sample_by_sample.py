@@ -61,7 +61,11 @@ def sample_loop(
                 update(x, d, layer, settings_at(arguments, n))
         return total_loss
 
-    return kernel(learn)
+    return learn
+
+
+_compiled = cache(kernel)
+"""Compiles a loop, and gives the same result whenever it is asked for that loop again."""
 
 
 class NeuronSignals(NamedTuple):
@@ -246,9 +250,11 @@ class SampleLearner:
             update = weight_by_weight(update)
         loss = rule.unsupervised_loss(self.binding.place.inputs)
         self.terms = network.outputs if rule.supervised else loss.terms
-        self.loop = sample_loop(
+        self.plain_loop = sample_loop(
             self.binding.respond, self.binding.settings_at, update, rule.supervised, jitable(loss.function)
         )
+        """The loop before it is compiled, which another loop may call."""
+        self.loop = _compiled(self.plain_loop)
 
     def learn(self, rows: Indices) -> float:
         """Learn from the given rows, and return their summed loss."""
