@@ -32,6 +32,8 @@ from .perturbation import WeightPerturbation as WeightPerturbation
 from .recursive import RecursivePredictionError as RecursivePredictionError
 from .reinforcement import AssociativeRewardPenalty as AssociativeRewardPenalty
 from .resonance import Resonance as Resonance
+from .reward_penalty import LinearRewardPenalty as LinearRewardPenalty
+from .reward_penalty import RewardPenalty as RewardPenalty
 from .schedules import Exponential as Exponential
 from .schedules import InverseTime as InverseTime
 from .schedules import Linear as Linear
@@ -43,3 +45,5 @@ from .storage import StorageRule as StorageRule
 from .temporal import BPTT as BPTT
 from .temporal import RTRL as RTRL
 from .temporal import TemporalBackprop as TemporalBackprop
+from .temporal_difference import AssociativeSearch as AssociativeSearch
+from .temporal_difference import TemporalDifference as TemporalDifference
