@@ -61,7 +61,7 @@ def prediction_gain(predicted):
     return 10 * np.log10(speech.var() / errors.var())
 
 
-pipelined = models.PipelinedPredictor().predict(speech)
+pipelined = models.PipelinedPredictor().adapt(speech)
 pipelined_gain = prediction_gain(pipelined)
 
 lms_gains = []
@@ -97,7 +97,7 @@ plots.show(figure, "26_speech")
 # overshoot, as they do in LMS.
 
 # %%
-hasty = models.PipelinedPredictor(rate=5).predict(speech)
+hasty = models.PipelinedPredictor(rate=5).adapt(speech)
 hasty_gain = prediction_gain(hasty)
 print(f"At fifty times the rate, the gain falls to {hasty_gain:.1f} dB.")
 assert hasty_gain < pipelined_gain - 3

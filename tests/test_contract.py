@@ -80,7 +80,7 @@ CASES = {
     "LinearAssociator": memory(models.LinearAssociator, 2),
     "AdaptiveFilter": Case(models.AdaptiveFilter, lambda m, x: m.adapt(x, x), lambda m, x: m(x), SERIES),
     "PipelinedPredictor": Case(
-        models.PipelinedPredictor, lambda m, x: m.predict(x), lambda m, x: deepcopy(m).predict(x), SERIES
+        models.PipelinedPredictor, lambda m, x: m.adapt(x), lambda m, x: m.predict(x), SERIES
     ),
     "SequenceMapper": Case(
         lambda: models.SequenceMapper(epochs=3),

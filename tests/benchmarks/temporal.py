@@ -62,8 +62,8 @@ def speech():
         models.AdaptiveFilter(taps, rules.NormalisedLMS(rate), delay=1).adapt(signal, signal)[0]
         for taps, rate in product((2, 4, 8, 12, 16, 24), (0.03, 0.1, 0.2, 0.3, 0.5))
     ]
-    models.PipelinedPredictor().predict(signal[:9])
-    began, expected = perf_counter(), models.PipelinedPredictor().predict(signal)
+    models.PipelinedPredictor().adapt(signal[:9])
+    began, expected = perf_counter(), models.PipelinedPredictor().adapt(signal)
     speed = len(signal) / 16_000 / (perf_counter() - began)
     tuned = max(filters, key=lambda each: gain(each, slice(16_000)))
     print(f"pipelined {gain(expected):.2f} dB at {speed:.0f} times real time; tuned LMS {gain(tuned):.2f} dB")

@@ -75,6 +75,90 @@ def test_the_actor_and_the_critic_against_a_naive_twin():
     assert_allclose([agent.actor.parameters, agent.critic.parameters], [w, u])
 
 
+def test_scaling_against_a_naive_twin_while_the_inputs_grow():
+    agent = models.ActorCritic(4, actor_rate=3, random_state=0)
+    agent.learn(datasets.CartPole(boxes=False), trials=8)
+    world, rng, (w, u, peaks), power = (
+        datasets.CartPole(boxes=False),
+        np.random.default_rng(0),
+        np.zeros((3, 4)),
+        1,
+    )
+    for _ in range(8):
+        x, e, recent, over = world.reset(), 0, 0, False
+        while not over:
+            action = int(rng.random() < expit(w @ x))
+            after, reward, over = world.step(action)
+            peaks = np.max([peaks, abs(x), abs(x if over else after)], axis=0)
+            shares = 1 / np.where(peaks > 0, peaks, np.inf) ** 2
+            power = max(power, shares @ x**2)
+            td_error = reward + (0 if over else 0.95 * u @ after) - u @ x
+            e, recent = 0.9 * e + 0.1 * (action - 0.5) * x, 0.8 * recent + 0.2 * x
+            w, u, x = w + 3 * shares * td_error * e, u + 0.5 / power * shares * td_error * recent, after
+    assert_allclose([agent.actor.parameters, agent.critic.parameters], [w, u])
+
+
+@nl.local_rule
+def policy_gradient(x, e, rate, reinforcement=1):
+    return rate * reinforcement * e * x
+
+
+@nl.layer_rule(state={"steps": lambda: 0.0})
+def counting_td_zero(w, x, e, noise, steps, rate):
+    steps += 1
+    w[0] += rate * 2 * noise[0] * e[0] * x
+
+
+def test_a_students_rules_with_a_schedule_noise_and_state_against_a_naive_twin(tmp_path):
+    agent = models.ActorCritic(
+        4, actor_rule=policy_gradient(2), critic_rule=counting_td_zero(rules.InverseTime(0.4, 50))
+    )
+    first = agent.learn(Corridor(), trials=15)
+    agent.save(tmp_path / "agent.npz")
+    agent = nl.load(tmp_path / "agent.npz", parts=[policy_gradient, counting_td_zero])
+    second = agent.learn(Corridor(), trials=15)
+    world, rng, (w, u), t = Corridor(), np.random.default_rng(0), np.zeros((2, 4)), 0
+    for _ in range(30):
+        x, over = np.array(world.reset()), False
+        while not over:
+            action = int(rng.random() < expit(w @ x))
+            after, reward, over = world.step(action)
+            td_error = reward + (0 if over else 0.95 * u @ after) - u @ x
+            w = w + 2 * td_error * (action - expit(w @ x)) * x
+            u = u + rules.InverseTime(0.4, 50)(t) * 2 * rng.random() * td_error * x
+            x, t = after, t + 1
+    assert w.any()
+    assert_allclose([agent.actor.parameters, agent.critic.parameters], [w, u])
+    assert agent.critic_state["steps"] == first.steps.sum() + second.steps.sum() == t
+
+
+def test_the_rates_and_traces_are_short_for_the_two_public_rules():
+    short = models.ActorCritic(4, actor_rate=3, actor_trace=0.5, critic_rate=0.2, critic_trace=0.3)
+    long = models.ActorCritic(
+        4, actor_rule=rules.AssociativeSearch(3, 0.5), critic_rule=rules.TemporalDifference(0.2, 0.3)
+    )
+    assert_array_equal(short.learn(Corridor(), 30), long.learn(Corridor(), 30))
+    assert_array_equal(short.critic.parameters, long.critic.parameters)
+
+
+def test_an_observation_that_is_not_finite_leaves_the_agent_usable():
+    agent = models.ActorCritic(4)
+    with pytest.raises(nl.InputError, match="infinity"):
+        agent.learn(Broken(np.full(4, np.inf), 1, False))
+    assert_array_equal(agent.critic.parameters, 0)
+    assert agent.learn(Corridor(), 20).rewards.any()
+
+
+@pytest.mark.parametrize("rule", [rules.TemporalDifference(), rules.AssociativeSearch(reinforcement=-0.3)])
+def test_a_bias_has_the_trace_of_an_input_that_is_always_one(rule):
+    x, d = np.random.default_rng(0).random((2, 9, 2))
+    with_bias = nl.Network(2, [layers.Dense(2, start="zeros")])
+    without = nl.Network(3, [layers.Dense(2, bias=False, start="zeros")])
+    nl.train(with_bias, rule, x, d, epochs=2)
+    nl.train(without, rule, np.c_[x, np.ones(9)], d, epochs=2)
+    assert_allclose(np.c_[with_bias.layers[0].weights, with_bias.layers[0].bias], without.layers[0].weights)
+
+
 def test_the_associative_automaton_learns_from_rows_in_any_units():
     signs = np.random.default_rng(0).choice([-1.0, 1.0], (20, 2))
     x = signs * [5, 1e-6] + [2000, 0]
@@ -154,6 +238,17 @@ def test_a_copy_learns_on_as_the_original_does(agent, learn, tmp_path):
         (
             lambda: models.ActorCritic(4, scale=False).learn(Broken(np.full(4, 99.0), 1, False)),
             "critic diverged",
+        ),
+        (lambda: models.ActorCritic(4, actor_rule=rules.LMS()), "cannot hear the critic"),
+        (lambda: models.ActorCritic(4, critic_rule=rules.Hebb()), "reads d or e"),
+        (lambda: models.ActorCritic(4, critic_rule=rules.Adam()), "reads d or e"),
+        (
+            lambda: models.ActorCritic(4, critic_rule=rules.LMS(99)).learn(Broken(np.ones(4), 1, False)),
+            "critic diverged under LMS",
+        ),
+        (
+            lambda: models.ActorCritic(4, actor_rate=1e300).learn(Broken(np.ones(4), 1e40, False)),
+            "actor's weights are not finite",
         ),
         (lambda: datasets.CartPole().step(-1), "must be 0"),
     ],

@@ -34,7 +34,7 @@ def test_noise_is_removed_from_rows_never_seen(kind):
 @given(st.integers(1, 3999))
 def test_the_pipelined_predictor_takes_a_stream_and_never_looks_ahead(cut):
     whole, stream = models.PipelinedPredictor().predict(SPEECH), models.PipelinedPredictor()
-    assert_allclose(np.r_[stream.predict(SPEECH[:cut]), stream.predict(SPEECH[cut:])], whole, atol=1e-9)
+    assert_allclose(np.r_[stream.adapt(SPEECH[:cut]), stream.adapt(SPEECH[cut:])], whole, atol=1e-9)
     changed = models.PipelinedPredictor().predict(np.r_[SPEECH[:cut], 1 - SPEECH[cut:]])
     assert_array_equal(changed[: cut + 1], whole[: cut + 1])
     assert np.var(SPEECH - whole) < 0.2 * np.var(SPEECH)
