@@ -1,4 +1,4 @@
-"""Models whose hidden units can be looked at."""
+"""The base of the models whose hidden units can be looked at."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -18,12 +18,13 @@ class Inspectable(Estimator):
         return statistics.min_max()
 
     def responses(self, X: Any) -> Array:
-        """The hidden units' outputs, a column each."""
+        """Return the hidden units' outputs, with a row for each sample and a column for each unit."""
         x = self._network_inputs(X)
-        return self.network_.before(1)(x)
+        hidden_layer = self.network_.before(1)
+        return hidden_layer(x)
 
     def plot(self, X: Any, y: Any = None) -> "Figure":
-        """The model's answers around these samples, beside the hidden units that give them."""
+        """Draw the model's answers around these samples, beside the hidden units that give them."""
         from neurolab_ro.plots.hidden_units import workings
 
         self._fitted_network()  # This raises nl.NotFittedError if there is nothing to draw yet.

@@ -50,7 +50,7 @@ def test_the_pseudo_inverse_is_exact_for_independent_keys(keys):
 @pytest.mark.parametrize("coding", [ROWS, (ROWS + 1) // 2], ids=["±1", "0 and 1"])
 def test_a_memory_keeps_the_coding_grows_saves_draws_and_refuses(kind, coding, tmp_path):
     memory, sides = kind(), 2 if kind in (models.LinearAssociator, models.BAM) else 1
-    with pytest.raises(nl.InputError, match="empty"):
+    with pytest.raises(nl.NotFittedError, match="Call store first"):
         memory.recall(coding)
     memory.store(*[coding[:2]] * sides).save(tmp_path / "memory.npz")
     memory = nl.load(tmp_path / "memory.npz").store(*[coding[2]] * sides)

@@ -94,7 +94,7 @@ def test_enumeration_reaches_its_limit_and_survives_extremes():
         (lambda m: m.from_weights(np.zeros((21, 21))).distribution(), "limited to 20 units"),
         (lambda m: (m.weights.put(1, 5), m.recall(CUE)), r"w\[0, 1\] is 5"),
         (lambda m: (m.bias.put(1, np.nan), m.recall(CUE)), "finite"),
-        (lambda m: models.Hopfield().recall(CUE), "empty"),
+        (lambda m: models.Hopfield().recall(CUE), "Call store first"),
         (lambda m: models.Hopfield("hebb"), "rule must be"),
         (lambda m: models.Boltzmann(30, rules.BoltzmannLearning(exact=True)).store(BITS), "limited to 20"),
         (lambda m: models.Boltzmann(1, rules.HebbianStorage()).store(BITS), "hidden units"),
