@@ -276,7 +276,7 @@ class ActorCritic(Online):
     def from_saved(cls, saved: dict[str, Any]) -> Self:
         """Rebuild the agent. A file without `scale` holds one that does not scale its inputs."""
         inputs = saved["actor"].inputs
-        defaults = {
+        defaults: dict[str, Any] = {
             "inputs": inputs,
             "actor_rule": None,
             "critic_rule": None,
