@@ -2,7 +2,7 @@
 
 - A `SampleRule` changes a layer from one sample's signals. `@local_rule` and `@layer_rule` make one from a
   function. Start with `hebbian`. The others are in `perceptron`, `adaline`, `competitive`, `lvq`, `madaline`,
-  `resonance`, `cells` and `reinforcement`.
+  `resonance`, `cells`, `reinforcement`, `reward_penalty` and `temporal_difference`.
 - A `GradientRule` turns each weight's gradient into its change. Start with `backprop`. The others are in
   `adaptive`, `temporal` and `conjugate_gradient`.
 - A plain `Rule` runs its own `epochs`. Start with `perturbation`. The others are in `levenberg_marquardt`,
