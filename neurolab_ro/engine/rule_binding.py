@@ -135,6 +135,16 @@ class SampleBinding:
         """Return one of the layer's own arrays, constants or fields."""
         return self.buffers.find(name, self.place)
 
+    def _find_for_rule(self, name: str) -> Any:
+        """Return what `find` does. If there is no such name, blame the rule that asks, and not the layer."""
+        try:
+            return self.find(name)
+        except PartError:
+            raise PartError(
+                f"{type(self.rule).__name__} names {name!r}, which is not a signal, not one of its dataclass "
+                f"fields, and not something that {self.place.layer} has. Correct it, or add the field."
+            ) from None
+
     def _check_signals(self) -> None:
         """Refuse a rule that reads a work array which a subclass's `forward` leaves unfilled."""
         for name in self.names:
@@ -186,7 +196,7 @@ class SampleBinding:
         for name in self.names:
             is_bound = name in signals or name in real_settings or name in self._functions
             if not is_bound:
-                self.others[name] = known[name] if name in known else self.find(name)
+                self.others[name] = known[name] if name in known else self._find_for_rule(name)
         functions = {name: function for name, function in self._functions.items() if name in self.names}
         self.update = _sample_adapter(
             self.function, per_weight, real_settings, tuple(self.others), **functions
@@ -229,6 +239,7 @@ class SampleBinding:
             by_name["v"] = self.signals.v
         if "slope" in self.names:
             by_name["slope"] = self.signals.slope
+        by_name["network_state"] = self.buffers.signals[self.wiring.state]
         traced = {name: self.find(name) for name in self.rule.traced if self.place.has(name)}
         return {"x": x} | by_name | traced | self.others
 

@@ -206,6 +206,8 @@ class SampleRule(Rule):
         """Return the function that the rule's author wrote."""
         if self.update is None:
             raise PartError(f"{type(self).__name__} needs a static method update, which changes the weights.")
+        if hasattr(self.update, "__self__"):
+            raise PartError(f"{type(self).__name__}.update must be a @staticmethod, without self.")
         return type(self).update
 
     def changes_one_weight(self) -> bool:
