@@ -1,13 +1,14 @@
-"""The steps by which numba compiles a part: those for the library's parts, and two more for a user's.
+"""The passes by which numba compiles a part. A user's function goes through two more than the library's own.
 
-The two further steps make a user's function compute what Python would, or raise an error. They edit numba's
-intermediate representation, in which each statement assigns one operation to one variable.
+Those two make a user's function compute what Python would, or raise an error. They edit numba's intermediate
+representation. There a function is a set of numbered *blocks*, each a list of statements with no branch in
+between, and each statement assigns the result of one operation to one variable.
 """
 
 import math
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.core import ir, types
@@ -26,7 +27,7 @@ from neurolab_ro.engine.refusals import refuse_names, refuse_operation
 Guard = Callable[..., Any]
 
 POWERS = (operator.pow, pow, np.power)
-CONVERSIONS = (int, round, math.floor, math.ceil, math.trunc)
+CONVERSIONS_TO_INTEGER = (int, round, math.floor, math.ceil, math.trunc)
 INTEGER_GUARDS: dict[Any, Guard] = {
     operator.add: guards.check_sum,
     operator.sub: guards.check_difference,
@@ -38,11 +39,18 @@ INTEGER_GUARDS: dict[Any, Guard] = {
     operator.lshift: guards.check_left_shift,
     operator.rshift: guards.check_right_shift,
 }
-"""For each operation on two whole numbers, the check that runs before it."""
+"""For each operation on two whole numbers, this gives the check that runs before it."""
+
+
+class Operation(NamedTuple):
+    """The function that a statement applies, such as `operator.add`, and the variables that it applies to."""
+
+    function: Any
+    operands: list[Any]
 
 
 class LibraryCompiler(Compiler):
-    """Leaves a part to be optimised once, in its loop, and not again at every level of calls on the way.
+    """Compiles a part without optimising it, since that is done once, for the whole loop that calls it.
 
     numba has no option for that. Should it rename the method replaced here, compiling is merely slower.
     """
@@ -55,9 +63,10 @@ class LibraryCompiler(Compiler):
 
 
 class UserCompiler(LibraryCompiler):
-    """The same, with the guards that keep a function to Python's meaning."""
+    """Compiles a user's function in the same way, and adds the guards that keep it to Python's meaning."""
 
     def define_pipelines(self) -> Any:
+        """Return numba's usual list of passes, with the two guarding ones put in."""
         [pipeline] = super().define_pipelines()
         pipeline.add_pass_after(GuardVariables, LiteralUnroll)
         pipeline.add_pass_after(GuardIntegers, LiteralPropagationSubPipelinePass)
@@ -67,9 +76,10 @@ class UserCompiler(LibraryCompiler):
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class GuardVariables(FunctionPass):
-    """numba reads a variable that was never set as 0. This gives it a flag, which is tested before a read.
+    """Raises an error where a variable is read before it is set. numba by itself would read it as 0.
 
-    As the first step, it also refuses the names that no part may use.
+    Each variable at risk gets a flag, which starts as False, is set with the variable, and is tested before
+    every read. Since this pass runs first, it also refuses the names that no part may use.
     """
 
     _name = "neurolab_ro_guard_variables"
@@ -78,35 +88,48 @@ class GuardVariables(FunctionPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
+        """Add the flags, and tell numba whether the function has changed."""
         blocks = state.func_ir.blocks
         refuse_names(blocks)
-        entry = blocks[min(blocks)]
-        flags = {name: entry.scope.make_temp(entry.loc) for name in sorted(_possibly_unset(blocks))}
+        first_block = blocks[min(blocks)]
+        flags = {}
+        for name in sorted(_possibly_unset(blocks)):
+            flags[name] = first_block.scope.make_temp(first_block.loc)
         for block in blocks.values():
             body = []
             for statement in block.body:
-                target = statement.target if isinstance(statement, ir.Assign) else None
-                for variable in statement.list_vars():
-                    if variable.name in flags and variable is not target:
-                        body += _call(_check_is_set, [flags[variable.name]], block.scope, statement.loc)
-                body.append(statement)
-                if target is not None and target.name in flags:
-                    body.append(_assign_constant(flags[target.name], True))
+                body.extend(_with_flags(statement, flags, block.scope))
             block.body = body
-        entry.body[:0] = [_assign_constant(flag, False) for flag in flags.values()]
+        clear_flags = [_assign_constant(flag, False) for flag in flags.values()]
+        first_block.body = clear_flags + first_block.body
         state.func_ir._definitions = build_definitions(blocks)
-        return bool(flags)
+        return len(flags) > 0
 
 
 def _possibly_unset(blocks: dict[int, Any]) -> set[str]:
-    """The variables that some block reads, although no block that always runs before it sets them."""
-    dominators = compute_cfg_from_blocks(blocks).dominators()
-    variables = compute_use_defs(blocks)
-    doubtful = set()
+    """Return the variables that some block reads, although no block that always runs before it sets them."""
+    dominators = compute_cfg_from_blocks(blocks).dominators()  # These are the blocks on every path to each.
+    uses_and_definitions = compute_use_defs(blocks)
+    at_risk = set()
     for label, always_before in dominators.items():
-        surely_set = set().union(*(variables.defmap[other] for other in always_before - {label}))
-        doubtful |= variables.usemap[label] - surely_set
-    return {name for name in doubtful if not name.startswith("$")}  # numba's own temporaries begin with $
+        surely_set = set()
+        for earlier_label in always_before - {label}:
+            surely_set |= uses_and_definitions.defmap[earlier_label]
+        at_risk |= uses_and_definitions.usemap[label] - surely_set
+    return {name for name in at_risk if not name.startswith("$")}  # numba's own temporaries begin with $.
+
+
+def _with_flags(statement: Any, flags: dict[str, Any], scope: Any) -> list[Any]:
+    """Return the statement, after tests of the flags of what it reads, and then set its target's flag."""
+    target = statement.target if isinstance(statement, ir.Assign) else None
+    statements = []
+    for variable in statement.list_vars():
+        if variable.name in flags and variable is not target:
+            statements.extend(_call(_check_is_set, [flags[variable.name]], scope, statement.loc))
+    statements.append(statement)
+    if target is not None and target.name in flags:
+        statements.append(_assign_constant(flags[target.name], True))
+    return statements
 
 
 @register_jitable
@@ -125,24 +148,29 @@ class GuardIntegers(FunctionPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
+        """Add the checks, and tell numba that the function has changed."""
         blocks = state.func_ir.blocks
         for block in blocks.values():
             for statement in block.find_insts(ir.Assign):
                 _refuse_huge_constant(statement)
         variable_types = _infer_types(state)
         for block in blocks.values():
-            guarded = [_guarded(statement, variable_types, block.scope) for statement in block.body]
-            block.body = [statement for statements in guarded for statement in statements]
+            body = []
+            for statement in block.body:
+                body.extend(_with_integer_guard(statement, variable_types, block.scope))
+            block.body = body
         state.func_ir._definitions = build_definitions(blocks)
-        _keep_powers_whole_if_needed(state)
+        _use_integer_powers_if_needed(state)
         return True
 
 
 def _infer_types(state: Any) -> Any:
+    """Return the type of each variable, by name."""
     return type_inference_stage(state.typingctx, state.targetctx, state.func_ir, state.args, None).typemap
 
 
 def _refuse_huge_constant(statement: Any) -> None:
+    """Refuse a statement that loads a whole number of more than 64 bits."""
     if isinstance(statement.value, ir.Const | ir.Global | ir.FreeVar):
         value = statement.value.value
         if isinstance(value, int) and abs(value) >= guards.INTEGER_LIMIT:
@@ -151,76 +179,100 @@ def _refuse_huge_constant(statement: Any) -> None:
             )
 
 
-def _keep_powers_whole_if_needed(state: Any) -> None:
-    """A power that serves as an index, as in range(2 ** k), cannot be a float."""
-    powers = [
-        statement.value
-        for block in state.func_ir.blocks.values()
-        for statement in block.find_insts(ir.Assign)
-        if isinstance(statement.value, ir.Global) and statement.value.value is guards.real_power
-    ]
-    if not powers:
+def _use_integer_powers_if_needed(state: Any) -> None:
+    """Make the powers whole numbers again if the function cannot compile with floats, as in range(2 ** k)."""
+    float_powers = []
+    for block in state.func_ir.blocks.values():
+        for statement in block.find_insts(ir.Assign):
+            if isinstance(statement.value, ir.Global) and statement.value.value is guards.float_power:
+                float_powers.append(statement.value)
+    if not float_powers:
         return
     try:
         _infer_types(state)
     except TypingError:
-        for power in powers:
-            power.value = guards.whole_power
+        for power in float_powers:
+            power.value = guards.integer_power
 
 
-def _guarded(statement: Any, variable_types: Any, scope: Any) -> list[Any]:
-    """The statements that take the place of one."""
-    if not isinstance(statement, ir.Assign) or not isinstance(statement.value, ir.Expr):
+def _with_integer_guard(statement: Any, variable_types: Any, scope: Any) -> list[Any]:
+    """Return the statements that take the place of this one: usually a check, and then the statement."""
+    operation = _operation_of(statement, variable_types)
+    if operation is None:
         return [statement]
-    operation, operands = _operation(statement.value, variable_types)
-    kinds = [variable_types[operand.name] for operand in operands]
-    refuse_operation(operation, kinds, statement.loc)
-    two_integers = len(kinds) == 2 and all(map(_is_integer, kinds))
-    if operation in POWERS and two_integers:
-        is_natural = isinstance(kinds[1], types.IntegerLiteral) and kinds[1].literal_value >= 0
-        power = guards.whole_power if is_natural or operation is np.power else guards.real_power
-        return _call(power, operands, scope, statement.loc, statement.target)
-    if operation in POWERS and len(kinds) == 2 and all(map(_holds_integers, kinds)):
+    function, operands = operation
+    operand_types = [variable_types[operand.name] for operand in operands]
+    refuse_operation(function, operand_types, statement.loc)
+
+    if function in POWERS and len(operands) == 2:
+        return _guard_power(statement, operation, operand_types, scope)
+    is_one_float = len(operands) == 1 and isinstance(operand_types[0], types.Float)
+    are_two_integers = len(operands) == 2 and all(map(_is_integer, operand_types))
+    if is_one_float and function in CONVERSIONS_TO_INTEGER:
+        check = guards.check_conversion
+    elif are_two_integers and function in INTEGER_GUARDS:
+        check = INTEGER_GUARDS[function]
+    else:
+        return [statement]
+    return [*_call(check, operands, scope, statement.loc), statement]
+
+
+def _guard_power(statement: Any, operation: Operation, operand_types: list[Any], scope: Any) -> list[Any]:
+    """Return the statements that take the place of base ** exponent."""
+    base_type, exponent_type = operand_types
+    if _is_integer(base_type) and _is_integer(exponent_type):
+        # In Python a negative exponent gives a float. So the result is one, unless that case is ruled out.
+        is_constant = isinstance(exponent_type, types.IntegerLiteral)
+        stays_whole = (is_constant and exponent_type.literal_value >= 0) or operation.function is np.power
+        power = guards.integer_power if stays_whole else guards.float_power
+        return _call(power, operation.operands, scope, statement.loc, statement.target)
+    if _holds_integers(base_type) and _holds_integers(exponent_type):
         # numba fuses an array expression into one loop, so the exponent must pass through its check.
-        natural = guards.natural_exponent if _is_integer(kinds[1]) else guards.natural_exponents
-        exponent = scope.make_temp(statement.loc)
-        replace_vars_stmt(statement, {operands[1].name: exponent})
-        return [*_call(natural, operands[1:], scope, statement.loc, exponent), statement]
-    if operation in CONVERSIONS and len(kinds) == 1 and isinstance(kinds[0], types.Float):
-        return [*_call(guards.check_conversion, operands, scope, statement.loc), statement]
-    if two_integers and operation in INTEGER_GUARDS:
-        return [*_call(INTEGER_GUARDS[operation], operands, scope, statement.loc), statement]
+        check = guards.non_negative_exponent if _is_integer(exponent_type) else guards.non_negative_exponents
+        exponent = operation.operands[1]
+        checked_exponent = scope.make_temp(statement.loc)
+        replace_vars_stmt(statement, {exponent.name: checked_exponent})
+        return [*_call(check, [exponent], scope, statement.loc, checked_exponent), statement]
     return [statement]
 
 
-def _operation(expression: Any, variable_types: Any) -> tuple[Any, list[Any]]:
-    """The function that an expression applies, if it applies one, and its operands."""
+def _operation_of(statement: Any, variable_types: Any) -> Operation | None:
+    """Return the operator or the built-in function that a statement applies, or None if it applies none."""
+    if not isinstance(statement, ir.Assign) or not isinstance(statement.value, ir.Expr):
+        return None
+    expression = statement.value
     match expression.op:
         case "binop":
-            return expression.fn, [expression.lhs, expression.rhs]
+            return Operation(expression.fn, [expression.lhs, expression.rhs])
         case "inplace_binop":
-            return expression.immutable_fn, [expression.lhs, expression.rhs]
+            return Operation(expression.immutable_fn, [expression.lhs, expression.rhs])
         case "unary":
-            return expression.fn, [expression.value]
-        case "call" if isinstance(variable_types[expression.func.name], types.Function):
-            return variable_types[expression.func.name].typing_key, list(expression.args)
-    return None, []
+            return Operation(expression.fn, [expression.value])
+        case "call":
+            function_type = variable_types[expression.func.name]
+            if isinstance(function_type, types.Function):
+                return Operation(function_type.typing_key, list(expression.args))
+    return None
 
 
-def _is_integer(kind: Any) -> bool:
-    return isinstance(kind, types.Integer | types.Boolean)
+def _is_integer(numba_type: Any) -> bool:
+    return isinstance(numba_type, types.Integer | types.Boolean)
 
 
-def _holds_integers(kind: Any) -> bool:
-    return _is_integer(kind.dtype if isinstance(kind, types.Array) else kind)
+def _holds_integers(numba_type: Any) -> bool:
+    """Tell whether a type is a whole number, or an array of them."""
+    if isinstance(numba_type, types.Array):
+        return _is_integer(numba_type.dtype)
+    return _is_integer(numba_type)
 
 
 def _assign_constant(variable: Any, value: bool) -> Any:
+    """Return the statement `variable = value`."""
     return ir.Assign(ir.Const(value, variable.loc), variable, variable.loc)
 
 
 def _call(function: Guard, arguments: list[Any], scope: Any, location: Any, result: Any = None) -> list[Any]:
-    """The two statements that load a function and call it."""
+    """Return the two statements that load a function and call it. Its value goes to `result`, if given."""
     loaded = scope.make_temp(location)
     if result is None:
         result = scope.make_temp(location)

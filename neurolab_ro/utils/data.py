@@ -1,8 +1,9 @@
-"""Samples as the compiled loops take them: the rows of all sequences end to end."""
+"""Holds samples as the compiled loops take them, with the rows of all sequences end to end in one array."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -12,22 +13,29 @@ from neurolab_ro.utils.validation import check_table
 
 
 def is_several(values: Any) -> bool:
-    """A list of arrays or pandas objects is several sequences; nested plain lists are one array."""
-    return isinstance(values, list | tuple) and bool(values) and all(getattr(v, "ndim", 0) for v in values)
+    """Tell whether these are several sequences, which is a list of arrays or of pandas objects.
+
+    A list of plain lists, or of numbers, is one array.
+    """
+    if not isinstance(values, list | tuple) or len(values) == 0:
+        return False
+    return all(getattr(item, "ndim", 0) > 0 for item in values)
 
 
 def split_rows(count: int, size: int) -> list[slice]:
-    """`count` rows, cut into runs of at most `size`."""
+    """Cut `count` rows into consecutive slices of `size` rows. The last one may be shorter."""
     size = max(size, 1)
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
 @dataclass(frozen=True)
 class Data:
-    """Inputs `x` and targets `d`, which have no columns when there is no teacher.
+    """Inputs `x` and targets `d`, with a row for each sample. Without a teacher, `d` has no columns.
 
-    Sequence k has `lengths[k]` rows and starts from `states[k]`. A NaN target, which only a network
-    with memory can be given, is left out of the error.
+    The rows form one or more sequences. Sequence k has `lengths[k]` rows, and the network's state is set to
+    `states[k]` where it begins. For a network without memory, `states` has no columns.
+
+    A target that is NaN is left out of the error. Only a network with memory can be given such targets.
     """
 
     x: Array
@@ -37,28 +45,39 @@ class Data:
 
     @classmethod
     def checked(cls, x: Any, d: Any, inputs: int, outputs: int | None, state: int, prefix: str = "") -> Self:
-        """Check a user's inputs and targets against a network's sizes. Every sequence starts from zero."""
-        x, lengths = _joined(prefix + "x", x, inputs)
-        if not len(x):
+        """Check a user's inputs and targets against a network's numbers of inputs, outputs and state values.
+
+        Every sequence starts from a state of zeros. `prefix` goes before the names x and d in messages.
+        """
+        x, lengths = _join_sequences(prefix + "x", x, inputs)
+        if len(x) == 0:
             raise InputError(f"{prefix}x has no rows. Give at least one sample.")
+        zero_states = np.zeros((len(lengths), state))
         if d is None:
-            return cls(x, np.empty((len(x), 0)), lengths, np.zeros((len(lengths), state)))
-        _refuse_labels(prefix + "d", d, len(x), outputs)
-        d, d_lengths = _joined(prefix + "d", d, outputs)
-        if len(x) != len(d) or (len(d_lengths) > 1 and state and not np.array_equal(lengths, d_lengths)):
+            return cls(x, np.empty((len(x), 0)), lengths, zero_states)
+
+        _refuse_class_labels(prefix + "d", d, len(x), outputs)
+        d, target_lengths = _join_sequences(prefix + "d", d, outputs)
+        sequences_must_match = state > 0 and len(target_lengths) > 1
+        if len(x) != len(d) or (sequences_must_match and not np.array_equal(lengths, target_lengths)):
             raise InputError(
-                f"{prefix}x has {' + '.join(map(str, lengths))} rows, but {prefix}d has "
-                f"{' + '.join(map(str, d_lengths))}. Give one row of targets for each row of inputs."
+                f"{prefix}x has {_as_sum(lengths)} rows, but {prefix}d has {_as_sum(target_lengths)}. "
+                "Give one row of targets for each row of inputs."
             )
-        return cls(x, d, lengths, np.zeros((len(lengths), state)))
+        return cls(x, d, lengths, zero_states)
 
     @classmethod
     def plain(cls, x: Array, d: Array) -> Self:
-        """Arrays that are already checked, for a network without memory."""
-        return cls(x, d, np.array([len(x)]), np.empty((1, 0)))
+        """Return the data for a network without memory, from arrays that are already checked."""
+        return cls(x, d, lengths=np.array([len(x)]), states=np.empty((1, 0)))
+
+    @property
+    def _has_memory(self) -> bool:
+        """Whether the data is for a network with memory, for which the order of the rows matters."""
+        return self.states.size > 0
 
     def check_sizes(self, inputs: int, outputs: int, state: int) -> None:
-        """Refuse arrays that a network of these sizes would overrun, wherever they came from."""
+        """Refuse arrays that do not fit a network of these sizes. Compiled loops would overrun them."""
         rows = len(self.x)
         fits = (
             self.x.shape == (rows, inputs)
@@ -77,38 +96,53 @@ class Data:
 
     def require_targets(self) -> None:
         """Refuse to compute an error where there is no teacher."""
-        if not self.d.shape[1]:
+        if self.d.shape[1] == 0:
             raise InputError("An error needs targets, and there are none. Pass the targets d after x.")
 
     def sequence_at(self) -> Indices:
-        """For each row up to the last such one, the sequence that begins there, or −1."""
-        filled = np.flatnonzero(self.lengths)
-        starts = (self.lengths.cumsum() - self.lengths)[filled]
-        marks = np.full(starts.max(initial=0) + 1, -1, dtype=np.intp)
-        marks[starts] = filled
-        return marks
+        """Return, for each row, the number of the sequence that begins there, or −1 if none does.
+
+        The array ends at the row where the last sequence begins, so for one long sequence it is tiny.
+        """
+        first_rows = self.lengths.cumsum() - self.lengths
+        non_empty_sequences = np.flatnonzero(self.lengths)
+        first_rows = first_rows[non_empty_sequences]
+        sequence_by_row = np.full(first_rows.max(initial=0) + 1, -1, dtype=np.intp)
+        sequence_by_row[first_rows] = non_empty_sequences
+        return sequence_by_row
 
     def order(self, rng: np.random.Generator | None = None) -> Indices:
-        """The rows in order or, given `rng`, shuffled. A network with memory keeps its sequences whole."""
+        """Return the rows' numbers in order, or shuffled if `rng` is given.
+
+        For a network with memory, whole sequences are shuffled, and the rows within each stay in order.
+        """
         rows = np.arange(len(self.x))
         if rng is None:
             return rows
-        if not self.states.size:
+        if not self._has_memory:
             return rng.permutation(rows)
         sequences = self.split(rows)
         return np.concatenate([sequences[k] for k in rng.permutation(len(sequences))])
 
     def batches(self, size: int, rng: np.random.Generator | None = None) -> Iterator[Indices]:
-        """`order`, some rows at a time. One long sequence needs no list of all its rows."""
-        rows = len(self.x)
-        order = None if rng is None or (self.states.size and len(self.lengths) == 1) else self.order(rng)
-        for start in range(0, rows, size := max(size, 1)):
-            yield np.arange(start, min(start + size, rows)) if order is None else order[start : start + size]
+        """Yield the rows' numbers as `order` gives them, `size` at a time."""
+        size = max(size, 1)
+        row_count = len(self.x)
+        is_one_sequence = self._has_memory and len(self.lengths) == 1
+        if rng is None or is_one_sequence:
+            # The rows stay in order, so no array of all their numbers is needed.
+            for start in range(0, row_count, size):
+                yield np.arange(start, min(start + size, row_count))
+        else:
+            shuffled_rows = self.order(rng)
+            for start in range(0, row_count, size):
+                yield shuffled_rows[start : start + size]
 
     def only(self, where: Any) -> Self:
-        """The same, with only those targets counted that `where` flags."""
-        flags = _joined("where", where, None)[0]
-        if not self.states.size or flags.shape not in (self.d.shape, (len(self.d), 1)) or not flags.any():
+        """Return the same data, in which only the targets that `where` flags count. The others become NaN."""
+        flags = _join_sequences("where", where, None).rows
+        has_valid_shape = flags.shape in (self.d.shape, (len(self.d), 1))
+        if not (self._has_memory and has_valid_shape and flags.any()):
             raise InputError(
                 "where needs a network with memory, and a flag for each target or each row, some of them "
                 "true."
@@ -116,48 +150,75 @@ class Data:
         return replace(self, d=np.where(flags != 0, self.d, np.nan))
 
     def sample(self, rows: int) -> Self:
-        """A copy of at most so many rows: evenly spaced ones or, for a network with memory, the first."""
-        if not self.states.size:
-            step = -(-len(self.x) // rows)
+        """Return a copy of at most so many rows. They are evenly spaced or, with memory, the first ones."""
+        if not self._has_memory:
+            step = math.ceil(len(self.x) / rows)
             return self.plain(self.x[::step].copy(), self.d[::step].copy())
-        ends = np.minimum(self.lengths.cumsum()[:rows], rows)
-        kept = slice(ends[-1])
-        lengths = np.diff(ends, prepend=0)
-        return type(self)(self.x[kept].copy(), self.d[kept].copy(), lengths, self.states[:rows].copy())
+        # At most `rows` sequences are needed. Those that lie past the last row are cut to no rows at all.
+        sequence_ends = np.minimum(self.lengths.cumsum()[:rows], rows)
+        row_count = sequence_ends[-1]
+        return type(self)(
+            x=self.x[:row_count].copy(),
+            d=self.d[:row_count].copy(),
+            lengths=np.diff(sequence_ends, prepend=0),
+            states=self.states[:rows].copy(),
+        )
 
     def split(self, rows: Any) -> list[Any]:
         """Cut an array that has a row for each of these rows into one array for each sequence."""
-        return np.split(rows, self.lengths.cumsum()[:-1])
+        sequence_ends = self.lengths.cumsum()
+        return np.split(rows, sequence_ends[:-1])
 
     def count(self) -> int:
-        """How many target values there are."""
-        return self.d.size - int(np.count_nonzero(np.isnan(self.d))) if self.states.size else self.d.size
+        """Return the number of target values that count, which are those that are not NaN."""
+        if not self._has_memory:
+            return self.d.size
+        return self.d.size - int(np.count_nonzero(np.isnan(self.d)))
 
 
-def _refuse_labels(name: str, targets: Any, rows: int, outputs: int | None) -> None:
-    """Explain one class label a row, given to a network that has one output a class."""
+class _Sequences(NamedTuple):
+    """The rows of some sequences, end to end, and the number of rows in each."""
+
+    rows: Array
+    lengths: Indices
+
+
+def _join_sequences(name: str, values: Any, columns: int | None) -> _Sequences:
+    """Check one table, or several of equal width, and put their rows end to end."""
+    if not is_several(values):
+        table = check_table(name, values, columns)
+        return _Sequences(table, np.array([len(table)]))
+    tables = []
+    for k, sequence in enumerate(values):
+        table = check_table(f"{name}[{k}]", sequence, columns)
+        tables.append(table)
+        columns = table.shape[1]  # If no width was given, the first sequence sets it.
+    lengths = np.array([len(table) for table in tables])
+    return _Sequences(np.concatenate(tables), lengths)
+
+
+def _as_sum(lengths: Indices) -> str:
+    """Return the lengths as text, such as "10 + 20"."""
+    return " + ".join(str(length) for length in lengths)
+
+
+def _refuse_class_labels(name: str, targets: Any, rows: int, outputs: int | None) -> None:
+    """Refuse a single column of class labels, given to a network that has an output for each class."""
     if outputs is None or outputs < 2 or is_several(targets):
         return
     try:
         labels = np.asarray(targets)
-    except ValueError:  # the rows differ in length, which `table` explains
+    except ValueError:  # The rows differ in length, which `check_table` will explain.
         return
     if labels.shape not in ((rows,), (rows, 1)):
         return
-    if labels.dtype.kind == "f" and not np.array_equal(labels, labels.round()):
+    has_fractions = labels.dtype.kind == "f" and not np.array_equal(labels, labels.round())
+    if has_fractions:
         return
-    if len(set(labels.ravel().astype(str))) > 2 * outputs:  # counts or measurements, rather than classes
+    distinct_labels = set(labels.ravel().astype(str))
+    if len(distinct_labels) > 2 * outputs:  # So many values are counts or measurements, and not classes.
         return
     raise InputError(
         f"{name} holds one class label a row, but the network has {outputs} outputs, one for each class. "
         "Give one-hot targets, with a 1 in the column of the class: np.c_[labels] == np.unique(labels)."
     )
-
-
-def _joined(name: str, values: Any, columns: int | None) -> tuple[Array, Indices]:
-    if not is_several(values):
-        array = check_table(name, values, columns)
-        return array, np.array([len(array)])
-    first = check_table(f"{name}[0]", values[0], columns)
-    pieces = [first] + [check_table(f"{name}[{k}]", v, first.shape[1]) for k, v in enumerate(values[1:], 1)]
-    return np.concatenate(pieces), np.array([len(piece) for piece in pieces])

@@ -1,4 +1,4 @@
-"""What the library raises. Each message names the cause, the place and the way out."""
+"""The library's errors and warnings. Each message names the cause, the place and the way out."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class NeurolabError(Exception):
-    """The base of every error that is meant for the user to read."""
+    """Every error that is meant for the user to read is a subclass of this one."""
 
 
 class InputError(NeurolabError, ValueError):
@@ -25,7 +25,7 @@ class CompileError(PartError):
 
 
 class PartIndexError(PartError, IndexError):
-    """A user's function reached outside an array."""
+    """A user's function used an index that lies outside an array."""
 
 
 class PartArithmeticError(PartError, ArithmeticError):
@@ -45,7 +45,7 @@ class DivergenceError(NeurolabError, ValueError):
 
 
 class NotSettledWarning(UserWarning):
-    """Recall ran out of sweeps while units were still changing."""
+    """An associative memory used all its sweeps while some units were still changing."""
 
 
 class ExtrapolationWarning(UserWarning):
