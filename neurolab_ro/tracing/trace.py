@@ -1,4 +1,4 @@
-"""Training in slow motion: the signals of every update, taken from the loop that makes it."""
+"""Traces training: the signals of every update are taken from the very loop that makes the update."""
 
 from collections.abc import Mapping
 from copy import deepcopy
@@ -7,18 +7,30 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core.history import History
+from neurolab_ro.core.loops.runner import StepwiseRunner
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule, Task
 from neurolab_ro.core.training import prepare_task, train_task
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.layer_binding import Buffers
 from neurolab_ro.engine.layer_functions import backward_of
-from neurolab_ro.tracing.tables import Row, Trace
+from neurolab_ro.tracing.cells import Row
+from neurolab_ro.tracing.tables import Trace
 from neurolab_ro.utils.errors import DivergenceError, InputError
 from neurolab_ro.utils.types import Array, Seed
 
-MAX_ROWS, MAX_NUMBERS = 10_000, 5_000_000
-SYMBOLS = {"weights": "w", "bias": "b"}
+MAX_ROWS = 10_000
+"""A longer trace is refused. Nobody could read it, and it runs as Python, one update at a time."""
+MAX_NUMBERS = 5_000_000
+"""A trace of more numbers is refused too. So many fill 40 MB."""
+PARAMETER_SYMBOLS = {"weights": "w", "bias": "b"}
+"""The table calls these parameters by the book's symbols."""
+
+Observation = Mapping[str, Any]
+"""What a training loop reports after an update. "rows" lists the samples that it used. A sample rule adds its
+"layer" and that layer's signals by name, and online backpropagation adds the network's "buffers"."""
+NamedArrays = dict[str, Array]
 
 
 def trace(
@@ -34,9 +46,15 @@ def trace(
 ) -> Trace:
     """Train a copy of the network, and return the table that a student would fill in by hand.
 
-    A row holds the signals that an update used, the changes Δw and Δb, and then the new weights and the
-    rule's state. Backpropagation has a row for each layer, with its δ = −∂E/∂v. An update that sums over
-    several samples shows only its changes and weights. A run that diverges is shown as far as it got.
+    The arguments mean what they do in `train`. A row holds the signals that an update used, the changes Δw
+    and Δb, and then the new weights and the rule's state. Backpropagation has a row for each layer, with its
+    δ = −∂E/∂v. Layers are numbered as in `network.layers`, and a frozen one shows its signals alone.
+
+    The target d and the error e belong to the whole network, and stand in the update's last row. Where that
+    row's y is not the network's output, the row also has the column `output`, and e = d − output.
+
+    An update that sums over several samples shows only its changes and weights. A run that diverges is shown
+    as far as it got.
 
     >>> from neurolab_ro import layers, rules
     >>> net = Network(1, [layers.Dense(1, start="zeros")])
@@ -47,82 +65,135 @@ def trace(
         1       0  2  0  0  4   4   4     2     1    2    1
         1       1  1  3  3  1  -2  -2  -0.5  -0.5  1.5  0.5
     """
-    task = prepare_task(
-        deepcopy(network), rule, x, d, layer=layer, shuffle=shuffle, random_state=random_state
-    )
-    scribe = _Scribe(task, rule)
-    task.observer, note = scribe.update, ""
+    network = deepcopy(network)
+    task = prepare_task(network, rule, x, d, layer=layer, shuffle=shuffle, random_state=random_state)
+    recorder = _UpdateRecorder(task, rule)
+    task.observer = recorder.record_update
     try:
         history = train_task(
-            task, rule, epochs=epochs, min_grad=0, callbacks=[scribe.end_epoch], progress=False
+            task, rule, epochs=epochs, min_grad=0, callbacks=[recorder.end_epoch], progress=False
         )
     except DivergenceError as error:
         note = str(error)
     else:
         note = repr(history) if history.epochs < epochs else ""
-    return Trace(scribe.start, scribe.rows, task.network, note)
+    return Trace(recorder.start_rows, recorder.rows, network, note)
 
 
-class _Scribe:
-    """Watches a task, and writes down each update."""
+class _UpdateRecorder:
+    """Observes a task while it is trained, and turns each update into rows of the table."""
 
     def __init__(self, task: Task, rule: Rule) -> None:
-        self.task, self.rule, self.places = task, rule, task.network.wiring.places
-        self.before, self.free = task.network.parameters.copy(), task.free()
-        self.learning = [k for k in range(len(self.places)) if self._learned(k, self.before)]
-        self.start = [{"epoch": 0, "layer": k} | self._learned(k, self.before) for k in self.learning]
+        self.task = task
+        self.rule = rule
+        self.wiring = task.network.wiring
+        self.is_free = task.free()
+        self.previous_weights = task.network.parameters.copy()
+        self.epoch = 1
+        self.number_count = 0
         self.rows: list[Row] = []
-        self.epoch, self.numbers = 1, 0
 
-    def update(self, seen: Mapping[str, Any]) -> None:
-        """Called after every update, with the samples that it used and whatever signals it still has."""
-        samples, now = np.array(seen["rows"]), self.task.network.parameters.copy()
-        for k, signals in self._signals(seen).items():
-            changes = {f"Δ{name}": change for name, change in self._learned(k, now - self.before).items()}
-            state = {name: seen[name] for name in getattr(self.rule, "traced", ()) if name in seen}
-            values = signals | changes | self._learned(k, now) | state
-            copies = {name: np.array(value, ndmin=1) for name, value in values.items() if np.size(value)}
-            self.rows.append({"epoch": self.epoch, "sample": samples, "layer": k} | copies)
-            self.numbers += sum(value.size for value in copies.values())
-        self.before = now
-        if len(self.rows) > MAX_ROWS or self.numbers > MAX_NUMBERS:
+        self.learning_layers: list[int] = []
+        self.start_rows: list[Row] = []
+        for layer in range(len(self.wiring.places)):
+            first_weights = self._learned_part(layer, task.network.parameters.copy())
+            if first_weights:
+                self.learning_layers.append(layer)
+                self.start_rows.append({"epoch": 0, "layer": layer, **first_weights})
+
+        # A rule that runs the network again overwrites the signals that its update began from. A second
+        # network, which is always one update behind, then gives them.
+        self.replay = None
+        if isinstance(rule, SampleRule) and "forward" in argument_names(rule.written_function()):
+            self.replay = StepwiseRunner(self.wiring, self.previous_weights, task.data)
+
+    def record_update(self, observation: Observation) -> None:
+        """Add a row for each layer that took part in the update which has just been made."""
+        samples = np.array(observation["rows"])
+        weights = self.task.network.parameters
+        changes = weights - self.previous_weights
+        for layer, signals in self._signals_by_layer(observation).items():
+            columns = dict(signals)
+            for name, change in self._learned_part(layer, changes).items():
+                columns[f"Δ{name}"] = change
+            columns.update(self._learned_part(layer, weights))
+            for name in getattr(self.rule, "traced", ()):
+                if name in observation:
+                    columns[name] = observation[name]
+            self._add_row(samples, layer, columns)
+        self.previous_weights[:] = weights
+        if len(self.rows) > MAX_ROWS or self.number_count > MAX_NUMBERS:
             raise InputError(
                 f"This trace would pass {MAX_ROWS:,} rows or {MAX_NUMBERS:,} numbers. Trace fewer samples or "
                 "epochs, as x[:10], or follow a long run with train(..., callbacks=[nl.Recording()])."
             )
 
     def end_epoch(self, network: Network, history: History) -> None:
-        """A rule that shows no single updates, such as Levenberg–Marquardt, is traced epoch by epoch."""
+        """Count an epoch. If the rule reported no update in it, as Levenberg–Marquardt, record it as one."""
         if not self.rows or self.rows[-1]["epoch"] < self.epoch:
-            self.update({"rows": self.task.data.order()})
+            self.record_update({"rows": self.task.data.order()})
         self.epoch += 1
 
-    def _learned(self, k: int, vector: Array) -> dict[str, Array]:
-        """The parts of a vector of parameters that belong to layer k, if it learns them."""
-        place = self.places[k]
-        names = [name for name in place.parameters if place.view(name, self.free).any()]
-        return {SYMBOLS.get(name, name): place.view(name, vector) for name in names}
+    def _add_row(self, samples: Array, layer: int, columns: NamedArrays) -> None:
+        """Add a row with copies of the arrays, since the next update overwrites them. Skip empty arrays."""
+        row: Row = {"epoch": self.epoch, "sample": samples, "layer": layer}
+        for name, values in columns.items():
+            if np.size(values) > 0:
+                row[name] = np.array(values, ndmin=1)
+                self.number_count += np.size(values)
+        self.rows.append(row)
 
-    def _signals(self, seen: Mapping[str, Any]) -> dict[int, dict[str, Array]]:
-        """The signals of each layer that gets a row."""
-        if len(seen["rows"]) > 1 or not seen.keys() & {"buffers", "y"}:
-            return {k: {} for k in self.learning}
-        if "buffers" in seen:
-            signals = {k: self._passing(k, seen["buffers"]) for k in range(len(self.places))}
+    def _learned_part(self, layer: int, vector: Array) -> NamedArrays:
+        """From a vector with a number for each weight, return the parameters that this layer learns."""
+        place = self.wiring.places[layer]
+        parameters = {}
+        for name in place.parameters:
+            if place.view(name, self.is_free).any():
+                parameters[PARAMETER_SYMBOLS.get(name, name)] = place.view(name, vector)
+        return parameters
+
+    def _signals_by_layer(self, observation: Observation) -> dict[int, NamedArrays]:
+        """Return the signals of each layer that gets a row for this update."""
+        has_signals = "buffers" in observation or "y" in observation
+        if len(observation["rows"]) > 1 or not has_signals:
+            return {layer: {} for layer in self.learning_layers}
+        signals = {}
+        if "buffers" in observation:
+            buffers = observation["buffers"]
+            for layer in range(len(self.wiring.places)):
+                signals[layer] = self._forward_signals(layer, buffers) | self._delta(layer, buffers)
+            output = buffers.signals[self.wiring.output]
         else:
-            names = ["x", "v", "y", "slope"]
-            signals = {
-                seen.get("layer", self.learning[-1]): {name: seen[name] for name in names if name in seen}
+            layer = observation.get("layer", self.learning_layers[-1])
+            signals[layer] = {
+                name: observation[name] for name in ("x", "v", "y", "slope") if name in observation
             }
+            output = observation.get("output", observation.get("y"))
+            if self.replay is not None:
+                self.replay.state[:] = observation["network_state"]
+                output = self.replay.outputs(observation["rows"])[0]
+                signals[layer].update(self._forward_signals(layer, self.replay.buffers))
         if self.rule.supervised:
-            last, d = signals[max(signals)], self.task.data.d[seen["rows"][0]]
-            last |= {"d": d, "e": d - seen.get("output", last["y"])}
+            last_layer = max(signals)
+            signals[last_layer].update(self._error_signals(last_layer, observation["rows"][0], output))
         return signals
 
-    def _passing(self, k: int, buffers: Buffers) -> dict[str, Array]:
-        """What went forward through layer k, and the δ that came back."""
-        place = self.places[k]
-        signals = {name: buffers.find(name, place) for name in ("x", "v", "y") if place.has(name)}
-        if k >= self.task.network.wiring.first_backward and "d_v" in argument_names(backward_of(place.layer)):
-            signals["δ"] = -buffers.find("d_v", place)
+    def _forward_signals(self, layer: int, buffers: Buffers) -> NamedArrays:
+        """Return a layer's input x, its net input v if it has one, and its output y."""
+        place = self.wiring.places[layer]
+        return {name: buffers.find(name, place) for name in ("x", "v", "y") if place.has(name)}
+
+    def _delta(self, layer: int, buffers: Buffers) -> NamedArrays:
+        """Return a layer's δ = −∂E/∂v, or nothing if the backward pass does not compute one for it."""
+        place = self.wiring.places[layer]
+        if layer < self.wiring.first_backward or "d_v" not in argument_names(backward_of(place.layer)):
+            return {}
+        return {"δ": -buffers.find("d_v", place)}
+
+    def _error_signals(self, layer: int, sample: int, output: Array) -> NamedArrays:
+        """Return d and e for this layer's row, with the network's output unless that is the layer's y."""
+        d = self.task.data.d[sample]
+        signals = {"d": d, "e": d - output}
+        if not self.wiring.gives_output(layer):
+            signals["output"] = output
         return signals
