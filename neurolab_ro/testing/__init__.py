@@ -1,15 +1,19 @@
-"""Property tests for anyone's neurons, rules and layers, and the Hypothesis strategies behind them."""
+"""Checks for your own neurons, rules and layers, and the Hypothesis strategies that they draw cases from.
 
+A *law* is something that must be true of a part in every case, such as "the output is finite". A check tries
+its laws on many small cases. If one breaks, the check reports the simplest case that it can find.
+"""
+
+from neurolab_ro.testing.counterexamples import CheckFailed
 from neurolab_ro.testing.layer_checks import check_layer
 from neurolab_ro.testing.neuron_checks import check_neuron, never_decreases
-from neurolab_ro.testing.rule_checks import (
+from neurolab_ro.testing.rule_checks import check_rule
+from neurolab_ro.testing.rule_laws import (
     Trial,
-    check_rule,
     keeps_weights_bounded,
     reduces_error,
     rests_when_right,
 )
-from neurolab_ro.testing.search import CheckFailed
 from neurolab_ro.testing.strategies import Separable, arrays, networks, patterns, separable_sets, series
 
 __all__ = [

@@ -1,4 +1,8 @@
-"""The search for the smallest case that breaks a law, and the words in which it is reported."""
+"""Searches for the smallest case that breaks a law, and reports it.
+
+Hypothesis generates the cases. Once one fails, Hypothesis *shrinks* it: it tries ever simpler cases, and
+keeps those that still fail.
+"""
 
 from collections.abc import Callable, Iterable
 from copy import deepcopy
@@ -15,7 +19,7 @@ from neurolab_ro.utils.validation import check_integer
 
 Case = TypeVar("Case")
 Law = Callable[[Case], object]
-"""A function of one case that raises AssertionError, or returns False, if the case breaks it."""
+"""A law is a function of one case. It raises AssertionError, or returns False, if the case breaks it."""
 
 
 class CheckFailed(AssertionError):
@@ -26,32 +30,40 @@ class CheckFailed(AssertionError):
         self.case = case
 
 
-def require(condition: object, complaint: str) -> None:
-    """`assert`, which also works under `python -O`."""
+def require(condition: object, message: str) -> None:
+    """Raise AssertionError unless the condition holds. Unlike `assert`, this also works under `python -O`."""
     if not condition:
-        raise AssertionError(complaint)
+        raise AssertionError(message)
 
 
-def words(values: ArrayLike) -> str:
-    """Numbers on one line, as short as they allow."""
+def format_numbers(values: ArrayLike) -> str:
+    """Return a number or an array on one line, with at most six significant digits for each number."""
     array = np.asarray(values)
-    return f"[{', '.join(map(words, array))}]" if array.ndim else f"{array + 0.0:.6g}"
+    if array.ndim == 0:
+        return f"{array + 0.0:.6g}"  # Adding zero turns −0 into 0.
+    entries = ", ".join(format_numbers(entry) for entry in array)
+    return f"[{entries}]"
 
 
-def listed(laws: Iterable[Any]) -> list[Any]:
-    """A user's laws, checked."""
-    given = list(laws) if isinstance(laws, Iterable) else [laws]
-    if not all(map(callable, given)):
+def as_list_of_laws(laws: Iterable[Any]) -> list[Any]:
+    """Return a user's law, or several laws, as a list. Refuse anything that is not a function."""
+    law_list = list(laws) if isinstance(laws, Iterable) else [laws]
+    if not all(callable(law) for law in law_list):
         raise PartError(f"laws must be functions, as [testing.reduces_error], not {laws!r}.")
-    return given
+    return law_list
 
 
-def name_of(law: Any) -> str:
-    return getattr(getattr(law, "func", law), "__name__", repr(law)).replace("_", " ").strip()
+def law_name(law: Any) -> str:
+    """Return the name of a law's function, with spaces for its underscores."""
+    function = getattr(law, "func", law)  # A functools.partial keeps its function there.
+    name = getattr(function, "__name__", repr(law))
+    return name.replace("_", " ").strip()
 
 
-def smallest(cases: SearchStrategy[Case], condition: Callable[[Case], bool], examples: int) -> Case | None:
-    """The simplest case that meets the condition, if any does. Every run tries the same cases."""
+def find_smallest(
+    cases: SearchStrategy[Case], condition: Callable[[Case], bool], examples: int
+) -> Case | None:
+    """Return the simplest case that meets the condition, or None. Every run tries the same cases."""
     repeatable = settings(
         max_examples=check_integer("examples", examples),
         derandomize=True,
@@ -66,40 +78,51 @@ def smallest(cases: SearchStrategy[Case], condition: Callable[[Case], bool], exa
         return None
 
 
-def uphold(
+def check_laws(
     part: object,
     laws: list[Law[Case]],
     cases: SearchStrategy[Case],
     examples: int,
     describe: Callable[[Case], str] = str,
 ) -> list[str]:
-    """Try each law on the cases. Return the laws' names, or raise CheckFailed for the first that breaks."""
-    suspects = list(laws)
+    """Try the laws on up to `examples` cases. Return their names, or raise CheckFailed if one breaks.
 
-    def breaks(case: Case) -> bool:
-        broken = next((law for law in suspects if _complaint(law, case)), None)
-        if broken:
-            suspects[:] = [broken]  # from here on, the search simplifies this one failure
-        return broken is not None
+    The laws come in order, the most basic first. `describe` puts a case into words for the message.
+    """
+    laws_to_try = list(laws)
 
-    if (case := smallest(cases, breaks, examples)) is not None:
-        if earlier := laws[: laws.index(suspects[0])]:  # a more basic law, if it breaks too, is the cause
-            uphold(part, earlier, cases, examples, describe)
-        raise CheckFailed(
-            f'{part} breaks the law "{name_of(suspects[0])}".\n'
-            f"The smallest case found: {describe(case)}.\n{_complaint(suspects[0], case)}",
-            case,
-        )
-    return [name_of(law) for law in laws]
+    def breaks_a_law(case: Case) -> bool:
+        for law in laws_to_try:
+            if _failure_message(law, case) is not None:
+                laws_to_try[:] = [law]  # From here on, the search shrinks this one failure.
+                return True
+        return False
+
+    counterexample = find_smallest(cases, breaks_a_law, examples)
+    if counterexample is None:
+        return [law_name(law) for law in laws]
+
+    broken_law = laws_to_try[0]
+    more_basic_laws = laws[: laws.index(broken_law)]
+    if more_basic_laws:  # If one of these breaks too, it is the likelier cause, and is reported instead.
+        check_laws(part, more_basic_laws, cases, examples, describe)
+    raise CheckFailed(
+        f'{part} breaks the law "{law_name(broken_law)}".\n'
+        f"The smallest case found: {describe(counterexample)}.\n"
+        f"{_failure_message(broken_law, counterexample)}",
+        counterexample,
+    )
 
 
-def _complaint(law: Law[Case], case: Case) -> str | None:
-    """What goes wrong, if anything. The law gets a copy, so that it may spoil it."""
+def _failure_message(law: Law[Case], case: Case) -> str | None:
+    """Return how the case breaks the law, or None if it does not. The law gets a copy that it may change."""
     try:
         with np.errstate(all="ignore"):
-            verdict = law(deepcopy(case))
+            result = law(deepcopy(case))
     except (AssertionError, DivergenceError) as error:
         return str(error) or "An assert in the law failed."
     except (ArithmeticError, IndexError) as error:
         return f"It raised {type(error).__name__}: {error}."
-    return "The law returned False." if verdict is False or verdict is np.False_ else None
+    if result is False or result is np.False_:
+        return "The law returned False."
+    return None

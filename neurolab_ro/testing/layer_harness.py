@@ -1,6 +1,6 @@
-"""One layer taken out of its network, so that its functions can be called on any numbers."""
+"""Takes one layer out of its network, so that its functions can be called on any numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
@@ -18,76 +18,116 @@ from neurolab_ro.layers.dense import Dense
 from neurolab_ro.utils.types import Array, Function, Indices
 
 
-class Bench:
-    """A layer with a given number of inputs.
+class LayerHarness:
+    """A layer with a given number of inputs, treated as a function from one vector to another.
 
-    A *point* is all that the layer reads, in one vector: its parameters, then x, then its state. `seeds`
-    is a gradient for all that it hands on: y, then any work array that it remembers.
+    - The first vector is called a *point*. It holds all that the layer reads: its parameters, then x, then
+      its state.
+    - The second holds the layer's *outputs*: y, and then the work array that the layer remembers, if any.
     """
 
     def __init__(self, layer: Layer, inputs: int) -> None:
-        memory = getattr(layer.layout(inputs), "memory", None)
-        ending = [Dense(memory.width or 1)] if memory and memory.of == "output" else []
-        self.layer, self.wiring = layer, Wiring(Subnetwork(inputs, (layer, *ending)), Identity())
-        self.place = place = self.wiring.places[0]
-        self.weights = max((span.stop for span, _ in place.parameters.values()), default=0)
-        self.reads: list[str] = [name for name in ("x", "state") if name in place.signals]
-        self.gives = ["y", memory.of] if memory and memory.of in place.layout.work else ["y"]
-        self.read, self.given = self._indices(self.reads), self._indices(self.gives)
-        self.exists = np.r_[self.wiring.exists[: self.weights], np.ones(len(self.read), dtype=bool)]
-        self.names = [*self._entries(place.parameters), *self._entries(self.reads)]
-        """The name of each number in a point, as "weights[0, 1]"."""
+        self.layer = layer
+        self.wiring = _wire_alone(layer, inputs)
+        self.place = self.wiring.places[0]
+        self.parameter_count = max((span.where.stop for span in self.place.parameters.values()), default=0)
+
+        self.input_names = [name for name in ("x", "state") if name in self.place.signals]
+        self.output_names = ["y"]
+        memory = self.place.layout.memory
+        if memory is not None and memory.of in self.place.layout.work:
+            self.output_names.append(memory.of)
+        self.input_indices = self._signal_indices(self.input_names)
+        self.output_indices = self._signal_indices(self.output_names)
+
+        self.entry_names = self._entry_names([*self.place.parameters, *self.input_names])
+        """The name of each number in a point, such as "weights[0, 1]"."""
+        self.exists = np.ones(len(self.entry_names), dtype=bool)
+        """For each number in a point, whether it exists. A weight that a mask removes does not."""
+        self.exists[: self.parameter_count] = self.wiring.exists[: self.parameter_count]
 
     def __deepcopy__(self, memo: Any) -> Self:
-        return self
+        return self  # A harness never changes, so the copies of a case can share it.
 
-    def _indices(self, names: list[str]) -> Indices:
-        return np.r_[tuple(self.place.signals[name][0] for name in names)].astype(np.intp)
+    def _signal_indices(self, names: list[str]) -> Indices:
+        """Return where the named signals lie in the vector of all signals."""
+        all_indices = np.arange(self.wiring.signal_count)
+        return np.concatenate([all_indices[self.place.signals[name].where] for name in names])
 
-    def _entries(self, names: Any) -> Iterator[str]:
-        spans = {**self.place.signals, **self.place.parameters}
-        return (f"{name}{list(index)}" for name in names for index in np.ndindex(spans[name][1]))
+    def _entry_names(self, array_names: Iterable[str]) -> list[str]:
+        """Return a name for every entry of the named arrays."""
+        spans = self.place.signals | self.place.parameters
+        names = []
+        for array_name in array_names:
+            for index in np.ndindex(spans[array_name].shape):
+                names.append(f"{array_name}{list(index)}")
+        return names
 
-    def load(self, point: Array, junk: float = 0.0) -> Buffers:
-        """Buffers with a point, or points in columns that share their parameters, and junk elsewhere."""
-        signals = np.full((self.wiring.signal_count, *point.shape[1:]), junk)
-        signals[self.read] = point[self.weights :]
-        parameters = point.reshape(len(point), -1)[: self.weights, 0].copy()
-        return Buffers(parameters, signals, np.zeros(self.weights), np.zeros(signals.shape))
+    def load(self, point: Array, leftover: float = 0.0) -> Buffers:
+        """Return buffers that hold a point, and the value `leftover` in all other signals.
 
-    def point(self, buffers: Buffers) -> Array:
-        return np.r_[buffers.parameters, buffers.signals[self.read]]
+        For a batch, `point` has a column for each sample. The parameters are then those of the first column.
+        """
+        batch_shape = point.shape[1:]
+        signals = np.full((self.wiring.signal_count, *batch_shape), leftover)
+        signals[self.input_indices] = point[self.parameter_count :]
+        first_point = point[:, 0] if batch_shape else point
+        parameters = first_point[: self.parameter_count].copy()
+        return Buffers(parameters, signals, np.zeros(self.parameter_count), np.zeros(signals.shape))
 
-    def call(self, function: Function, buffers: Buffers, needs_d_x: bool = True) -> Buffers:
-        """Run one of the layer's functions, compiled, or one of its batched methods."""
-        arguments = buffers.arguments(function, self.place, needs_d_x)
-        if hasattr(function, "__self__") or buffers.signals.ndim > 1:
-            function(*arguments)
-        else:
-            _compiled(function)(arguments)
+    def point_in(self, buffers: Buffers) -> Array:
+        """Return the point that the buffers hold."""
+        return np.concatenate([buffers.parameters, buffers.signals[self.input_indices]])
+
+    def run_forward(self, point: Array, leftover: float = 0.0) -> Buffers:
+        """Run `forward` at a point, and return the buffers as it leaves them."""
+        buffers = self.load(point, leftover)
+        self._run_compiled(forward_of(self.layer), buffers)
         return buffers
 
-    def forward(self, point: Array, junk: float = 0.0) -> Buffers:
-        return self.call(forward_of(self.layer), self.load(point, junk))
+    def outputs(self, point: Array, leftover: float = 0.0) -> Array:
+        """Return the outputs that `forward` gives at a point."""
+        return self.run_forward(point, leftover).signals[self.output_indices]
 
-    def gradient(self, point: Array, seeds: Array, start: float = 0.0, needs_d_x: bool = True) -> Array:
-        """What `backward` leaves as the gradient for the point, if that begins at `start`."""
-        buffers = self.forward(point)
-        buffers.d_parameters[:] = buffers.d_signals[self.read] = start
-        buffers.d_signals[self.given] = seeds
-        self.call(backward_of(self.layer), buffers, needs_d_x)
-        return np.r_[buffers.d_parameters, buffers.d_signals[self.read]]
+    def gradient(self, point: Array, d_outputs: Array, initial: float = 0.0, needs_d_x: bool = True) -> Array:
+        """Return the gradient for the point that `backward` leaves, if each entry was `initial` before."""
+        buffers = self.run_forward(point)
+        buffers.d_parameters[:] = initial
+        buffers.d_signals[self.input_indices] = initial
+        buffers.d_signals[self.output_indices] = d_outputs
+        self._run_compiled(backward_of(self.layer), buffers, needs_d_x)
+        return np.concatenate([buffers.d_parameters, buffers.d_signals[self.input_indices]])
+
+    def run_batched(self, method_name: str, buffers: Buffers) -> None:
+        """Run "forward_block" or "backward_block" on the buffers. These methods are never compiled."""
+        method = getattr(self.layer, method_name)
+        method(*buffers.arguments(method, self.place))
+
+    def _run_compiled(self, function: Function, buffers: Buffers, needs_d_x: bool = True) -> None:
+        arguments = buffers.arguments(function, self.place, needs_d_x)
+        _compile(function)(arguments)
 
 
 @dataclass(frozen=True)
-class Probe:
-    """A layer at one point, with a gradient coming back."""
+class LayerCase:
+    """What a law of layers is given: a layer, a point, and the gradient that comes back for its outputs."""
 
-    bench: Bench
+    harness: LayerHarness
     point: Array
-    seeds: Array
+    d_outputs: Array
+
+
+def _wire_alone(layer: Layer, inputs: int) -> Wiring:
+    """Return the plan of the smallest network that begins with this layer."""
+    layers = [layer]
+    memory = layer.checked_layout(inputs).memory
+    if memory is not None and memory.of == "output":
+        # The layer remembers the network's output, so a last layer must give one of the right width.
+        layers.append(Dense(1 if memory.width is None else memory.width))
+    return Wiring(Subnetwork(inputs, tuple(layers)), Identity())
 
 
 @cache
-def _compiled(function: Function) -> Function:
+def _compile(function: Function) -> Function:
+    """Return a compiled function that takes a tuple, and calls `function` with its items as arguments."""
     return kernel(caller("arguments", (Call(function, "*arguments"),)))

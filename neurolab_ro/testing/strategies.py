@@ -1,16 +1,16 @@
-"""Hypothesis strategies. Their numbers are short decimals, so a counter-example can be worked by hand.
+"""Hypothesis strategies, which generate arrays, training sets, networks and series for property tests.
 
-A size is a whole number, or a pair (least, most).
+Their numbers are short decimals, so that a counter-example can be worked through by hand. Wherever they take
+a size, that is a whole number or a pair (minimum, maximum).
 """
 
 from collections.abc import Sequence
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from hypothesis import strategies as st
 
-from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.network import Network
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.symmetric import Symmetric
@@ -21,19 +21,40 @@ from neurolab_ro.utils.validation import check_integer, check_number
 
 Size = int | tuple[int, int]
 
+TENTHS_IN_ONE = 10
+"""Numbers are drawn as whole numbers of tenths, which Hypothesis shrinks toward 0."""
+MAX_HIDDEN = 3
+"""The default network has at most so many hidden neurons, which is few enough to follow by hand."""
+MAX_LEVEL = 10
+"""The level of a series lies between minus and plus this."""
+MAX_TREND = 0.1
+"""The trend of a series rises or falls by at most so much in a step."""
+MAX_NOISE_SEED = 1000
+"""The noise of a series comes from a seed up to this, so that Hypothesis has just one number to shrink."""
 
-def sizes(name: str, size: Size, least: int = 1) -> st.SearchStrategy[int]:
-    """The whole numbers that a size allows."""
-    low, high = size if isinstance(size, tuple | list) else (size, size)
-    return st.integers(check_integer(name, low, least), check_integer(name, high, low))
+
+def sizes(name: str, size: Size, minimum: int = 1) -> st.SearchStrategy[int]:
+    """Generate the whole numbers that a size allows. A size below `minimum` is refused, under this name."""
+    if not isinstance(size, tuple | list):
+        size = (size, size)
+    low, high = size
+    return st.integers(check_integer(name, low, minimum), check_integer(name, high, low))
+
+
+def tenths(limit: int) -> st.SearchStrategy[float]:
+    """Generate the multiples of 0.1 between −limit and limit."""
+    max_count = limit * TENTHS_IN_ONE
+    return st.integers(-max_count, max_count).map(lambda count: count / TENTHS_IN_ONE)
 
 
 @st.composite
 def arrays(draw: st.DrawFn, *shape: Size) -> Array:
-    """Arrays of tenths between −1 and 1, with a size for each axis."""
-    sides = [draw(sizes("Each side", side, 0)) for side in shape]
-    tenths = draw(st.lists(st.integers(-10, 10), min_size=prod(sides), max_size=prod(sides)))
-    return np.reshape(tenths, sides) / 10
+    """Generate arrays of tenths between −1 and 1. Give a size for each axis."""
+    lengths = [draw(sizes("Each side", size, minimum=0)) for size in shape]
+    count = prod(lengths)
+    whole_numbers = st.integers(-TENTHS_IN_ONE, TENTHS_IN_ONE)
+    entries = draw(st.lists(whole_numbers, min_size=count, max_size=count))
+    return np.reshape(entries, lengths) / TENTHS_IN_ONE
 
 
 class Separable(NamedTuple):
@@ -42,7 +63,7 @@ class Separable(NamedTuple):
     x: Array
     d: Array
     weights: Array
-    """Of unit length."""
+    """The plane's normal vector, which has length 1."""
     bias: float
     margin: float
     """The distance from the plane to the nearest sample."""
@@ -56,51 +77,95 @@ def separable_sets(
     margin: float = 0.1,
     bipolar: bool = False,
 ) -> Separable:
-    """Two classes, 0 (or −1, if `bipolar`) and 1, both present, each at least `margin` from a plane."""
-    x = draw(arrays(draw(sizes("samples", samples, 2)), draw(sizes("inputs", inputs))))
-    normal, bias = draw(arrays(x.shape[1])), float(draw(arrays())) / 2
-    normal[0] += not normal.any()
-    normal /= np.linalg.norm(normal)
-    height = x @ normal + bias
-    side = np.where(height >= 0, 1.0, -1.0)
-    if (side == side[0]).all():
-        side[-1] *= -1
+    """Generate training sets of two linearly separable classes, with `samples` rows of `inputs` numbers.
+
+    Both classes are present, and every sample lies at least `margin` from the plane between them. The classes
+    are 0 and 1, or −1 and 1 if `bipolar` is set.
+    """
+    margin = check_number("margin", margin, "(0, inf)")
+    sample_count = draw(sizes("samples", samples, minimum=2))
+    input_count = draw(sizes("inputs", inputs))
+    x = draw(arrays(sample_count, input_count))
+
+    weights = draw(arrays(input_count))
+    if not weights.any():
+        weights[0] = 1.0
+    weights /= np.linalg.norm(weights)
+    bias = float(draw(arrays())) / 2
+
+    signed_distances = x @ weights + bias
+    sides = np.where(signed_distances >= 0, 1.0, -1.0)
+    if (sides == sides[0]).all():
+        sides[-1] = -sides[-1]  # The last sample then makes up the other class.
+
     # A sample that is too near the plane, or on the wrong side of it, moves out to the margin.
-    x += np.outer(side * np.maximum(check_number("margin", margin, "(0, inf)") - side * height, 0), normal)
-    d = side if bipolar else (side + 1) / 2
-    return Separable(x, d, normal, bias, float(np.abs(x @ normal + bias).min()))
+    shortfalls = np.maximum(margin - sides * signed_distances, 0)
+    x += np.outer(sides * shortfalls, weights)
+
+    d = sides if bipolar else np.where(sides > 0, 1.0, 0.0)
+    smallest_distance = np.abs(x @ weights + bias).min()
+    return Separable(x, d, weights, bias, float(smallest_distance))
 
 
 @st.composite
 def patterns(draw: st.DrawFn, count: Size = (1, 4), length: Size = (4, 16), bipolar: bool = True) -> Array:
-    """Different patterns of ±1, or else of 0 and 1, a row each: what an associative memory stores."""
-    width, rows = draw(sizes("length", length)), draw(sizes("count", count))
-    if rows > 2**width:
+    """Generate `count` different patterns of `length` units, one in each row, for an associative memory.
+
+    The units are −1 or 1. If `bipolar` is false, they are 0 or 1.
+    """
+    unit_count = draw(sizes("length", length))
+    pattern_count = draw(sizes("count", count))
+    possible_patterns = 2**unit_count
+    if pattern_count > possible_patterns:
         raise InputError(
-            f"There are not {rows} different patterns of length {width}. Allow longer ones only."
+            f"There are not {pattern_count} different patterns of length {unit_count}. "
+            "Allow longer ones only."
         )
-    codes = draw(st.lists(st.integers(0, 2**width - 1), min_size=rows, max_size=rows, unique=True))
-    bits = np.array([[code >> k & 1 for k in range(width)] for code in codes], dtype=float)
+    # Each pattern is drawn as a whole number, whose binary digits are its units.
+    any_code = st.integers(0, possible_patterns - 1)
+    codes = draw(st.lists(any_code, min_size=pattern_count, max_size=pattern_count, unique=True))
+    bits = np.empty((pattern_count, unit_count))
+    for row, code in enumerate(codes):
+        for unit in range(unit_count):
+            bits[row, unit] = (code // 2**unit) % 2
     return 2 * bits - 1 if bipolar else bits
 
 
 @st.composite
-def networks(draw: st.DrawFn, layers: Sequence[Layer] | None = None, inputs: Size = (1, 3)) -> Network:
-    """Networks of the given layers, with weights between −1 and 1. By default, tanh and then linear."""
+def networks(draw: st.DrawFn, layers: Sequence[Any] | None = None, inputs: Size = (1, 3)) -> Network:
+    """Generate networks of the given `layers`, with all weights between −1 and 1, the frozen ones included.
+
+    `layers` may hold whatever `Network` takes. By default it is a tanh layer and then a linear one. `inputs`
+    is the number of inputs, unless the list begins with a network, which has its own.
+    """
     if layers is None:
-        layers = [Dense(draw(st.integers(1, 3)), tanh), Dense(draw(st.integers(1, 2)), linear)]
+        hidden_size = draw(st.integers(1, MAX_HIDDEN))
+        output_size = draw(st.integers(1, 2))
+        layers = [Dense(hidden_size, tanh), Dense(output_size, linear)]
+    if isinstance(layers, Sequence) and layers and isinstance(layers[0], Network):
+        inputs = layers[0].inputs
     network = Network(draw(sizes("inputs", inputs)), layers, random_state=0)
     network.parameters = draw(arrays(len(network.parameters)))
     for layer in network.layers:
         if isinstance(layer.description, Symmetric):
-            layer.weights = np.tril(layer.weights) + np.tril(layer.weights).T
+            lower_triangle = np.tril(layer.weights)
+            layer.weights = lower_triangle + lower_triangle.T
     return network
 
 
 @st.composite
 def series(draw: st.DrawFn, length: Size = (20, 100), period: Size = (2, 12)) -> Array:
-    """Time series that add a level, a trend, a repeating season and noise. Any of them may be absent."""
+    """Generate time series of `length` values, rounded to two decimals.
+
+    Each is the sum of a level, a trend, a season that repeats after `period` steps, and Gaussian noise. Any
+    of the four may be zero.
+    """
     t = np.arange(draw(sizes("length", length)))
-    (level, trend, noise), season = draw(arrays(3)), draw(arrays(draw(sizes("period", period))))
-    shocks = np.random.default_rng(draw(st.integers(0, 1000))).normal(size=len(t))
-    return (10 * level + trend * t / 10 + season[t % len(season)] + noise * shocks).round(2)
+    level = MAX_LEVEL * draw(tenths(1))
+    trend = MAX_TREND * draw(tenths(1)) * t
+    noise_size = draw(tenths(1))
+    one_period = draw(arrays(draw(sizes("period", period))))
+    season = one_period[t % len(one_period)]
+    rng = np.random.default_rng(draw(st.integers(0, MAX_NOISE_SEED)))
+    noise = noise_size * rng.normal(size=len(t))
+    return (level + trend + season + noise).round(2)
