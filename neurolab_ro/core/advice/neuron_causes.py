@@ -111,7 +111,7 @@ def saturated_neurons(evidence: Evidence) -> str | None:
     """Give advice if a layer's neurons sit on the flat ends of their curve, where no gradient passes."""
     if evidence.mean_squared_error < POOR_FIT * evidence.target_variance:
         return None
-    largest_network_input = np.abs(evidence.data.x).max(initial=0)
+    largest_input = np.abs(evidence.data.x).max(initial=0)
     for layer in evidence.learning_layers:
         if not _is_saturated(evidence, layer):
             continue
@@ -119,12 +119,11 @@ def saturated_neurons(evidence: Evidence) -> str | None:
             f"The {layer.neuron.name} neurons of layer {layer.position} are saturated, so they hardly learn"
         )
         # Large inputs are to blame only if they arrive at this layer. An earlier one may scale or drop them.
-        largest_input = np.abs(evidence.signal(layer.position, "x")).max(initial=0)
-        if largest_network_input > LARGE_INPUT and largest_input > LARGE_INPUT:
-            whose = "the" if largest_input == largest_network_input else "their"
+        largest_layer_input = np.abs(evidence.signal(layer.position, "x")).max(initial=0)
+        if largest_input > LARGE_INPUT and largest_layer_input > LARGE_INPUT:
             return (
-                f"{finding}: {whose} inputs reach {largest_input:.4g}. Scale the inputs to about −1 to 1, "
-                "and start anew."
+                f"{finding}: the inputs reach {largest_input:.4g}. Scale the inputs to about −1 to 1, and "
+                "start anew."
             )
         if evidence.has_stalled:
             return f"{finding}. Start anew with scaled inputs, small weights and a lower rate."
