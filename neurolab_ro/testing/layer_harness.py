@@ -32,7 +32,7 @@ class LayerHarness:
         self.place = self.wiring.places[0]
         self.parameter_count = max((span.where.stop for span in self.place.parameters.values()), default=0)
 
-        self.input_names = [name for name in ("x", "state") if name in self.place.signals]
+        self.input_names: list[str] = [name for name in ("x", "state") if name in self.place.signals]
         self.output_names = ["y"]
         memory = self.place.layout.memory
         if memory is not None and memory.of in self.place.layout.work:

@@ -95,11 +95,12 @@ class _UpdateRecorder:
 
         self.learning_layers: list[int] = []
         self.start_rows: list[Row] = []
+        first_weights = task.network.parameters.copy()
         for layer in range(len(self.wiring.places)):
-            first_weights = self._learned_part(layer, task.network.parameters.copy())
-            if first_weights:
+            learned_weights = self._learned_part(layer, first_weights)
+            if learned_weights:
                 self.learning_layers.append(layer)
-                self.start_rows.append({"epoch": 0, "layer": layer, **first_weights})
+                self.start_rows.append({"epoch": 0, "layer": layer, **learned_weights})
 
         # A rule that runs the network again overwrites the signals that its update began from. A second
         # network, which is always one update behind, then gives them.
@@ -138,9 +139,10 @@ class _UpdateRecorder:
         """Add a row with copies of the arrays, since the next update overwrites them. Skip empty arrays."""
         row: Row = {"epoch": self.epoch, "sample": samples, "layer": layer}
         for name, values in columns.items():
-            if np.size(values) > 0:
-                row[name] = np.array(values, ndmin=1)
-                self.number_count += np.size(values)
+            copied = np.array(values, ndmin=1)
+            if copied.size > 0:
+                row[name] = copied
+                self.number_count += copied.size
         self.rows.append(row)
 
     def _learned_part(self, layer: int, vector: Array) -> NamedArrays:

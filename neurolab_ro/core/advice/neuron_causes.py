@@ -148,8 +148,8 @@ def dead_neurons(evidence: Evidence) -> str | None:
         if layer.neuron.active is not None or layer.neuron.slope is None:
             continue
         slopes = layer.neuron.derivative(evidence.signal(layer.position, "v"))
+        size = slopes.shape[1]
         is_alive = slopes.any(axis=0)
-        size = len(is_alive)
         dead_count = np.count_nonzero(~is_alive)
         if dead_count == size or (evidence.has_stalled and dead_count >= size / 2):
             return (
