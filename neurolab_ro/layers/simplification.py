@@ -31,7 +31,7 @@ class _Sums(NamedTuple):
     """Whether any path leads from a term to a signal. Its weight may still happen to be zero."""
 
 
-def simplify(network: Network, keep: Layer | None = None) -> Network:
+def simplify(network: Network, keep: Layer | None = None, *, fully_connected: bool = False) -> Network:
     """Return a network of one dense layer, or two with a bypass, that computes what this one does.
 
     That is possible if it is made of `Dense`, `Identity`, `Scale`, `Select` and `Sum` layers, and its
@@ -39,6 +39,9 @@ def simplify(network: Network, keep: Layer | None = None) -> Network:
     as delay lines, stay there. All weights of the result can learn. Any other network is returned as it is.
 
     Linear neurons vanish into the others, except those of the layer `keep`, which stay hidden neurons.
+
+    The result has only the connections that some path through `network` has. With `fully_connected` it has
+    the others too, and a bypass beside any hidden layer. Their weights are zero until they learn.
 
     >>> from neurolab_ro import Parallel, neurons
     >>> first = Network(1, [Dense(2, neurons.tanh), Dense(1)], random_state=1)
@@ -59,6 +62,9 @@ def simplify(network: Network, keep: Layer | None = None) -> Network:
     net_inputs, outputs = _follow_sums(network, places, size, keep)
     if net_inputs.connected[:, :size].any():  # One hidden neuron feeds another.
         return network
+    if fully_connected:
+        net_inputs.connected[...] = True
+        outputs.connected[...] = True
 
     is_direct = bool(outputs.connected[:, size:-1].any())
     seen_by_outputs = slice(0, -1) if is_direct or not size else slice(0, size)
@@ -71,6 +77,14 @@ def simplify(network: Network, keep: Layer | None = None) -> Network:
         layer.weights[...] = sums.weights[:, columns]
         layer.bias[...] = sums.weights[:, -1]
     return plain
+
+
+def is_linear(network: Network) -> bool:
+    """Tell whether a network is made only of connections and of dense layers of linear neurons."""
+    for place in network.wiring.places:
+        if type(place.layer) not in FOLDABLE or _hidden_neuron(place, keep=None):
+            return False
+    return True
 
 
 def _front_layers(network: Network) -> list:

@@ -227,3 +227,10 @@ def test_linear_layers_simplify_to_one_that_keeps_only_the_real_connections():
 def test_what_cannot_be_simplified_is_left_as_it_is(entries):
     net = nl.Network(2, entries)
     assert layers.simplify(net) is net
+
+
+def test_a_fully_connected_result_gains_the_missing_connections_at_zero():
+    net = nl.Network(2, [Select([1]), mlp(1, 1, 0)])
+    plain = layers.simplify(net, fully_connected=True)
+    assert plain.wiring.free().sum() == len(mlp(2, 1, 0, bypass=True).parameters)
+    assert_allclose(plain(X), net(X))
