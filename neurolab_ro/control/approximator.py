@@ -1,8 +1,13 @@
-"""A network as a function of one point: its value, its slopes, and a step of learning."""
+"""A network used as a function of one point, which gives its value and its slopes and can learn there.
+
+A controller calls its networks at every time step, with one sample each time. The checks of an ordinary call
+would then take far longer than the arithmetic. So the point has a fixed array, and compiled functions are
+bound to that array once.
+"""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -10,15 +15,58 @@ from neurolab_ro.core.loops.runner import StepwiseRunner
 from neurolab_ro.core.network import Network
 from neurolab_ro.engine.compilation import bind, kernel
 from neurolab_ro.engine.vectors import clear
+from neurolab_ro.layers.simplification import is_linear
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError, PartError
-from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.types import Array, Flags, Function
+
+MIN_SQUARED_GRADIENT = 1e-12
+"""This is added to a gradient's squared length, so that a step of learning never divides by zero."""
+
+_cached_kernel = cache(kernel)
+
+
+class CompilableCall(NamedTuple):
+    """A function that compiled code can call, and the arguments to call it with."""
+
+    function: Function
+    arguments: tuple[Any, ...]
+
+    def compiled(self) -> Function:
+        """Return the function, compiled and with its arguments fixed."""
+        return bind(_cached_kernel(self.function), *self.arguments)
+
+
+class _ForwardArrays(NamedTuple):
+    """The point x, the two scalings, and the arrays of the network's forward pass."""
+
+    x: Array
+    input_centre: Array
+    input_spread: Array
+    output_centre: float
+    output_spread: float
+    network_input: Array
+    network_output: Array
+    layers: Any
+
+
+class _BackwardArrays(NamedTuple):
+    """The slopes at x, and the arrays of the network's backward pass."""
+
+    slopes: Array
+    d_signals: Array
+    d_network_input: Array
+    d_network_output: Array
+    layers: Any
 
 
 @dataclass(frozen=True, eq=False)
 class Approximator:
-    """A static network with one output, between two scalings. Its methods work at the point `x`."""
+    """A `network` with one output and no memory, between the scalings of its `inputs` and its `output`.
+
+    Write a point into the array `x`, in the user's units. Then `value`, `linearised` and `adapt` work there.
+    """
 
     network: Network
     inputs: Scaling
@@ -26,15 +74,14 @@ class Approximator:
 
     def __post_init__(self) -> None:
         network = self.network
-        if not isinstance(network, Network) or network.outputs != 1 or len(network.wiring.sources):
+        if not isinstance(network, Network) or network.outputs != 1 or network.state_size:
             raise PartError(f"An Approximator needs a network with one output and no memory, not {network}.")
-        for scaling, size in (self.inputs, network.inputs), (self.output, 1):
-            if np.shape(scaling.centre) != (size,) or np.shape(scaling.spread) != (size,):
-                raise InputError(f"The scalings must have a value for each input and output of {network}.")
+        if not _has_columns(self.inputs, network.inputs) or not _has_columns(self.output, 1):
+            raise InputError(f"The scalings must have a value for each input and output of {network}.")
 
     @classmethod
     def fitted(cls, regressor: Any, x: Array, d: Array) -> Self:
-        """From a copy of any of the library's regressors, trained on these examples."""
+        """Train a copy of any of the library's regressors on these examples, and return its network."""
         from sklearn.base import clone
 
         from neurolab_ro.models.supervised import Regressor
@@ -44,116 +91,130 @@ class Approximator:
                 f"regressor must be one from neurolab_ro.models, as models.CMAC(), not {regressor!r}."
             )
         model = clone(regressor).fit(x, d)
-        return cls(model.network_, model.scaling_ or Scaling.none(x), model.target_scaling_)
+        input_scaling = Scaling.none(x) if model.scaling_ is None else model.scaling_
+        return cls(model.network_, input_scaling, model.target_scaling_)
 
     @cached_property
-    def is_one_layer(self) -> bool:
-        return len(self.network.layers) == 1
-
-    @cached_property
-    def _steps(self) -> StepwiseRunner:
-        network = self.network
-        return StepwiseRunner(
-            network.wiring,
-            network.parameters,
-            Data.plain(np.empty((0, network.inputs)), np.empty((0, 1))),
-            to_input=True,
-        )
-
-    @cached_property
-    def _point(self) -> Array:
-        """The rows x, its centre, its spread, and the slopes at x."""
-        point = np.zeros((4, self.network.inputs))
-        point[1], point[2] = self.inputs.centre, self.inputs.spread
-        return point
+    def is_linear(self) -> bool:
+        """The function is linear if all the layers of its network are."""
+        return is_linear(self.network)
 
     @cached_property
     def x(self) -> Array:
-        return self._point[0]
-
-    @cached_property
-    def evaluation(self) -> tuple[Function, tuple[Any, ...]]:
-        """A function for compiled code that gives the value, and its arguments."""
-        steps, units = self._steps, (float(self.output.centre[0]), float(self.output.spread[0]))
-        return _evaluation(steps.forward), (
-            self._point,
-            steps.signals.input,
-            steps.signals.output,
-            steps.forward_arrays,
-            *units,
-        )
-
-    @cached_property
-    def differentiation(self) -> tuple[Function, tuple[Any, ...]]:
-        """The same for the value and the slopes."""
-        backward = self._steps.backward
-        own = self._steps.workspace.gradients
-        gradients = (own.all, own.output, own.input, self._steps.workspace.backward_arrays)
-        return _differentiation(self.evaluation[0], backward), (self.evaluation[1], *gradients)
+        """This is the point at which the methods work. Change it in place."""
+        return np.zeros(self.network.inputs)
 
     @cached_property
     def value(self) -> Function:
-        """Call it for the output at `x`."""
-        return bound(*self.evaluation)
+        """Call this, with no arguments, for the output at `x`."""
+        return self.evaluation.compiled()
+
+    def linearised(self) -> tuple[float, Array]:
+        """Return the output at `x`, and its slope with respect to each input."""
+        output = self._differentiate()
+        return output, self._slopes.copy()
+
+    def adapt(self, error: float, rate: float) -> None:
+        """Move the output at `x` by the share `rate` of `error`, with the smallest change of the weights.
+
+            Δw = rate·e·g / |g|²
+
+        e is the error in the network's units, and g is ∂y/∂w. This is the normalised LMS rule, applied to the
+        network as linearised in its weights.
+        """
+        gradient = self._runner.buffers.d_parameters
+        gradient.fill(0)
+        self._differentiate()  # The backward pass adds ∂y/∂w to `gradient`.
+        gradient *= self._can_learn
+        wanted_change = rate * error / self.output.spread[0]
+        squared_length = gradient @ gradient + MIN_SQUARED_GRADIENT
+        self.network.parameters[:] += wanted_change / squared_length * gradient
+
+    @cached_property
+    def evaluation(self) -> CompilableCall:
+        """This call returns the output at `x`."""
+        runner = self._runner
+        arrays = _ForwardArrays(
+            x=self.x,
+            input_centre=np.array(self.inputs.centre, dtype=float),
+            input_spread=np.array(self.inputs.spread, dtype=float),
+            output_centre=float(self.output.centre[0]),
+            output_spread=float(self.output.spread[0]),
+            network_input=runner.signals.input,
+            network_output=runner.signals.output,
+            layers=runner.forward_arrays,
+        )
+        return CompilableCall(_evaluator(runner.forward), (arrays,))
+
+    @cached_property
+    def differentiation(self) -> CompilableCall:
+        """This call returns the output at `x`, and also computes the slopes there."""
+        runner = self._runner
+        gradients = runner.workspace.gradients
+        arrays = _BackwardArrays(
+            slopes=self._slopes,
+            d_signals=gradients.all,
+            d_network_input=gradients.input,
+            d_network_output=gradients.output,
+            layers=runner.workspace.backward_arrays,
+        )
+        differentiate = _differentiator(self.evaluation.function, runner.backward)
+        return CompilableCall(differentiate, (*self.evaluation.arguments, arrays))
 
     @cached_property
     def _differentiate(self) -> Function:
-        return bound(*self.differentiation)
-
-    def linearised(self) -> tuple[float, Array]:
-        """The output at `x`, and its slope for each input."""
-        return self._differentiate(), self._point[3].copy()
-
-    def adapt(self, error: float, rate: float) -> None:
-        """Move the output at `x` by the share `rate` of `error`, with the least change of the weights."""
-        gradient = self._steps.buffers.d_parameters
-        gradient.fill(0)
-        self._differentiate()
-        gradient *= self._free
-        self.network.parameters[:] += (
-            rate * error / self.output.spread[0] / (gradient @ gradient + 1e-12) * gradient
-        )
+        return self.differentiation.compiled()
 
     @cached_property
-    def _free(self) -> np.ndarray:
+    def _slopes(self) -> Array:
+        return np.zeros(self.network.inputs)
+
+    @cached_property
+    def _can_learn(self) -> Flags:
         return self.network.wiring.free()
 
+    @cached_property
+    def _runner(self) -> StepwiseRunner:
+        network = self.network
+        no_samples = Data.plain(np.empty((0, network.inputs)), np.empty((0, 1)))
+        return StepwiseRunner(network.wiring, network.parameters, no_samples, to_input=True)
+
     def __getstate__(self) -> dict[str, Any]:
+        """Leave the compiled functions out of a copy, since they are bound to the original's arrays."""
         return {"network": self.network, "inputs": self.inputs, "output": self.output}
 
 
-def bound(function: Function, arguments: tuple[Any, ...]) -> Function:
-    """`function`, compiled and with its arguments fixed."""
-    return bind(compiled(function), *arguments)
-
-
-compiled = cache(kernel)
+def _has_columns(scaling: Scaling, columns: int) -> bool:
+    return np.shape(scaling.centre) == (columns,) and np.shape(scaling.spread) == (columns,)
 
 
 @cache
-def _evaluation(forward: Function) -> Function:
-    def evaluate(
-        point: Array, inputs: Array, output: Array, layers: Any, centre: float, spread: float
-    ) -> float:
-        for i in range(len(inputs)):
-            inputs[i] = (point[0, i] - point[1, i]) / point[2, i]
-        forward(layers)
-        return centre + spread * output[0]
+def _evaluator(forward: Function) -> Function:
+    """Return the function that scales x, runs the network, and gives the output in the user's units."""
+
+    def evaluate(arrays: _ForwardArrays) -> float:
+        for i in range(len(arrays.x)):
+            arrays.network_input[i] = (arrays.x[i] - arrays.input_centre[i]) / arrays.input_spread[i]
+        forward(arrays.layers)
+        return arrays.output_centre + arrays.output_spread * arrays.network_output[0]
 
     return evaluate
 
 
 @cache
-def _differentiation(evaluate: Function, backward: Function) -> Function:
-    def differentiate(
-        evaluation: Any, d_signals: Array, d_output: Array, d_inputs: Array, d_layers: Any
-    ) -> float:
-        value, point = evaluate(*evaluation), evaluation[0]
-        clear(d_signals)
-        d_output[0] = 1.0
-        backward(d_layers)
-        for i in range(len(d_inputs)):
-            point[3, i] = d_inputs[i] * evaluation[5] / point[2, i]
-        return value
+def _differentiator(evaluate: Function, backward: Function) -> Function:
+    """Return the function that gives the output, and finds its slopes by one backward pass."""
+
+    def differentiate(forward_arrays: _ForwardArrays, backward_arrays: _BackwardArrays) -> float:
+        output = evaluate(forward_arrays)
+        clear(backward_arrays.d_signals)
+        backward_arrays.d_network_output[0] = 1.0
+        backward(backward_arrays.layers)
+        for i in range(len(backward_arrays.slopes)):
+            scaled_slope = backward_arrays.d_network_input[i]
+            backward_arrays.slopes[i] = (
+                scaled_slope * forward_arrays.output_spread / forward_arrays.input_spread[i]
+            )
+        return output
 
     return differentiate

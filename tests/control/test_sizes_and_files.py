@@ -54,13 +54,14 @@ def test_predict_refuses_wrong_sizes(model, ys, us, plan, moves):
 
 
 def test_held_inputs_follow_the_step_response_of_the_present_function(model):
-    outputs, slopes = model.hold([0, 0], [0], [1, -2], steps=2)
-    assert_allclose(outputs, [0.425, -0.85])
-    assert_allclose(slopes, 0.425)
+    rollout = model.rollout([0, 0], [0], steps=2, moves=1)
+    for u, output in (1, 0.425), (-2, -0.85):
+        assert_allclose([rollout.run(u), rollout.gain()], [output, 0.425])
     model.function = control.PlantModel.linear([0, 0], [2, 0]).function
-    assert_allclose(model.hold([0, 0], [0], [1, -2], steps=2, offset=1)[0], [3, -3])
+    rollout = model.rollout([0, 0], [0], steps=2, offset=1, moves=1)
+    assert_allclose([rollout.run(1), rollout.run(-2)], [3, -3])
     with pytest.raises(nl.InputError, match="steps"):
-        model.hold([0, 0], [0], [1], steps=0)
+        model.rollout([0, 0], [0], steps=0)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -55,13 +55,13 @@ class InverseAsLaw(ObserverBased):
         if model is None or not self.drift or not self._may_extrapolate_badly(inverse, model):
             return u
 
-        outputs, _ = model.hold(ys, self.us_, self.limits_, inverse.delay, offset)
-        error_at_low = outputs[0] - target
-        error_at_high = outputs[1] - target
+        low, high = self.limits_
+        rollout = model.rollout(ys, self.us_, inverse.delay, offset)
+        error_at_low = rollout.run(low) - target
+        error_at_high = rollout.run(high) - target
         target_is_between = error_at_low * error_at_high <= 0
         if target_is_between:
             return u
-        low, high = self.limits_
         return low if abs(error_at_low) < abs(error_at_high) else high
 
     def _may_extrapolate_badly(self, inverse: Inverse, model: PlantModel) -> bool:

@@ -96,8 +96,9 @@ class HorizonBased(ModelBased):
 
         The prediction starts from the latest outputs `ys`, and `offset` is added to it at every step.
         """
-        outputs, gains = self.model.hold(ys, self.us_, [u], self.horizon, offset)
-        return outputs[0], gains[0]
+        rollout = self.model.rollout(ys, self.us_, self.horizon, offset, moves=1)
+        y = rollout.run(u)
+        return y, rollout.gain()
 
     def _newton_step(self, target: float, ys: list[float], u: float, offset: float = 0.0) -> float:
         """Return u after one step of Newton's method toward the input that brings the output to `target`."""
@@ -110,17 +111,13 @@ class HorizonBased(ModelBased):
 
         This is Newton's method, starting from u. A step that overshoots is halved until it helps.
         """
-
-        def distance_from_target(candidate: float) -> float:
-            y, _ = self._predict_at_horizon(ys, candidate, offset)
-            return abs(target - y)
-
-        distance = distance_from_target(u)
+        rollout = self.model.rollout(ys, self.us_, self.horizon, offset)
+        distance = abs(target - rollout.run(u))
         for _ in range(NEWTON_ITERATIONS):
             step = self._clip(self._newton_step(target, ys, u, offset)) - u
             for fraction in STEP_FRACTIONS:
                 candidate = u + fraction * step
-                candidate_distance = distance_from_target(candidate)
+                candidate_distance = abs(target - rollout.run(candidate))
                 if candidate_distance < distance:
                     break
             else:
