@@ -14,7 +14,7 @@ from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.types import Array, Function
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Loss:
     """A measure of error. A target that is NaN is left out of it.
 

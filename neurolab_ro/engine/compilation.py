@@ -246,3 +246,22 @@ def bind(compiled: Function, *arguments: Any, examples: tuple[Any, ...] = ()) ->
     if hasattr(compiled, "compile"):
         compiled = compiled.compile(tuple(map(numba.typeof, arguments + examples)))
     return partial(compiled, *arguments)
+
+
+class RepeatedKernel:
+    """A kernel for a caller whose arguments have the same types at every call.
+
+    Finding the types of a network's arrays takes some microseconds, which is longer than a short batch. So
+    after the first call, the compiled code is called directly, and the types are not checked again.
+    """
+
+    def __init__(self, compiled: Function) -> None:
+        self.compiled = compiled
+        self.call: Function = self._call_and_remember
+
+    def _call_and_remember(self, *arguments: Any) -> Any:
+        result = self.compiled(*arguments)
+        versions = list(getattr(self.compiled, "overloads", {}).values())
+        # If there is just one compiled version, it is the one that these arguments chose.
+        self.call = versions[0].entry_point if len(versions) == 1 else self.compiled
+        return result

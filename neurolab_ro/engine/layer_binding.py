@@ -46,10 +46,11 @@ class Buffers:
             return place.signal(name, self.signals)
         if name in place.parameters:
             return place.view(name, self.parameters)
-        if name.startswith("d_") and name[2:] in place.signals:
-            return place.signal(name[2:], self.d_signals)
-        if name.startswith("d_") and name[2:] in place.parameters:
-            return place.view(name[2:], self.d_parameters)
+        gradient_of = name.removeprefix("d_")
+        if gradient_of in place.signals:
+            return place.signal(gradient_of, self.d_signals)
+        if gradient_of in place.parameters:
+            return place.view(gradient_of, self.d_parameters)
         if name in place.layout.constants:
             return place.layout.constants[name]
         if hasattr(place.layer, name):
@@ -121,7 +122,8 @@ class BoundNetwork:
         self.parameters = parameters
         self.data = data
         self.to_input = to_input
-        signals, d_signals = np.zeros((2, wiring.signal_count))
+        signals = np.zeros(wiring.signal_count)
+        d_signals = np.zeros(wiring.signal_count)
         self.buffers = Buffers(parameters, signals, np.zeros(len(parameters)), d_signals)
         self.state = signals[wiring.state]
         self.samples = Samples(data.x, data.d, data.sequence_at(), data.states)

@@ -48,10 +48,12 @@ class Place:
 
     def view(self, name: str, parameters: NDArray[Any]) -> NDArray[Any]:
         """Return one of the layer's parameters, as a view of the network's vector of them."""
-        where, shape = self.parameters[name]
-        return parameters[where].reshape(shape + parameters.shape[1:])
+        span = self.parameters[name]
+        values = parameters[span.where]
+        return values if len(span.shape) == 1 else values.reshape(span.shape + parameters.shape[1:])
 
     def signal(self, name: str, signals: Array) -> Array:
         """Return one of the layer's signals, as a view of the network's vector of them."""
-        where, shape = self.signals[name]
-        return signals[where] if len(shape) == 1 else signals[where].reshape(shape)
+        span = self.signals[name]
+        values = signals[span.where]
+        return values if len(span.shape) == 1 else values.reshape(span.shape)

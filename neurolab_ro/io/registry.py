@@ -1,8 +1,8 @@
 """The names by which saved files know the library's parts.
 
-A file holds the name on the left, which never changes and is never taken out. The text on the right says where
-that part lives today, as "module:name". A class can therefore move, be renamed or be private, and old files
-still open. Nothing that is missing from this table can be loaded, so a file cannot name other code.
+A file holds the name on the left, which never changes and is never taken out. The text on the right says
+where that part lives today, as "module:name". A class can therefore move, be renamed or be private, and old
+files still open. Nothing that is missing from this table can be loaded, so a file cannot name other code.
 """
 
 from importlib import import_module

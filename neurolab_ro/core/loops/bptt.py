@@ -31,7 +31,7 @@ def output_gradient(loss_value: Function, loss_derivative: Function) -> Function
 
 @cache
 def bptt_loop(forward: Function, backward: Function, differentiate_loss: Function) -> Function:
-    """Return the loop that adds the rows' gradient to `workspace.gradients.weights`.
+    """Return the loop that adds the rows' gradient to `workspace.gradients.weights`, and sums their loss.
 
     `states` holds the state before each row, as the forward pass left it. `d_next_state` is the gradient of
     all later errors with respect to the state that the present step leaves.
@@ -39,9 +39,10 @@ def bptt_loop(forward: Function, backward: Function, differentiate_loss: Functio
 
     def run(
         rows: Indices, samples: Samples, workspace: Workspace, states: Array, d_next_state: Array
-    ) -> None:
+    ) -> float:
         signals = workspace.signals
         gradients = workspace.gradients
+        total_loss = 0.0
         for n in range(len(rows) - 1, -1, -1):
             row = rows[n]
             # Only the states were stored, so the step's other signals are computed again.
@@ -50,7 +51,7 @@ def bptt_loop(forward: Function, backward: Function, differentiate_loss: Functio
             forward(workspace.forward_arrays)
 
             clear(gradients.all)
-            differentiate_loss(signals.output, samples.d[row], gradients.output)
+            total_loss += differentiate_loss(signals.output, samples.d[row], gradients.output)
             for slot in range(len(d_next_state)):
                 gradients.all[signals.sources[slot]] += d_next_state[slot]
             backward(workspace.backward_arrays)
@@ -59,5 +60,6 @@ def bptt_loop(forward: Function, backward: Function, differentiate_loss: Functio
                 clear(d_next_state)  # The row before belongs to another sequence.
             else:
                 copy(gradients.state, d_next_state)
+        return total_loss
 
     return kernel(run)

@@ -18,7 +18,7 @@ from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.loss import CROSS_ENTROPY, LOSSES, attach_loss
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Epochs, Report, Rule, Task, arithmetic_advice
-from neurolab_ro.engine.compilation import jitable, kernel
+from neurolab_ro.engine.compilation import RepeatedKernel, jitable, kernel
 from neurolab_ro.engine.generated import argument_names, tuple_of
 from neurolab_ro.engine.layer_binding import Samples, Workspace, advance, present
 from neurolab_ro.engine.rule_binding import bind_change
@@ -205,14 +205,15 @@ class WeightUpdater:
         self.differentiate_loss = output_gradient(self.loss.value, self.loss.derivative)
 
         change = jitable(type(rule).change)
-        settings = tuple(name for name in argument_names(change) if name in rule.get_params())
+        fields = rule.get_params()
+        settings = tuple(name for name in argument_names(change) if name in fields)
         self.scheduler = Scheduler(task, rule, settings)
         self.update = weight_update(bind_change(change, settings, rule.running), len(settings))
 
         self.weights = task.network.parameters
         running = tuple(task.keep(name, np.zeros(len(self.weights))) for name in rule.running)
         updates = task.keep("updates", [0.0])
-        frozen = np.flatnonzero(~task.free())
+        frozen = np.nonzero(~task.free())[0]
         self.descent = Descent(
             self.weights, running, updates, float(rule.weight_decay), frozen, self.weights[frozen]
         )
@@ -225,11 +226,13 @@ def _online_epochs(updater: WeightUpdater, batch_size: int) -> Epochs:
     """Run `online_loop` over all rows, again and again. Report the mean loss before the updates."""
     task = updater.task
     runner = StepwiseRunner(updater.wiring, updater.weights, task.data)
-    loop = online_loop(runner.forward, runner.backward, updater.differentiate_loss, updater.update)
+    loop = RepeatedKernel(
+        online_loop(runner.forward, runner.backward, updater.differentiate_loss, updater.update)
+    )
 
     def learn(rows: Indices) -> float:
         table = updater.scheduler.take(len(rows))
-        return loop(rows, runner.samples, runner.workspace, updater.descent, int(batch_size), table)
+        return loop.call(rows, runner.samples, runner.workspace, updater.descent, int(batch_size), table)
 
     learn(np.arange(0))  # This compiles the loop before the run's time is counted.
     measure = updater.rule.measure(task, task.data)
@@ -249,7 +252,7 @@ def _mini_batch_epochs(updater: WeightUpdater, batch_size: int) -> Epochs:
     """Find each batch's gradient in one go, as matrix products or through time, and then update."""
     task = updater.task
     runner = make_runner(updater.wiring, updater.weights, task.data)
-    update = _compiled(updater.update)
+    update = RepeatedKernel(_compiled(updater.update))
     yield {"loss": runner.loss(updater.loss) / updater.terms}
     while True:
         total_loss = 0.0
@@ -258,7 +261,7 @@ def _mini_batch_epochs(updater: WeightUpdater, batch_size: int) -> Epochs:
             table = updater.scheduler.take(len(rows), [batch.start for batch in batches])
             for k, batch in enumerate(batches):
                 loss, summed_gradient = runner.gradient(updater.loss, rows[batch])
-                update(updater.descent, summed_gradient, batch.stop - batch.start, table, k)
+                update.call(updater.descent, summed_gradient, batch.stop - batch.start, table, k)
                 total_loss += loss
                 if task.observer:
                     task.observer({"rows": rows[batch]})

@@ -56,7 +56,7 @@ class NetworkErrors:
             )
         self.columns = None if is_free.all() else is_free
         self.weights = task.network.parameters.copy()
-        """The solver tries its steps on this copy, so the network gets only accepted ones."""
+        """The solver tries steps on this copy, so the network gets only accepted ones."""
         self.runner = make_runner(task.network.wiring, self.weights, task.data)
         self.count = task.data.count()
 

@@ -11,6 +11,7 @@ from neurolab_ro.core.loops.forward_pass import forward_loop
 from neurolab_ro.core.loops.sensitivities import ALL_WEIGHTS, Sensitivities, jacobian_loop, sensitivity_step
 from neurolab_ro.core.loss import Loss
 from neurolab_ro.engine.blockwise import BlockwiseRunner, can_run_in_blocks
+from neurolab_ro.engine.compilation import RepeatedKernel
 from neurolab_ro.engine.layer_binding import BoundNetwork
 from neurolab_ro.engine.threads import one_blas_thread_for
 from neurolab_ro.engine.wiring import Wiring
@@ -50,20 +51,26 @@ class StepwiseRunner(BoundNetwork):
     def gradient(self, loss: Loss, rows: Indices | None = None) -> tuple[float, Array]:
         """Return the summed loss and its gradient, through time as far back as the first of the rows."""
         self.data.require_targets()
-        rows = self.data.order() if rows is None else rows
-        backpropagate = bptt_loop(self.forward, self.backward, output_gradient(loss.value, loss.derivative))
+        rows = self.data.order() if rows is None else np.array(rows, dtype=np.intp)
+        if loss not in self._bptt_loops:
+            differentiate_loss = output_gradient(loss.value, loss.derivative)
+            self._bptt_loops[loss] = RepeatedKernel(
+                bptt_loop(self.forward, self.backward, differentiate_loss)
+            )
+        bptt = self._bptt_loops[loss]
 
         states = np.empty((len(rows), len(self.state)))
-        total = loss.total(self.outputs(rows, states), self.data.d[rows])
+        self.outputs(rows, states)  # The forward pass leaves the state before each row.
         final_state = self.state.copy()
 
         gradient = self.workspace.gradients.weights
-        gradient[:] = 0
+        gradient.fill(0)
+        total_loss = 0.0
         d_next_state = np.zeros(len(self.state))
         for piece in reversed(split_rows(len(rows), self.rows_per_call)):
-            backpropagate(rows[piece], self.samples, self.workspace, states[piece], d_next_state)
+            total_loss += bptt.call(rows[piece], self.samples, self.workspace, states[piece], d_next_state)
         self.state[:] = final_state
-        return total, gradient
+        return total_loss, gradient
 
     def jacobian(self, free: Flags | None = None) -> Iterator[Array]:
         """Yield blocks of rows of [J | e], where J = dy/dw and e = d − y. Each block overwrites the last.
@@ -89,6 +96,10 @@ class StepwiseRunner(BoundNetwork):
         if key not in self._sensitivities_by_run:
             self._sensitivities_by_run[key] = Sensitivities.of(self, weights)
         return self._sensitivities_by_run[key]
+
+    @cached_property
+    def _bptt_loops(self) -> dict[Loss, RepeatedKernel]:
+        return {}
 
     @cached_property
     def _sensitivities_by_run(self) -> dict[tuple[int, int], Sensitivities]:

@@ -294,7 +294,7 @@ class SampleLearner:
 
 
 def _are_in_series(places: list[Place]) -> bool:
-    """Tell whether each layer's inputs begin with the outputs of the one before. In a Parallel they may not."""
+    """Tell whether each layer's inputs begin with the outputs of the one before it."""
     return all(
         lower.signals["y"].where.start == upper.signals["x"].where.start for lower, upper in pairwise(places)
     )
