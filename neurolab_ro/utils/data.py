@@ -104,6 +104,8 @@ class Data:
 
         The array ends at the row where the last sequence begins, so for one long sequence it is tiny.
         """
+        if len(self.lengths) == 1:
+            return np.zeros(1, dtype=np.intp)
         first_rows = self.lengths.cumsum() - self.lengths
         non_empty_sequences = np.flatnonzero(self.lengths)
         first_rows = first_rows[non_empty_sequences]
