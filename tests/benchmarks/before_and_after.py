@@ -15,7 +15,7 @@ from time import perf_counter, process_time
 
 SCRIPTS = (
     "estimators parts levenberg_marquardt backpropagation linear maps memories mlp statistics_and_files "
-    "temporal:speed controllers:speed forecasts:speed"
+    "temporal:speed applications"
 )
 ROUNDS = 5
 SECONDS_A_ROW = 0.5
@@ -50,7 +50,10 @@ def serve(script, *arguments):
 
 
 def start(checkout, name, arguments):
-    command = [sys.executable, __file__, "--serve", checkout / f"tests/benchmarks/{name}.py", *arguments]
+    script = checkout / f"tests/benchmarks/{name}.py"
+    if not script.exists():
+        script = Path(__file__).with_name(script.name)
+    command = [sys.executable, __file__, "--serve", script, *arguments]
     environment = os.environ | {"PYTHONPATH": str(checkout)}
     return subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
