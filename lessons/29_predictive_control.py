@@ -34,7 +34,7 @@ from neurolab_ro import control, plots
 nl.course.begin()
 
 model = control.PlantModel.linear(a=[0.5], b=[2])
-planner = control.Predictive(model, n2=2, nu=1, penalty=7)
+planner = control.Predictive(model, n2=2, nu=1, move_penalty=7)
 first_input = planner.step(reference=4, y=0)
 print(f"The first input is {first_input:.3f}.")
 assert np.isclose(first_input, 1)
@@ -151,7 +151,7 @@ nl.course.check("29.2", best_move)
 # To go further:
 #
 # 1. Let the PID look ahead too, with `tune_pid(..., lead=9)`. How much of the gap does it close?
-# 2. Raise the predictive controller's `penalty` until its effort equals the PID's. Which has the lower IAE
+# 2. Raise the predictive controller's `move_penalty` until its effort equals the PID's. Which has lower IAE
 #    then?
 #
 # ## Sources

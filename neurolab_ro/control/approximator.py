@@ -153,7 +153,7 @@ class Approximator:
         gradients = runner.workspace.gradients
         arrays = _BackwardArrays(
             slopes=self._slopes,
-            d_signals=gradients.all,
+            d_signals=gradients.of_signals,
             d_network_input=gradients.input,
             d_network_output=gradients.output,
             layers=runner.workspace.backward_arrays,

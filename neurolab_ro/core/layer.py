@@ -121,6 +121,13 @@ class NeuronLayer(Layer):
 
     neuron: Neuron
 
+    def checked_layout(self, inputs: int) -> Layout:
+        """Return the layout, provided that the layer has a neuron."""
+        neuron = getattr(self, "neuron", None)
+        if not isinstance(neuron, Neuron):
+            raise PartError(f"{neuron!r} is not a neuron. Use one such as neurons.tanh, or @nl.neuron.")
+        return super().checked_layout(inputs)
+
     @property
     def activation(self) -> Function:
         return self.neuron.function

@@ -78,6 +78,7 @@ class Solver:
     def move_to(self, w: Array) -> None:
         """Take w as the present weights, and form JᵀJ, Jᵀe and Σe² there."""
         self.w = w
+        # In NumPy this is J.T @ J, J.T @ e and e @ e, summed over the blocks of rows.
         self.equations.form(self.problem.blocks(w))
         self.squared_error = self.equations.squared_error
 
@@ -86,6 +87,7 @@ class Solver:
         negative_gradient = self.negative_gradient()
         objective = self.squared_error + self._decay_term(self.w)
         while self.mu <= self.damping.mu_max:
+            # In NumPy this is solve(J.T @ J + diag(penalty + mu), negative_gradient), or None if that fails.
             change = self.equations.solve(self.penalty, self.mu, negative_gradient)
             if change is not None:
                 trial = self.w + change

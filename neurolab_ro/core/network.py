@@ -134,13 +134,20 @@ class Network(Saveable):
 
     def before(self, layer: int) -> Self:
         """Return a copy of what stands before this position in the list that the network was built from."""
-        return self._section(slice(None, layer))
+        return self._section(slice(None, self._check_position(layer, beyond_last=1)))
 
     def after(self, layer: int) -> Self:
         """Return a copy of what stands after this position in the list that the network was built from."""
-        return self._section(slice(layer % len(self.wiring.description.entries) + 1, None))
+        return self._section(slice(self._check_position(layer) + 1, None))
+
+    def _check_position(self, layer: int, beyond_last: int = 0) -> int:
+        """Return a position in the network's list. A negative one counts from the end."""
+        count = len(self.wiring.description.entries)
+        position = check_integer("layer", layer, -count, count - 1 + beyond_last)
+        return position + count if position < 0 else position
 
     def _section(self, section: slice) -> Self:
+        """Return a copy of a run of the entries, provided that it computes what it does here."""
         whole = self.wiring.description
         positions = range(len(whole.entries))[section]
         if not positions:
@@ -151,6 +158,11 @@ class Network(Saveable):
             raise InputError(f"{self} cannot be cut there, since its bypass would lose its source.")
         start = self.wiring.boundaries[positions.start]
         stop = self.wiring.boundaries[positions.stop]
+        if self.wiring.cuts_a_loop(start.layers, stop.layers):
+            raise InputError(
+                f"{self} cannot be cut there, since its feedback would lose its source. To see what a layer "
+                'receives, use network.signal(x, layer, "x").'
+            )
         description = Subnetwork(start.width, whole.entries[section], has_bypass, whole.frozen)
         return self._around(description, self.parameters[start.parameters : stop.parameters].copy())
 
@@ -217,6 +229,7 @@ class Network(Saveable):
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
+        """Rebuild the network around the saved weights."""
         inputs = check_integer("inputs", saved["inputs"], 0)
         description = Subnetwork(inputs, tuple(saved["layers"]), saved["bypass"], saved.get("frozen", False))
         network = cls._around(description, check_array("parameters", saved["parameters"]))
@@ -227,6 +240,11 @@ class Network(Saveable):
 def _describe(entries: Any, parts: list[Network]) -> tuple[Any, ...]:
     """Describe a list of entries without their weights, and add the networks among them to `parts`."""
     listed = list(entries) if isinstance(entries, Iterable) else []
+    if any(isinstance(entry, LayerView) for entry in listed):
+        raise PartError(
+            "These layers belong to another network. Put that network itself in the list, or use "
+            "layer.description for a new layer of the same kind."
+        )
     if not listed or not all(isinstance(entry, Layer | Network | Parallel) for entry in listed):
         raise PartError(
             f"layers must be a list of layers, as [layers.Dense(3, neurons.tanh)], not {entries}."
@@ -254,6 +272,8 @@ class LayerView:
             raise AttributeError(name)
         if name in self._place.parameters:
             return self._place.view(name, self._network.parameters)
+        if name == "frozen":  # A layer is also frozen if it is in a frozen network.
+            return self._place.frozen
         return getattr(self._place.layer, name)
 
     def __setattr__(self, name: str, values: ArrayLike) -> None:

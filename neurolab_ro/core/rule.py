@@ -85,7 +85,8 @@ class Rule:
     """A way to change weights. Its fields are its settings, and it never changes itself.
 
     A subclass gives `epochs`, a generator. It changes `task.network.parameters` in place, and pauses after
-    each epoch with a report, so that `train` can decide whether to go on.
+    each epoch with a report, so that `train` can decide whether to go on. It may change only the weights
+    that `task.free()` flags, which leaves out frozen ones.
 
     >>> from neurolab_ro import layers, train
     >>> class Shrink(Rule):

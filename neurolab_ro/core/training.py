@@ -17,6 +17,7 @@ import numpy as np
 from neurolab_ro.core.advice.evidence import collect_evidence
 from neurolab_ro.core.advice.outcome import TrueLoss, findings_from_losses, findings_with_cause
 from neurolab_ro.core.history import History, StopReason
+from neurolab_ro.core.loops.own_epochs import epochs_of
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Epochs, Report, Rule, Task
@@ -119,7 +120,7 @@ class _Run:
         self.early_stopping = None if validation is None else EarlyStopping(task, rule, validation, patience)
 
     def _loop(self, reports: Epochs, bar: Progress) -> StopReason:
-        """Run epochs, and return why they ended."""
+        """Run epochs, and return why they ended. `reports` is the generator that `rule.epochs` gave."""
         self.report = next(reports)  # The first report gives the loss before any change.
         self._begin()
         began = perf_counter()
@@ -155,7 +156,7 @@ class _Run:
             try:
                 with (
                     Progress(name, self.limits.epochs, "epoch", shown=progress) as bar,
-                    closing(self.rule.epochs(self.task)) as reports,
+                    closing(epochs_of(self.rule, self.task)) as reports,
                 ):
                     history.stop_reason = self._loop(reports, bar)
             except StopIteration as stop:  # The rule's generator has returned, perhaps with a reason.

@@ -57,6 +57,17 @@ def global_names(code: CodeType) -> list[str]:
     return sorted(names)
 
 
+@cache
+def only_rebinds(code: CodeType, name: str) -> bool:
+    """Tell whether a function assigns to one of its arguments, and never uses the value that it was given."""
+    uses = set()
+    for instruction in dis.get_instructions(code):
+        names = instruction.argval if isinstance(instruction.argval, tuple) else (instruction.argval,)
+        if name in names:
+            uses.add(instruction.opname)
+    return uses == {"STORE_FAST"}
+
+
 def attribute_names(code: CodeType) -> list[str]:
     """Return every name that a function may look up in a module."""
     return [name for block in _blocks(code) for name in block.co_names]

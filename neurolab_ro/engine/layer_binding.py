@@ -86,7 +86,7 @@ class Signals(NamedTuple):
 class Gradients(NamedTuple):
     """The derivatives of the loss: for all signals, for three views of those, and for the weights."""
 
-    all: Array
+    of_signals: Array
     input: Array
     output: Array
     state: Array
@@ -161,7 +161,7 @@ class BoundNetwork:
         wiring = self.wiring
         d_signals = self.buffers.d_signals
         gradients = Gradients(
-            all=d_signals,
+            of_signals=d_signals,
             input=d_signals[wiring.input],
             output=d_signals[wiring.output],
             state=d_signals[wiring.state],

@@ -109,10 +109,10 @@ class SoftmaxBlocks:
     """The batched methods of a softmax layer, which call its functions of one sample for each column."""
 
     def forward_block(self, x: Array, log_y: Array, y: Array) -> None:
-        _softmax_forward_loop(_built_in(type(self), "forward"))(x, log_y, y)
+        _softmax_forward_loop(_built_in(self, "forward"))(x, log_y, y)
 
     def backward_block(self, y: Array, d_y: Array, d_log_y: Array, d_x: Array) -> None:
-        _softmax_backward_loop(_built_in(type(self), "backward"))(y, d_y, d_log_y, d_x)
+        _softmax_backward_loop(_built_in(self, "backward"))(y, d_y, d_log_y, d_x)
 
 
 @cache
@@ -137,7 +137,7 @@ class MaxnetBlocks:
     """The batched method of a Maxnet, which calls its `forward` for each column."""
 
     def forward_block(self, sweeps: int, x: Array, y: Array) -> None:
-        _maxnet_loop(_built_in(type(self), "forward"))(sweeps, x, np.empty(len(y)), y)
+        _maxnet_loop(_built_in(self, "forward"))(sweeps, x, np.empty(len(y)), y)
 
 
 @cache
@@ -151,8 +151,7 @@ def _maxnet_loop(forward: Function) -> Function:
     return kernel(forward_columns)
 
 
-@cache
-def _built_in(layer_class: Any, name: str) -> Function:
+def _built_in(layer: Any, name: str) -> Function:
     """Return the library's own function of a layer. One in a user's subclass may take other arguments."""
-    library_class = next(base for base in layer_class.__mro__ if is_library_class(base))
+    library_class = next(filter(is_library_class, type(layer).__mro__))
     return jitable(getattr(library_class, name))

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from functools import cache
 from types import FunctionType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from neurolab_ro.engine.compilation import jitable
+from neurolab_ro.engine.digests import only_rebinds
 from neurolab_ro.engine.generated import Call, argument_names, caller
 from neurolab_ro.engine.overriding import distance, is_library_class, overrides
 from neurolab_ro.utils.errors import PartError
@@ -24,7 +25,21 @@ SIZE_METHODS = ("layout", "__post_init__")
 
 def forward_of(layer: Layer) -> Function:
     """Return the layer's `forward`, ready to compile."""
-    return _prepared(layer, "forward", "Write it as a static method that fills y.")
+    forward = _prepared(layer, "forward", "Write it as a static method that fills y.")
+    if overrides(layer, "forward"):
+        _check_users_forward(layer)
+    return forward
+
+
+def _check_users_forward(layer: Any) -> None:
+    """Refuse two slips that would otherwise give wrong outputs in silence."""
+    name = f"{type(layer).__name__}.forward"
+    arguments = argument_names(layer.forward)
+    if "y" in arguments and only_rebinds(layer.forward.__code__, "y"):
+        raise PartError(f"{name} must fill y in place. Write y[:] = ..., since y = ... only moves the name.")
+    has_settings = len(getattr(layer, "neuron_settings", ())) > 0
+    if has_settings and "activation" in arguments and "neuron_settings" not in arguments:
+        raise PartError(f"{name} would ignore its neuron's settings. Call activation(v, *neuron_settings).")
 
 
 def backward_of(layer: Layer) -> Function:

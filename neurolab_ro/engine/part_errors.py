@@ -36,6 +36,15 @@ class FailingLine(NamedTuple):
 
 def explain_error(error: Exception, suspects: Collection[CodeType]) -> PartError | None:
     """Return the error to raise in place of this one, or None if this one is clear as it is."""
+    if isinstance(error, NumbaError) and "Only accept returning of array" in str(error):
+        return CompileError(
+            f"{_join_names(suspects)} returns an array. It must return nothing, and change its arrays in "
+            "place, as in y[:] = ..."
+        )
+    if isinstance(error, NumbaError) and re.search(r"iadd\(float64, none\)", str(error)):
+        return CompileError(
+            f"{_join_names(suspects)} returns nothing. It must return the change of the weight."
+        )
     if isinstance(error, NumbaError | UnsupportedBytecodeError):
         user_functions = [function for function in suspects if not is_library_code(function)]
         return CompileError(_summarise_report(str(error), user_functions or suspects))

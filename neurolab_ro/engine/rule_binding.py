@@ -42,12 +42,19 @@ NO_TABLE = np.empty((0, 0))
 @cache
 def bind_change(change: Function, settings: tuple[str, ...], running: tuple[str, ...]) -> Function:
     """Return a gradient rule's `change` as a function of (g, w, n, i, running, settings)."""
+    if "self" in argument_names(change):
+        raise PartError("change must be a @staticmethod, without self.")
+    if isinstance(running, str):
+        raise PartError(f"running must be a tuple of names. Write ({running!r},), with the comma.")
     sources = {name: name for name in ("g", "w", "n", "i")}
     sources |= indexed("settings", settings)
     sources |= indexed("running", running)
     for name in argument_names(change):
         if name not in sources:
-            raise PartError(f"change names {name!r}, but can name only {', '.join(sources)}.")
+            raise PartError(
+                f"change names {name!r}, but can name only {', '.join(sources)}. A setting must be a field "
+                "of the rule, whose class then needs @dataclass(frozen=True)."
+            )
     return adapter("g, w, n, i, running, settings", change, sources)
 
 
@@ -146,7 +153,14 @@ class SampleBinding:
             ) from None
 
     def _check_signals(self) -> None:
-        """Refuse a rule that reads a work array which a subclass's `forward` leaves unfilled."""
+        """Refuse a rule that reads another branch's errors, or a work array that nothing fills."""
+        y = self.place.signals["y"].where
+        output = self.wiring.output
+        if "e" in self.names and y != output and output.start <= y.start < output.stop:
+            raise PartError(
+                f"{type(self.rule).__name__} reads e, which holds the errors of all the network's outputs, "
+                "but this layer gives only some of them. Train its branch as a network of its own."
+            )
         for name in self.names:
             # Without a net input, y serves as a neuron's v. It cannot serve as a distance from a prototype.
             has_stand_in = name == "v" and hasattr(self.place.layer, "neuron")

@@ -75,6 +75,11 @@ def size_network(network: Subnetwork) -> Chain:
     if len(weighted) < 2:
         raise InputError("A bypass skips the hidden layers, and this network has none. Leave it out.")
     bypass = Bypass(source=weighted[0], target=weighted[-1])
+    if entries[bypass.target].layout is None:
+        raise InputError(
+            f"A bypass must end at a layer, and not at {entries[bypass.target].entry}. Use a shortcut "
+            "instead, as in Parallel(hidden_part, layers.Identity())."
+        )
     return Chain(_size_entries(network.entries, network.inputs, bypass), bypass)
 
 
@@ -90,6 +95,8 @@ def _size_entries(entries: tuple[Any, ...], inputs: int, bypass: Bypass | None) 
         width = sized[-1].outputs if sized else inputs
         if bypass and k == bypass.target:
             width += sized[bypass.source].inputs
+        if sized and isinstance(sized[-1].entry, Branches) and hasattr(entry, "check_branches"):
+            entry.check_branches([chain.entries[-1].outputs for chain in sized[-1].chains])
         sized.append(_size_entry(entry, width))
     return sized
 

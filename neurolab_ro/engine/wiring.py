@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from copy import copy
+from dataclasses import replace
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -161,7 +162,8 @@ class Wiring:
         first_parameter = self.parameter_count
         self._wire_network(chain, x, _Context(y, context.frozen or sized.entry.frozen, context.depth + 1))
         if context.depth == 0:
-            self.parts.append(Part(sized.entry, slice(first_parameter, self.parameter_count)))
+            description = replace(sized.entry, frozen=True) if context.frozen else sized.entry
+            self.parts.append(Part(description, slice(first_parameter, self.parameter_count)))
 
     def _wire_branches(self, sized: Sized, x: slice, y: slice, context: _Context) -> None:
         """Let every branch read x, and write its own share of y."""
@@ -231,6 +233,10 @@ class Wiring:
     def is_in_a_loop(self, layer: int) -> bool:
         """Tell whether this layer's outputs can come back to its inputs through a feedback layer."""
         return any(layer in loop for loop in self._loops)
+
+    def cuts_a_loop(self, start: int, stop: int) -> bool:
+        """Tell whether the layers from `start` up to `stop` hold a feedback layer but not its whole loop."""
+        return any(start <= loop.start < stop < loop.stop for loop in self._loops)
 
     def tapped(self, layer: int, name: str) -> Self:
         """Return the same plan, with one of a layer's signals as its output."""

@@ -5,18 +5,16 @@ The text comes from the files in `templates/`. This module gives them the formul
 
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from neurolab_ro import neurons
 from neurolab_ro.core.neuron import Neuron
+from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Array
-
-if TYPE_CHECKING:
-    from neurolab_ro.forecast.presets.narx import NARX
 
 
 class Formula(NamedTuple):
@@ -60,7 +58,7 @@ INVERSE_TRANSFORMS = {
 """Each transform turns y into w, and its inverse turns w back into y."""
 
 
-def write_equations(model: "NARX", language: str) -> str:
+def write_equations(model: LearnedState, neuron: Neuron, language: str) -> str:
     """Return the model as source text in the language "numpy", "matlab" or "latex"."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -86,7 +84,7 @@ def write_equations(model: "NARX", language: str) -> str:
         target_transform=target_transform,
         effects=effects,
         members=members,
-        neuron=_neuron_formula(_hidden_neuron(model), language),
+        neuron=_neuron_formula(_hidden_neuron(model, neuron), language),
         transform=getattr(TRANSFORMS[target_transform.kind], language),
         inverse_transform=getattr(INVERSE_TRANSFORMS[target_transform.kind], language),
         outputs=record.outputs.labels("y"),
@@ -94,10 +92,10 @@ def write_equations(model: "NARX", language: str) -> str:
     )
 
 
-def _hidden_neuron(model: "NARX") -> Neuron:
+def _hidden_neuron(model: LearnedState, default: Neuron) -> Neuron:
     """Return the neuron of the hidden layer, which is the same in every member that has such a layer."""
     leader = model.leader_
-    return leader.hidden_layers[0].neuron if leader.hidden else model.neuron
+    return leader.hidden_layers[0].neuron if leader.hidden else default
 
 
 def _neuron_formula(neuron: Neuron, language: str) -> str:

@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from neurolab_ro.engine.threads import one_blas_thread
-from neurolab_ro.forecast.data_settings import DataSettings
 from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors
 from neurolab_ro.forecast.evaluation.verdict import judge
@@ -67,7 +66,7 @@ RENAMED_ATTRIBUTES = {
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Forecaster(DataSettings, LearnedState, Model):
+class Forecaster(LearnedState, Model):
     """Fits networks to a series, judges them, and forecasts with them. A setting that is None is chosen.
 
     - `split` gives the shares of the training, validation and test rows, in time order. The verdict is taken

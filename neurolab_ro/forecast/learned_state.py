@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from neurolab_ro.forecast.data_settings import DataSettings
 from neurolab_ro.forecast.evaluation.verdict import Verdict
 from neurolab_ro.forecast.input_range import InputRange
 from neurolab_ro.forecast.intervals import IntervalModel
@@ -20,8 +21,11 @@ if TYPE_CHECKING:
     from neurolab_ro.core.history import History
 
 
-class LearnedState:
-    """What a fitted forecaster knows. None of these attributes exists before `fit`."""
+class LearnedState(DataSettings):
+    """What a fitted forecaster knows, beside its settings. No name that ends in `_` exists before `fit`."""
+
+    refit: bool
+    nonnegative: bool | None
 
     # The data
     record_: Record

@@ -1,19 +1,15 @@
 """Completing a forecaster that was saved in format version 1, so that it answers as it did then."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from neurolab_ro.forecast.input_range import InputRange
+from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.mean_correction import MeanCorrection
 from neurolab_ro.forecast.outlier_screening import OutlierScreening
 from neurolab_ro.forecast.value_types import ValueTypes
 
-if TYPE_CHECKING:
-    from neurolab_ro.forecast.forecaster import Forecaster
 
-
-def complete_version_1(model: "Forecaster") -> None:
+def complete_version_1(model: LearnedState) -> None:
     """Give the model the learned attributes that a file of format version 1 lacks.
 
     Such a model clips no outliers and does not correct its mean. The values that it dropped stay dropped.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.experiment import Experiment
 from neurolab_ro.forecast.intervals import Quantiles, value_quantiles
+from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.recent_change import alternative_scenarios
 from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.forecast.runs import Runs
@@ -17,9 +18,6 @@ from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.forecast.segment import OUTPUT_FIELDS, Segment
 from neurolab_ro.forecast.simulation import check_no_overflow, mean_in_user_units
 from neurolab_ro.utils.types import Array, Indices
-
-if TYPE_CHECKING:
-    from neurolab_ro.forecast.forecaster import Forecaster
 
 WARM_UP_DEPTHS = 10
 """A forecast reads back this many times the longest lag, so as to fill the memory of any layer."""
@@ -42,7 +40,7 @@ class _Path(NamedTuple):
     """This counts the steps of each row past the last row with no gap, from 0."""
 
 
-def make_forecast(model: "Forecaster", future_inputs: Array, level: float) -> Forecast:
+def make_forecast(model: LearnedState, future_inputs: Array, level: float) -> Forecast:
     """Return the forecast for as many steps as the future inputs have rows."""
     steps = len(future_inputs)
     time = model.record_.experiments[-1].future_index(steps)
@@ -79,7 +77,7 @@ def make_forecast(model: "Forecaster", future_inputs: Array, level: float) -> Fo
     return _as_forecast(model, mean, interval, level, time, notes)
 
 
-def recent_past(model: "Forecaster", extra_rows: int = 0) -> Segment:
+def recent_past(model: LearnedState, extra_rows: int = 0) -> Segment:
     """Return the end of the fitted series as the networks see it: what a forecast needs, and `extra_rows`."""
     experiment = model.record_.experiments[-1]
     complete_rows = np.flatnonzero(~np.isnan(experiment.cleaned_y()).any(axis=1))
@@ -94,7 +92,7 @@ def recent_past(model: "Forecaster", extra_rows: int = 0) -> Segment:
     return model.screening_.apply(tail, clock, first_row, hindsight_rows)
 
 
-def _fill_ragged_end(model: "Forecaster", past: Segment) -> Segment:
+def _fill_ragged_end(model: LearnedState, past: Segment) -> Segment:
     """Return the past, with predictions in the place of outputs that are reported later than the others.
 
     A run starts after a row with no gap, so it would otherwise pass over the newest values of those others.
@@ -113,7 +111,7 @@ def _fill_ragged_end(model: "Forecaster", past: Segment) -> Segment:
     return past
 
 
-def _interval_around(model: "Forecaster", path: _Path, level: float) -> Quantiles:
+def _interval_around(model: LearnedState, path: _Path, level: float) -> Quantiles:
     """Return the median and the bounds around one future, in the user's units."""
     target_transform = model.target_transform_
     predictions = target_transform.inverse_transform(path.z, path.offset)
@@ -131,7 +129,7 @@ def _widen_to_hold(interval: Quantiles, lower: Array, upper: Array) -> Quantiles
     return Quantiles(np.minimum(interval.lower, lower), interval.median, np.maximum(interval.upper, upper))
 
 
-def _extrapolation_margin(model: "Forecaster", inputs: Array) -> Array:
+def _extrapolation_margin(model: LearnedState, inputs: Array) -> Array:
     """Return what to add to each side of the interval, for each row of the inputs.
 
     Outside their known range the inputs may do anything. The series is allowed to move as far beyond its own
@@ -145,7 +143,7 @@ def _extrapolation_margin(model: "Forecaster", inputs: Array) -> Array:
 
 
 def _as_forecast(
-    model: "Forecaster", mean: Array, interval: Quantiles, level: float, time: pd.Index, notes: list[str]
+    model: LearnedState, mean: Array, interval: Quantiles, level: float, time: pd.Index, notes: list[str]
 ) -> Forecast:
     """Return the results in the form in which the user gave y."""
     lower = check_no_overflow(interval.lower.clip(model.floor_))
@@ -173,7 +171,7 @@ def _note_on_recent_change(changed_rows: int) -> str:
     )
 
 
-def _notes_on_the_floor(model: "Forecaster", path: _Path) -> list[str]:
+def _notes_on_the_floor(model: LearnedState, path: _Path) -> list[str]:
     """Return a note for each output whose forecast would have been below zero, but for the floor."""
     predictions = model.target_transform_.inverse_transform(path.z, path.offset)
     is_clipped = model.correction_.apply(predictions, path.ahead) < model.floor_

@@ -2,11 +2,12 @@
 
 from copy import copy
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from neurolab_ro.core.loops.runner import StepwiseRunner
+from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.scaled_series import ScaledSeries
@@ -14,14 +15,11 @@ from neurolab_ro.forecast.segment import Segment
 from neurolab_ro.forecast.simulation import mean_in_user_units
 from neurolab_ro.utils.types import Array
 
-if TYPE_CHECKING:
-    from neurolab_ro.forecast.forecaster import Forecaster
-
 
 class Simulator:
     """The loop that `model.start` returns. Calling `step` for each row of u gives what `simulate` gives."""
 
-    def __init__(self, model: "Forecaster", past: Segment) -> None:
+    def __init__(self, model: LearnedState, past: Segment) -> None:
         self.model = copy(model)  # Fitting the model again must not disturb this loop.
         unknown_input = np.full((1, past.u.shape[1]), np.nan)
         segment = past.with_future_inputs(unknown_input)

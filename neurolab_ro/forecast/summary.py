@@ -1,19 +1,17 @@
 """Describing a fitted forecaster in words and tables."""
 
 import textwrap
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
 from neurolab_ro.forecast.lag_notation import format_lagged_terms, format_lags
+from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.prediction import make_forecast
 from neurolab_ro.forecast.time_split import PART_NAMES, TRAINING
 from neurolab_ro.utils.types import Array
-
-if TYPE_CHECKING:
-    from neurolab_ro.forecast.forecaster import Forecaster
 
 Block: TypeAlias = str | pd.DataFrame
 """A section of the summary is a list of blocks, each of which is a paragraph or a table."""
@@ -40,7 +38,7 @@ class Summary(str):
         return str(self)
 
 
-def summarise(model: "Forecaster") -> Summary:
+def summarise(model: LearnedState) -> Summary:
     """Return the whole summary of a fitted forecaster."""
     outlier_blocks = outliers(model)
     if not outlier_blocks:
@@ -72,7 +70,7 @@ def as_text(block: Block) -> str:
 # The conclusion
 
 
-def conclusion(model: "Forecaster") -> list[str]:
+def conclusion(model: LearnedState) -> list[str]:
     """Return the verdict, and a paragraph on each thing that it does not cover."""
     paragraphs = [model.verdict_.conclusion]
     if model.level_has_moved_:
@@ -83,7 +81,7 @@ def conclusion(model: "Forecaster") -> list[str]:
     return paragraphs + _describe_late_inputs(model)
 
 
-def _describe_late_inputs(model: "Forecaster") -> list[str]:
+def _describe_late_inputs(model: LearnedState) -> list[str]:
     """Return a paragraph for each input that never moved in the training rows."""
     target_transform = model.target_transform_
     names = model.record_.inputs.labels("u")
@@ -99,7 +97,7 @@ def _describe_late_inputs(model: "Forecaster") -> list[str]:
     return paragraphs
 
 
-def _effect_in_user_units(model: "Forecaster", effect: Array) -> Array:
+def _effect_in_user_units(model: LearnedState, effect: Array) -> Array:
     """Return what an effect on the transformed outputs comes to, at the usual level of the training rows."""
     usual_z = np.zeros(len(effect))
     with_effect = model.target_transform_.inverse_transform(usual_z, offset=effect)
@@ -107,7 +105,7 @@ def _effect_in_user_units(model: "Forecaster", effect: Array) -> Array:
     return with_effect - without_effect
 
 
-def _forecast_notes(model: "Forecaster") -> tuple[str, ...]:
+def _forecast_notes(model: LearnedState) -> tuple[str, ...]:
     """Return the notes on a forecast over the horizon. With inputs there are none, as they need a future."""
     if model.record_.inputs.count > 0:
         return ()
@@ -119,7 +117,7 @@ def _forecast_notes(model: "Forecaster") -> tuple[str, ...]:
 # The outliers
 
 
-def outliers(model: "Forecaster") -> list[Block]:
+def outliers(model: LearnedState) -> list[Block]:
     """Return the outliers and what was done about them, or an empty list if there are none."""
     table = model.outliers_
     count = len(table)
@@ -143,7 +141,7 @@ def outliers(model: "Forecaster") -> list[Block]:
     return blocks
 
 
-def _describe_handling(model: "Forecaster") -> str:
+def _describe_handling(model: LearnedState) -> str:
     """Say whether the outliers were dropped, clipped or left as they are."""
     if model.clean:
         return "They were dropped, as asked, and treated as gaps."
@@ -159,7 +157,7 @@ def _describe_handling(model: "Forecaster") -> str:
 # The model
 
 
-def equation(model: "Forecaster") -> str:
+def equation(model: LearnedState) -> str:
     """Return an equation that shows which lags of which signals any of the members reads."""
     output_names = model.record_.outputs.labels("y")
     y_lags: set[int] = set()
@@ -176,7 +174,7 @@ def equation(model: "Forecaster") -> str:
     return f"{left_side} = f({', '.join(arguments)})"
 
 
-def _lags_of_input(model: "Forecaster", k: int) -> set[int]:
+def _lags_of_input(model: LearnedState, k: int) -> set[int]:
     """Return the lags at which input k acts on the forecast."""
     lags: set[int] = set()
     if not model.target_transform_.is_constant_input[k]:
@@ -187,7 +185,7 @@ def _lags_of_input(model: "Forecaster", k: int) -> set[int]:
     return lags
 
 
-def _describe_model(model: "Forecaster") -> str:
+def _describe_model(model: LearnedState) -> str:
     """Return a paragraph on the target transform, the floor and the ensemble."""
     sentences = [_describe_target_transform(model)]
     if model.period_ > 1 and model.target_transform_.period == 1:
@@ -202,7 +200,7 @@ def _describe_model(model: "Forecaster") -> str:
     return " ".join(sentences + _describe_hidden_layers(model))
 
 
-def _describe_hidden_layers(model: "Forecaster") -> list[str]:
+def _describe_hidden_layers(model: LearnedState) -> list[str]:
     """Return sentences on what the equation and the table of members do not show of the hidden layers."""
     leader = model.leader_
     sentences = []
@@ -214,7 +212,7 @@ def _describe_hidden_layers(model: "Forecaster") -> list[str]:
     return sentences
 
 
-def _describe_target_transform(model: "Forecaster") -> str:
+def _describe_target_transform(model: LearnedState) -> str:
     """Return a sentence that lists the steps from the user's units to those of the networks."""
     target_transform = model.target_transform_
     steps = []
@@ -231,7 +229,7 @@ def _describe_target_transform(model: "Forecaster") -> str:
     return f"First {', then '.join(steps)}."
 
 
-def _members_table(model: "Forecaster") -> pd.DataFrame:
+def _members_table(model: LearnedState) -> pd.DataFrame:
     """Return a table with a row for each member of the ensemble."""
     rows = []
     for member in model.members_:
@@ -253,7 +251,7 @@ def _members_table(model: "Forecaster") -> pd.DataFrame:
 # The rows
 
 
-def _parts_table(model: "Forecaster") -> pd.DataFrame:
+def _parts_table(model: LearnedState) -> pd.DataFrame:
     """Return the size and the use of each part. With one experiment, its first and last times are added."""
     counts = model.rows_
     uses = ["fitting the weights and the scaling", "choosing and stopping", "the verdict"]
@@ -266,7 +264,7 @@ def _parts_table(model: "Forecaster") -> pd.DataFrame:
     return table
 
 
-def _describe_rows(model: "Forecaster") -> str:
+def _describe_rows(model: LearnedState) -> str:
     """Return a paragraph on the split, the refit and the missing values."""
     experiments = model.record_.experiments
     sentences = []
@@ -293,20 +291,20 @@ def _describe_rows(model: "Forecaster") -> str:
 # The errors
 
 
-def _error_tables(model: "Forecaster") -> list[pd.DataFrame]:
+def _error_tables(model: LearnedState) -> list[pd.DataFrame]:
     """Return the table of test errors for each output, headed by its name."""
     names = model.record_.outputs.labels("y")
     return [model.verdict_.errors(output).rename_axis(columns=name) for output, name in enumerate(names)]
 
 
-def _describe_coverage(model: "Forecaster") -> str:
+def _describe_coverage(model: LearnedState) -> str:
     return (
         f"{DEFAULT_LEVEL:.0%} intervals that were sized on the validation rows held "
         f"{model.verdict_.coverage:.0%} of the test values. A forecast's intervals are sized on both parts."
     )
 
 
-def _describe_correlations(model: "Forecaster") -> list[Block]:
+def _describe_correlations(model: LearnedState) -> list[Block]:
     """Return a sentence on each correlation of the one-step errors, with their past or with an input."""
     verdict = model.verdict_
     if len(verdict.autocorrelation) < 2:

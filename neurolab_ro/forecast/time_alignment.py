@@ -5,12 +5,12 @@ must also have their outliers handled as they were at the fit.
 """
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from neurolab_ro.forecast.experiment import Experiment
+from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.segment import Segment
 from neurolab_ro.series.time_axis.dates import in_time_order, is_explicit_time_index
 from neurolab_ro.series.time_axis.timeline import Timeline
@@ -18,12 +18,9 @@ from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_integer
 
-if TYPE_CHECKING:
-    from neurolab_ro.forecast.forecaster import Forecaster
-
 
 def align_starting_rows(
-    model: "Forecaster", y: Array, u: Array, index: pd.Index | None, start: int | None
+    model: LearnedState, y: Array, u: Array, index: pd.Index | None, start: int | None
 ) -> Segment:
     """Check the rows from which a simulation starts, and return them aligned with the fitted series."""
     if len(y) < model.depth_:
@@ -37,7 +34,7 @@ def align_starting_rows(
 
 
 def align_experiment(
-    model: "Forecaster", experiment: Experiment, start: int | None, index: pd.Index | None = None
+    model: LearnedState, experiment: Experiment, start: int | None, index: pd.Index | None = None
 ) -> Segment:
     """Return the experiment as a segment that knows its place in the season, with its outliers handled.
 
@@ -77,7 +74,7 @@ def rows_on_timeline(index: pd.Index, timeline: Timeline) -> Indices:
     return rows_in_time_order[original_order]
 
 
-def _first_row(model: "Forecaster", y: Array, index: pd.Index | None, start: int | None) -> int | None:
+def _first_row(model: LearnedState, y: Array, index: pd.Index | None, start: int | None) -> int | None:
     """Return the row of the fitted series at which y begins. Only a model with no season may get None."""
     if start is not None:
         return check_integer("start", start, 0)
@@ -100,7 +97,7 @@ def _copy_dropped_outliers(fitted: Experiment, experiment: Experiment, first_row
     experiment.dropped[:shared_rows] = fitted.dropped[overlap] & is_same_value
 
 
-def _hindsight_rows(model: "Forecaster", y: Array) -> int:
+def _hindsight_rows(model: LearnedState, y: Array) -> int:
     """Return how many first rows are screened in hindsight. They are none, unless y is the fitted series."""
     rows = model.hindsight_
     fitted_y = model.record_.experiments[-1].y

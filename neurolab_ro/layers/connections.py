@@ -22,6 +22,7 @@ class Connection(Layer):
         raise NotImplementedError
 
     def layout(self, inputs: int) -> Layout:
+        """Give the functions A and c, and a list of the entries of A that are not zero."""
         matrix, shifts = self.linear_map(inputs)
         targets, sources = np.nonzero(matrix)
         constants = {
@@ -73,6 +74,7 @@ class Select(Connection):
         object.__setattr__(self, "columns", columns)
 
     def linear_map(self, inputs: int) -> tuple[Array, Array]:
+        """A holds the chosen rows of the identity matrix."""
         if max(self.columns) >= inputs:
             raise InputError(
                 f"{self} names column {max(self.columns)}, but its inputs are 0 to {inputs - 1}."
@@ -98,6 +100,7 @@ class Scale(Connection):
             object.__setattr__(self, name, tuple(values.tolist()))
 
     def linear_map(self, inputs: int) -> tuple[Array, Array]:
+        """A has the factors on its diagonal, and c holds the offsets."""
         if not {len(self.factor), len(self.offset)} <= {1, inputs}:
             raise InputError(
                 f"{self} has {inputs} inputs. Give one factor and one offset, or one for each input."
@@ -129,7 +132,18 @@ class Sum(Connection):
                 raise InputError(f"shares must hold one number for each of the {self.branches} branches.")
             object.__setattr__(self, "shares", tuple(shares.tolist()))
 
+    def check_branches(self, widths: list[int]) -> None:
+        """Refuse to follow a `Parallel` whose branches, of these widths, are not the ones that this adds."""
+        if len(widths) != self.branches:
+            raise InputError(
+                f"{self} adds {self.branches} branches, but the Parallel before it has {len(widths)}. "
+                f"Write Sum({len(widths)})."
+            )
+        if len(set(widths)) > 1:
+            raise InputError(f"Sum adds branches of equal width, but those before it have {widths} outputs.")
+
     def linear_map(self, inputs: int) -> tuple[Array, Array]:
+        """A is a row of identity matrices, each multiplied by the share of its branch."""
         outputs, left_over = divmod(inputs, self.branches)
         if left_over or not outputs:
             raise InputError(

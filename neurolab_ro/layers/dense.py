@@ -72,7 +72,8 @@ class Dense(NeuronLayer, DenseBlocks):
             ∂E/∂wⱼᵢ = ∂E/∂vⱼ · xᵢ      ∂E/∂bⱼ = ∂E/∂vⱼ
             ∂E/∂xᵢ = Σⱼ ∂E/∂vⱼ · wⱼᵢ
 
-        The textbooks' δⱼ is −∂E/∂vⱼ. This layer's `d_x` is the `d_y` of the layer before it.
+        The textbooks' δⱼ is −∂E/∂vⱼ. This layer's `d_x` is the `d_y` of the layer before it. Every gradient
+        is added to, since a value may reach the loss along several paths. The training loop clears them.
         """
         for j in range(len(v)):
             d_v[j] += d_y[j] * derivative(v[j], y[j], *neuron_settings)
@@ -102,6 +103,7 @@ class Dense(NeuronLayer, DenseBlocks):
             object.__setattr__(self, "mask", tuple(map(tuple, rows)))  # A description must not change.
 
     def layout(self, inputs: int) -> Layout:
+        """Ask the network for W, for b unless there is none, and for room for v."""
         return Layout(
             outputs=self.size,
             parameters={"weights": (self.size, inputs), "bias": (self.size if self.bias else 0,)},
@@ -110,6 +112,7 @@ class Dense(NeuronLayer, DenseBlocks):
         )
 
     def initial(self, inputs: int, rng: np.random.Generator) -> dict[str, Array]:
+        """Draw the first weights in the way that `start` names."""
         default = "nguyen_widrow" if self.neuron.active else "small_random"
         initializer = INITIALIZERS[self.start or default]
         mask = np.ones((self.size, inputs), dtype=bool) if self.mask is None else np.array(self.mask)

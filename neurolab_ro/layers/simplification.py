@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from neurolab_ro.core.layer import Identity, Layer
-from neurolab_ro.core.network import Network
+from neurolab_ro.core.network import LayerView, Network
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.engine.place import Place
 from neurolab_ro.layers.connections import Scale, Select, Sum
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.neurons import linear
+from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Array, Flags
 
 FOLDABLE = (Dense, Identity, Scale, Select, Sum)
@@ -31,7 +32,9 @@ class _Sums(NamedTuple):
     """Whether any path leads from a term to a signal. Its weight may still happen to be zero."""
 
 
-def simplify(network: Network, keep: Layer | None = None, *, fully_connected: bool = False) -> Network:
+def simplify(
+    network: Network, keep: Layer | LayerView | None = None, *, fully_connected: bool = False
+) -> Network:
     """Return a network of one dense layer, or two with a bypass, that computes what this one does.
 
     That is possible if it is made of `Dense`, `Identity`, `Scale`, `Select` and `Sum` layers, and its
@@ -51,6 +54,12 @@ def simplify(network: Network, keep: Layer | None = None, *, fully_connected: bo
     >>> [layer.size for layer in plain.layers], np.allclose(plain([0.3]), committee([0.3]))
     ([5, 1], True)
     """
+    if not isinstance(network, Network):
+        raise PartError(
+            "simplify takes a Network. Put the parts in one, as Network(2, [Parallel(a, b), Sum(2)])."
+        )
+    if isinstance(keep, LayerView):
+        keep = keep.description
     front = _front_layers(network)
     places = network.wiring.places[len(front) :]
     if not places or any(type(place.layer) not in FOLDABLE for place in places):

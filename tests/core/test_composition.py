@@ -145,6 +145,13 @@ def test_a_branch_has_no_targets_of_its_own():
         nl.train(net, rules.LMS(), X, np.hstack([X, D]))
 
 
+def test_the_parts_and_layers_of_a_frozen_network_are_frozen():
+    whole = nl.Network(2, [mlp(2, 2, 1), mlp(2, 1, 2)]).frozen()
+    assert all(layer.frozen for layer in whole.layers)
+    with pytest.raises(nl.InputError, match="Nothing here can learn"):
+        nl.train(whole.parts[1], rules.Adam(), X, D)
+
+
 def test_parts_are_views_of_the_whole():
     joined = nl.Network(2, [mlp(2, 2, 1), nl.Parallel(mlp(2, 1, 2), mlp(2, 1, 3))])
     joined.parts[2].parameters = 0
@@ -181,6 +188,18 @@ def test_it_is_saved_copied_and_shown_whole(tmp_path):
         (lambda: nl.Network(2, [nl.Parallel(Dense(1), Dense(2)), Sum(2)]), "equal width"),
         (lambda: nl.Network(2, [Select([2])]), "inputs are 0 to 1"),
         (lambda: nl.Network(2, [Scale([1, 2, 3])]), "one for each input"),
+        (lambda: nl.Network(1, [nl.Parallel(*[Identity()] * 4), Sum()]), r"Write Sum\(4\)"),
+        (lambda: nl.Network(1, [nl.Parallel(Dense(1), Dense(3)), Sum()]), "equal width"),
+        (lambda: nl.Network(1, [Dense(3), Sum()]), "equal width"),
+        (lambda: nl.Network(2, [mlp(2, 1, 0), mlp(1, 1, 0)], bypass=True), "must end at a layer"),
+        (lambda: nl.Network(2, mlp(2, 1, 0).layers), "belong to another network"),
+        (
+            lambda: nl.Network(1, [Feedback(1), Dense(1), Dense(1)]).before(2),
+            "feedback would lose its source",
+        ),
+        (lambda: mlp(2, 1, 0).after(2), "the limit is 1"),
+        (lambda: mlp(2, 1, 0).before(7), "the limit is 2"),
+        (lambda: layers.simplify(nl.Parallel(Identity())), "takes a Network"),
         (lambda: Select([]), "columns is empty"),
         (lambda: Sum(2, [1, 2, 3]), "one number for each"),
         (lambda: nl.train(mlp(2, 1, 0).frozen(), rules.Adam(), X, D), "Nothing here can learn"),

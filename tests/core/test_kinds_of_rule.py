@@ -119,3 +119,86 @@ class Elementwise(nl.NeuronLayer):
 def test_a_students_layer_can_call_any_neuron():
     assert_allclose(nl.Network(2, [Elementwise(neurons.sigmoid(slope=3))])(X), 1 / (1 + np.exp(-3 * X)))
     assert_array_equal(nl.Network(2, [Elementwise(neurons.step)])(X), X >= 0)
+
+
+def test_a_sample_rule_is_not_given_the_error_of_another_branch():
+    net = nl.Network(2, [nl.Parallel(layers.Dense(1), layers.Dense(1))])
+    with pytest.raises(nl.PartError, match="gives only some of them"):
+        nl.train(net, Chase(), X, np.hstack([D, -D]), layer=1)
+
+
+def test_epochs_of_your_own_cannot_change_frozen_weights():
+    class Careless(nl.Rule):
+        def epochs(self, task):
+            while True:
+                yield {"loss": 1.0}
+                task.network.parameters += 1
+
+    net = nl.Network(2, [layers.Dense(2, frozen=True), layers.Dense(1)])
+    frozen = net.layers[0].weights.copy()
+    with pytest.raises(nl.PartError, match=r"task\.free\(\)"):
+        nl.train(net, Careless(), X, D)
+    assert_array_equal(net.layers[0].weights, frozen)
+
+
+def returns_text(self, task):
+    yield {"loss": 1.0}
+    return "done"
+
+
+@pytest.mark.parametrize(
+    ("epochs", "message"),
+    [
+        (lambda self, task: {"loss": 1.0}, "must be a generator"),
+        (lambda self, task: (yield 1.0), "must yield a dictionary"),
+        (lambda self, task: (yield {"error": 1.0}), "must yield a dictionary"),
+        (returns_text, "member of nl.StopReason"),
+    ],
+)
+def test_a_slip_in_epochs_of_your_own_is_explained(epochs, message):
+    rule = type("Mine", (nl.Rule,), {"epochs": epochs})()
+    with pytest.raises(nl.PartError, match=message):
+        nl.train(nl.Network(2, [layers.Dense(1)]), rule, X, D)
+
+
+def test_epochs_of_your_own_may_simply_end():
+    rule = type("Once", (nl.Rule,), {"epochs": lambda self, task: (yield {"loss": 1.0})})()
+    assert nl.train(nl.Network(2, [layers.Dense(1)]), rule, X, D).stop_reason == "finished"
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"rate": 0.1, "change": staticmethod(lambda g, rate: -rate * g)}, "needs @dataclass"),
+        ({"change": lambda self, g: -g}, "@staticmethod"),
+        ({"running": "speed", "change": staticmethod(lambda g: -g)}, "with the comma"),
+        pytest.param({"change": staticmethod(lambda g: None)}, "returns nothing", marks=pytest.mark.compiled),
+    ],
+)
+def test_a_slip_in_a_gradient_rule_is_explained(members, message):
+    rule = type("Mine", (nl.GradientRule,), members)()
+    with pytest.raises(nl.PartError, match=message):
+        nl.train(nl.Network(2, [layers.Dense(1)]), rule, X, D)
+
+
+def rebinds(x, y):
+    y = 2 * x  # noqa: F841
+
+
+def ignores_the_settings(activation, x, y):
+    y[0] = activation(x[0])
+
+
+@pytest.mark.parametrize(
+    ("forward", "neuron", "message"),
+    [
+        (rebinds, neurons.tanh, "fill y in place"),
+        (ignores_the_settings, neurons.sigmoid(slope=5), "ignore its neuron's settings"),
+        (ignores_the_settings, np.tanh, "is not a neuron"),
+        pytest.param(lambda x, y: 2 * x, neurons.tanh, "returns an array", marks=pytest.mark.compiled),
+    ],
+)
+def test_a_slip_in_a_layer_is_explained(forward, neuron, message):
+    layer = type("Mine", (Elementwise,), {"forward": staticmethod(forward)})(neuron)
+    with pytest.raises(nl.PartError, match=message):
+        nl.Network(2, [layer])(X)

@@ -9,6 +9,7 @@
 | `levenberg_marquardt` | Damped Gauss–Newton steps |
 | `rtrl` | Real-time recurrent learning |
 | `temporal_backprop` | Wan's temporal backpropagation |
+| `own_epochs` | The checks on an algorithm that a user has written as a method `epochs` |
 
 They stand on three passes over the data: `forward_pass` gives the outputs, `bptt` the gradient, and
 `sensitivities` the Jacobian. `runner` runs those passes.

@@ -50,10 +50,10 @@ def bptt_loop(forward: Function, backward: Function, differentiate_loss: Functio
             copy(states[n], signals.state)
             forward(workspace.forward_arrays)
 
-            clear(gradients.all)
+            clear(gradients.of_signals)
             total_loss += differentiate_loss(signals.output, samples.d[row], gradients.output)
             for slot in range(len(d_next_state)):
-                gradients.all[signals.sources[slot]] += d_next_state[slot]
+                gradients.of_signals[signals.sources[slot]] += d_next_state[slot]
             backward(workspace.backward_arrays)
 
             if begins_sequence(samples, row):

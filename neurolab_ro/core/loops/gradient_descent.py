@@ -64,17 +64,18 @@ def online_loop(
         total_loss = 0.0
         batch_start = 0
         for n in range(len(rows)):
-            # The forward pass computes each layer's output.
+            # The row is put on the network's input, and each layer in turn computes its output.
             present(samples, rows[n], signals)
             forward(workspace.forward_arrays)
 
+            # The signals' gradients start from zero, while the weights' go on adding up over the batch.
             # The error at the output gives ∂E/∂y there. For the squared error it is y − d.
-            clear(gradients.all)
+            clear(gradients.of_signals)
             total_loss += differentiate_loss(signals.output, samples.d[rows[n]], gradients.output)
 
             # The backward pass hands that down from layer to layer, and adds ∂E/∂w to gradients.weights.
             backward(workspace.backward_arrays)
-            advance(signals)
+            advance(signals)  # In a network with memory, one time step passes.
 
             # At the end of a batch, the rule turns each weight's gradient into its change.
             rows_in_batch = n + 1 - batch_start
@@ -90,7 +91,8 @@ def online_loop(
 def weight_update(change: Function, setting_count: int) -> Function:
     """Return the step that changes every weight by the rule's `change`, and clears the summed gradient.
 
-    The settings, such as the rate, are in a `row` of the scheduler's `table`, or in its only row.
+    The settings, such as the rate, are in a `row` of the scheduler's `table`, or in its only row. `change` is
+    the rule's function behind a small adapter, which passes on just the values that the function names.
     """
     as_tuple = tuple_of(setting_count)
 

@@ -80,7 +80,11 @@ class NeuronSignals(NamedTuple):
 
 @cache
 def weight_by_weight(change: Function) -> Function:
-    """Return the `update` of a local rule, whose function `change` gives Δw for one weight."""
+    """Return the `update` of a local rule, whose function `change` gives Δw for one weight.
+
+    `change` is your function behind a small adapter. From w, x, `neuron` and `settings`, the adapter picks
+    just the values that your function names.
+    """
 
     def update(x: Array, d: Array, layer: LayerSignals, settings: Any) -> None:
         w = layer.w

@@ -78,11 +78,11 @@ def sensitivity_step(forward: Function, backward: Function) -> Function:
 
         now = row % len(recent)
         for k in range(len(tracked)):
-            clear(gradients.all)
+            clear(gradients.of_signals)
             clear(d_weights)
-            gradients.all[tracked[k]] = 1.0
+            gradients.of_signals[tracked[k]] = 1.0
             backward(workspace.backward_arrays)
-            _add_paths_through_the_state(gradients.all, links, recent, now, d_weights)
+            _add_paths_through_the_state(gradients.of_signals, links, recent, now, d_weights)
             copy(d_weights, recent[now, k])
 
         _fill_rows(signals.output, samples.d[row], recent[now], jacobian)

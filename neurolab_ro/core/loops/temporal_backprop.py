@@ -70,14 +70,16 @@ def temporal_backprop_loop(
                 row = stretch.first_row + t
                 present(samples, row, signals)
                 forward(workspace.forward_arrays)
-                clear(gradients.all)
+                clear(gradients.of_signals)
                 total_loss += differentiate_loss(signals.output, samples.d[row], gradients.output)
                 now = t % len(rings.signals)
                 copy(signals.all, rings.signals[now])
-                copy(gradients.all, rings.gradients[now])
+                copy(gradients.of_signals, rings.gradients[now])
                 advance(signals)
             copy(signals.all, rings.present_signals)
-            delayed_backward(t, stretch.length, rings, signals.all, gradients.all, workspace.backward_arrays)
+            delayed_backward(
+                t, stretch.length, rings, signals.all, gradients.of_signals, workspace.backward_arrays
+            )
             copy(rings.present_signals, signals.all)
             update(descent, gradients.weights, 1, table, t - stretch.begin)
         return total_loss

@@ -153,7 +153,7 @@ def inverse_input(r: float, y: float, before: float, a: float, b: Array) -> floa
 def first_predictive_input() -> Any:
     """Return the first input that a predictive controller gives to a plant at rest."""
     model = control.PlantModel.linear([0.5], [1])
-    controller = control.Predictive(model, n2=2, nu=1, penalty=0.75)
+    controller = control.Predictive(model, n2=2, nu=1, move_penalty=0.75)
     reference = 4
     return controller.step(reference, y=0)
 

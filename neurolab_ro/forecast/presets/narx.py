@@ -144,15 +144,15 @@ class NARX(Forecaster):
 
     def to_latex(self) -> str:
         """Return the exact equations and their numbers, as a LaTeX document."""
-        return write_equations(self, "latex")
+        return write_equations(self, self.neuron, "latex")
 
     def to_numpy(self) -> str:
         """Return the source of a function `simulate` that needs only NumPy, and answers as the model does."""
-        return write_equations(self, "numpy")
+        return write_equations(self, self.neuron, "numpy")
 
     def to_matlab(self) -> str:
         """Return the same function for MATLAB or Octave. Save it as narx_simulate.m."""
-        return write_equations(self, "matlab")
+        return write_equations(self, self.neuron, "matlab")
 
     # The settings
 
