@@ -140,8 +140,7 @@ def _checked_tables(weights: Array, x: Array) -> list[Array]:
     """Return both tables in the form that the loops are compiled for, provided that their widths agree."""
     if x.ndim != 2 or weights.ndim != 2 or x.shape[1] != weights.shape[1]:
         raise InputError(f"x has shape {x.shape} and the prototypes {weights.shape}. Give both one width.")
-    requirements = ("C_CONTIGUOUS", "WRITEABLE", "ALIGNED")
-    return [np.require(table, np.float64, requirements) for table in (weights, x)]
+    return [np.require(table, np.float64, ("C_CONTIGUOUS", "WRITEABLE", "ALIGNED")) for table in (weights, x)]
 
 
 def _refuse_overflow(distances: Array) -> None:

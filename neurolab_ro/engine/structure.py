@@ -75,7 +75,7 @@ def size_network(network: Subnetwork) -> Chain:
     if len(weighted) < 2:
         raise InputError("A bypass skips the hidden layers, and this network has none. Leave it out.")
     bypass = Bypass(source=weighted[0], target=weighted[-1])
-    if entries[bypass.target].layout is None:
+    if isinstance(entries[bypass.target].entry, Subnetwork):
         raise InputError(
             f"A bypass must end at a layer, and not at {entries[bypass.target].entry}. Use a shortcut "
             "instead, as in Parallel(hidden_part, layers.Identity())."

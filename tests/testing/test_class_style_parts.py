@@ -119,7 +119,7 @@ def test_a_rule_that_climbs_the_gradient_fails():
         (Unfinished(), "^Unfinished needs a static method update"),
         (UnfinishedDescent(), "^UnfinishedDescent needs a static method change"),
         (UpdateWithSelf(), "^UpdateWithSelf.update must be a @staticmethod"),
-        (ChangeWithSelf(), "^change names 'self'"),
+        (ChangeWithSelf(), "^change must be a @staticmethod"),
         (UnknownName(), "UnknownName names 'speed'"),
     ],
 )

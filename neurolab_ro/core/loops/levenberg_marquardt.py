@@ -52,7 +52,7 @@ class NetworkErrors:
         if len(self.free) > MAX_WEIGHTS:
             raise InputError(
                 f"{rule_name} takes at most {MAX_WEIGHTS:,} weights, and this network has "
-                f"{len(self.free):,}. Use a smaller network, or a first-order rule such as rules.Adam."
+                f"{len(self.free):,}. Use a smaller network, or a rule such as rules.Backprop or rules.Adam."
             )
         self.columns = None if is_free.all() else is_free
         self.weights = task.network.parameters.copy()
