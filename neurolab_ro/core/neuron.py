@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import Any, Self, overload
 
 import numpy as np
@@ -82,6 +83,12 @@ class Neuron:
         arguments = ", ".join(["v", *map(repr, self.values)])
         return caller("v", (Call(self.function, arguments),))
 
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Pickle a built-in neuron as its name and its settings."""
+        if is_library_code(self.function.__code__):
+            return _built_in_neuron, (self.function.__module__, self.name, self.settings)
+        return super().__reduce_ex__(protocol)
+
     def __repr__(self) -> str:
         if self.values == _default_values(self.function):
             return self.name
@@ -124,6 +131,11 @@ def neuron(
         return made
 
     return decorate(function) if function else decorate
+
+
+def _built_in_neuron(module: str, name: str, settings: dict[str, float]) -> Neuron:
+    original = getattr(import_module(module), name)
+    return original if settings == original.settings else original(**settings)
 
 
 def _check_signatures(function: Function, derivative: Function | None) -> None:

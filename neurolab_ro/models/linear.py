@@ -54,6 +54,7 @@ class _SingleLayer(Estimator):
         finally:  # A fit that is interrupted keeps what it has learned.
             if whitening is not None:
                 layer = self.network_.layers[0]
+                # The layer has learned W·(A·x) for the symmetric whitening matrix A. That equals (W·A)·x.
                 layer.weights = whitening.apply(layer.weights)
 
     def _train_all_epochs(self, x: Array, d: Array) -> None:

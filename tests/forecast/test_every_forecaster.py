@@ -177,3 +177,9 @@ def test_a_windowed_forecaster_says_what_it_lacks():
         nl.plots.report(model.fit(Y), model.forecast(2))
     with pytest.raises(nl.InputError, match="saved without its series"):
         nl.load(Path(__file__).parents[1] / "saved" / "WindowForecaster.npz").forecast(2)
+
+
+def test_a_windowed_forecaster_does_not_use_old_weights_with_new_settings():
+    model = nl.forecast.SplitForecaster(12).fit(nl.datasets.airline())
+    with pytest.raises(nl.NotFittedError):
+        model.set_params(period=6).forecast(3)

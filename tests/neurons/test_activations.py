@@ -1,5 +1,7 @@
 import pickle
+from copy import deepcopy
 
+import joblib
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal, assert_array_max_ulp
@@ -50,3 +52,9 @@ def test_a_malformed_neuron_is_named():
         nl.neuron(derivative=lambda v: 1)(lambda v: v)
     with pytest.raises(nl.InputError, match="no setting 'gain'"):
         neurons.sigmoid(gain=2)
+
+
+def test_a_copy_of_a_neuron_can_be_pickled_and_hashed():
+    steep = neurons.sigmoid(slope=2)
+    assert pickle.loads(pickle.dumps(steep)) == steep
+    assert joblib.hash(deepcopy(steep)) == joblib.hash(steep) != joblib.hash(neurons.sigmoid)

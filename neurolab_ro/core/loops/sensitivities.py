@@ -5,6 +5,9 @@
 s is an output, or any other signal that the network remembers. One backward pass, started from a 1 at s,
 gives both partial derivatives. The state holds earlier values of such signals, whose total derivatives were
 found at earlier steps. Without memory only the first term is left.
+
+For example, y(t) = w·y(t − 1) has one tracked signal, y, and its state has one slot, which holds y at lag 1.
+The backward pass gives ∂y/∂w = y(t − 1) and ∂y/∂state = w, so dy(t)/dw = y(t − 1) + w·dy(t − 1)/dw.
 """
 
 import math
@@ -46,15 +49,20 @@ class Sensitivities(NamedTuple):
         """Start from zero. Only the given run of the network's weights is followed."""
         network.data.require_targets()
         wiring = network.wiring
-        position = {signal: k for k, signal in enumerate(range(wiring.output.start, wiring.output.stop))}
+        outputs = range(wiring.output.start, wiring.output.stop)
+        remembered = [recurrence.signal for recurrence in wiring.recurrences]
+        tracked = list(dict.fromkeys([*outputs, *remembered]))  # This drops repeats, and keeps the order.
+        position_in_tracked = {signal: k for k, signal in enumerate(tracked)}
+
         links = np.empty((len(wiring.recurrences), len(Recurrence._fields)), dtype=np.intp)
         longest_lag = 0
         for n, (slot, signal, lag) in enumerate(wiring.recurrences):
-            links[n] = (slot, position.setdefault(signal, len(position)), lag)
+            links[n] = (slot, position_in_tracked[signal], lag)
             longest_lag = max(longest_lag, lag)
+
         d_weights = network.workspace.gradients.weights[weights]
-        recent = np.zeros((longest_lag + 1, len(position), len(d_weights)))
-        return cls(np.array(list(position), dtype=np.intp), links, recent, d_weights)
+        recent = np.zeros((longest_lag + 1, len(tracked), len(d_weights)))
+        return cls(np.array(tracked, dtype=np.intp), links, recent, d_weights)
 
     def rows_per_call(self, network: BoundNetwork) -> int:
         """Return how many rows a compiled loop may take, now that each costs several backward passes."""
@@ -78,10 +86,12 @@ def sensitivity_step(forward: Function, backward: Function) -> Function:
 
         now = row % len(recent)
         for k in range(len(tracked)):
+            # A backward pass from a 1 at this signal gives its two partial derivatives.
             clear(gradients.of_signals)
             clear(d_weights)
             gradients.of_signals[tracked[k]] = 1.0
             backward(workspace.backward_arrays)
+            # Adding the paths through the state makes the total derivative, which later steps will need.
             _add_paths_through_the_state(gradients.of_signals, links, recent, now, d_weights)
             copy(d_weights, recent[now, k])
 

@@ -228,8 +228,10 @@ class Timeline(Saveable):
         rows = np.asarray(rows)
         matching = [season for season in origin._seasons if season.matches(period)]
         if matching and matching[-1].phase is not None and rows.size > 0:
-            longest = matching[-1]
-            t = longest.count_rows(self._clock_at(rows), origin._clock[:1], period)
+            longest_season = matching[-1]
+            local_times = self._clock_at(rows)
+            local_time_of_origin = origin._clock[:1]
+            t = longest_season.count_rows(local_times, local_time_of_origin, period)
         else:
             t = (rows + origin._row_nearest_start_of(self)).astype(float)
         return wrap_negative_times(t, period)

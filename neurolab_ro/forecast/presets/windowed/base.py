@@ -69,6 +69,14 @@ class PointForecaster(Model):
         """Return the predictions of the `steps` rows after the series."""
         raise NotImplementedError
 
+    def set_params(self, **changes: Any) -> Self:
+        """Change the named settings. What was learned does not suit the new ones, so it is forgotten."""
+        super().set_params(**changes)
+        if changes:
+            for name in [name for name in vars(self) if name.endswith("_")]:
+                delattr(self, name)
+        return self
+
     def fit(self, y: Any, u: Any = None) -> Self:
         """Learn from one series y, which is an array or a pandas object. There can be no inputs u."""
         self._refuse_inputs(u)
@@ -170,6 +178,8 @@ class PointForecaster(Model):
             )
         if name.endswith("_") and not name.startswith("_"):
             self._check_fitted()
+        if name == "leader_":
+            raise _UnavailableError(f"A {kind} has no ensemble of networks to draw. That needs nl.NARX().")
         if name in ("record_", "outlier_flags_"):
             raise _UnavailableError(
                 f"This {kind} was saved without its series. Call forecast_after(y, steps), or fit it again."
