@@ -105,8 +105,9 @@ class Layer:
             sizes.extend(shape)
         if layout.memory:
             sizes.append(layout.memory.depth)
+        description = f"Each size in the layout of {name}"
         for size in sizes:
-            check_integer(f"Each size in the layout of {name}", size, 0)
+            check_integer(description, size, 0)
         names = ["x", "y", "state", *layout.work, *layout.parameters]
         if len(set(names)) < len(names):
             raise PartError(f"The layout of {name} gives one name to two arrays, among {names}. Rename one.")

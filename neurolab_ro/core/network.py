@@ -65,13 +65,13 @@ class Network(Saveable):
         parts: list[Network] = []
         description = Subnetwork(check_integer("inputs", inputs, 0), _describe(layers, parts), bool(bypass))
         self._set_up(description)
-        is_given = np.zeros(len(self._parameters), dtype=bool)
+        layers_of_parts: set[int] = set()
         for part, wired in zip(parts, self.wiring.parts, strict=True):
             self._parameters[wired.parameters] = part.parameters
-            is_given[wired.parameters] = True
+            layers_of_parts.update(wired.layers)
         rng = check_random_state(random_state)
-        for place in self.wiring.places:
-            if not any(is_given[span.where].any() for span in place.parameters.values()):
+        for k, place in enumerate(self.wiring.places):
+            if k not in layers_of_parts:
                 for name, values in place.layer.initial(place.inputs, rng).items():
                     place.view(name, self._parameters)[...] = values
 

@@ -56,7 +56,7 @@ class Task:
     def free(self) -> Flags:
         """Flag the network's parameters that may change."""
         free = self.network.wiring.free(None if self.layer is None else [self.layer])
-        if not free.any():
+        if not np.count_nonzero(free):
             raise InputError("Nothing here can learn: the layers are frozen or have no weights.")
         return free
 

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from neurolab_ro.engine.compilation import kernel
-from neurolab_ro.engine.gram import CACHE_LINE
 from neurolab_ro.engine.layer_binding import Buffers
 from neurolab_ro.engine.layer_functions import backward_of, is_batched
+from neurolab_ro.engine.vectors import CACHE_LINE
 from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.utils.data import Data, split_rows
 from neurolab_ro.utils.types import Array, Flags, Function, Indices

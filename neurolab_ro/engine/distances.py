@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurolab_ro.engine.compilation import WORK_PER_CALL, kernel
+from neurolab_ro.engine.vectors import aligned_empty
 from neurolab_ro.utils.data import split_rows
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Indices
@@ -100,7 +101,7 @@ def nearest_prototypes(weights: Array, x: Array) -> Nearest:
     weights, x = _checked_tables(weights, x)
     winners = np.zeros(len(x), dtype=np.intp)
     distances = np.empty(len(x))
-    tile = np.empty((x.shape[1] + 1, ROWS_PER_TILE))
+    tile = aligned_empty((x.shape[1] + 1) * ROWS_PER_TILE).reshape(-1, ROWS_PER_TILE)
     rows_per_call = max(WORK_PER_CALL // weights.size, ROWS_PER_TILE)
     for rows in split_rows(len(x), rows_per_call):
         _find_nearest(weights, x[rows], tile, winners[rows], distances[rows])
@@ -140,7 +141,12 @@ def _checked_tables(weights: Array, x: Array) -> list[Array]:
     """Return both tables in the form that the loops are compiled for, provided that their widths agree."""
     if x.ndim != 2 or weights.ndim != 2 or x.shape[1] != weights.shape[1]:
         raise InputError(f"x has shape {x.shape} and the prototypes {weights.shape}. Give both one width.")
-    return [np.require(table, np.float64, ("C_CONTIGUOUS", "WRITEABLE", "ALIGNED")) for table in (weights, x)]
+    return [_as_compiled(weights), _as_compiled(x)]
+
+
+def _as_compiled(table: Array) -> Array:
+    is_ready = table.dtype == np.float64 and table.flags.carray  # That flag means contiguous and writable.
+    return table if is_ready else np.array(table, dtype=np.float64, order="C")
 
 
 def _refuse_overflow(distances: Array) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg.blas import dsyrk
 
 from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.engine.vectors import CACHE_LINE, aligned_empty
 from neurolab_ro.utils.types import Array
 
 PANEL = 448
@@ -14,8 +15,6 @@ NARROW = 400
 """Up to this many columns, the loops below are faster than BLAS."""
 TILE = 4
 """Columns are multiplied four by four, so that sixteen sums share eight loads from memory."""
-CACHE_LINE = 8
-"""The floats in one line of the processor's cache."""
 
 Four = tuple[float, float, float, float]
 
@@ -25,9 +24,7 @@ class Gram:
 
     def __init__(self, columns: int) -> None:
         self.products = np.zeros((columns, columns), order="F")
-        space = np.empty(_round_up(min(columns, NARROW), TILE) * PANEL + CACHE_LINE)
-        misalignment = -(space.ctypes.data // space.itemsize) % CACHE_LINE
-        self._space = space[misalignment:]  # It begins on a cache line.
+        self._space = aligned_empty(_round_up(min(columns, NARROW), TILE) * PANEL)
 
     def add(self, a: Array) -> None:
         """Add AᵀA for one block of rows."""

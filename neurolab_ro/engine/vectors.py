@@ -1,9 +1,21 @@
-"""Two steps that compiled loops take again and again.
+"""Vectors for compiled loops: making one, and two steps that the loops take again and again.
 
-They are loops over numbers because numba compiles those many times faster than `target[:] = source`.
+The steps are loops over numbers because numba compiles those many times faster than `target[:] = source`.
 """
 
+import numpy as np
+
 from neurolab_ro.utils.types import Array
+
+CACHE_LINE = 8
+"""The floats in one line of the processor's cache."""
+
+
+def aligned_empty(length: int) -> Array:
+    """Return a new vector that begins on a cache line. A loop over another may be slower by half."""
+    space = np.empty(length + CACHE_LINE)
+    start = -(space.ctypes.data // space.itemsize) % CACHE_LINE
+    return space[start : start + length]
 
 
 def copy(source: Array, target: Array) -> None:

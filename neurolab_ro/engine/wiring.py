@@ -33,9 +33,10 @@ MAX_STATE = 2_000_000
 
 
 class Part(NamedTuple):
-    """A network inside another, and where its weights lie among the other's."""
+    """A network inside another, and where its layers and its weights lie among the other's."""
 
     description: Subnetwork
+    layers: range
     parameters: slice
 
 
@@ -94,7 +95,7 @@ class Wiring:
         self._wire_state()
         self.exists = self._connections()
         """For each parameter, whether the layer's mask allows it."""
-        self.absent = np.flatnonzero(~self.exists)
+        self.absent = (~self.exists).nonzero()[0]
 
     def _take_signals(self, shape: tuple[int, ...]) -> Span:
         start = self.signal_count
@@ -159,11 +160,13 @@ class Wiring:
             # Its input already has a place, so the bypass leaves from a copy, which can be put anywhere.
             copier = size_layer(self._identity, sized.inputs)
             chain = Chain([copier, *chain.entries], Bypass(1, chain.bypass.target + 1))
+        first_layer = len(self.places)
         first_parameter = self.parameter_count
         self._wire_network(chain, x, _Context(y, context.frozen or sized.entry.frozen, context.depth + 1))
         if context.depth == 0:
             description = replace(sized.entry, frozen=True) if context.frozen else sized.entry
-            self.parts.append(Part(description, slice(first_parameter, self.parameter_count)))
+            layers = range(first_layer, len(self.places))
+            self.parts.append(Part(description, layers, slice(first_parameter, self.parameter_count)))
 
     def _wire_branches(self, sized: Sized, x: slice, y: slice, context: _Context) -> None:
         """Let every branch read x, and write its own share of y."""
@@ -178,7 +181,8 @@ class Wiring:
             raise InputError(
                 f"This network has {self.parameter_count:,} weights; the limit is {MAX_NUMBERS:,}."
             )
-        check_integer("The number of this network's signals", self.signal_count, 0, MAX_NUMBERS)
+        if self.signal_count > MAX_NUMBERS:
+            raise InputError(f"This network has {self.signal_count:,} signals; the limit is {MAX_NUMBERS:,}.")
 
     def _wire_state(self) -> None:
         """Give each memory its slots. At every step, slot s takes its next value from signal `sources[s]`."""

@@ -22,6 +22,8 @@ SHORT_ARRAY = 10_000
 
 def check_integer(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
     """Return `value` as an int, provided that it is a whole number from `least` to `most`."""
+    if type(value) is int and least <= value <= most:  # This is the usual case, and the quickest to test.
+        return value
     if isinstance(value, bool) or not isinstance(value, int | Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     if int(value) > most:

@@ -30,7 +30,10 @@ THEIRS = {"activation": "tanh", "batch_size": 32, "max_iter": EPOCHS}
 
 class Interpolator:
     def fit(self, x, y):
-        self.predict = RBFInterpolator(x, y, kernel="gaussian", epsilon=1 / (0.2 * 2**0.5), degree=-1)
+        self.surface = RBFInterpolator(x, y, kernel="gaussian", epsilon=1 / (0.2 * 2**0.5), degree=-1)
+
+    def predict(self, x):
+        return self.surface(x)
 
 
 def artlib_peer(name, **settings):
