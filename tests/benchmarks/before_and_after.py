@@ -1,4 +1,4 @@
-"""Our own times in another checkout and in this one, row by row, in one run. The peers are left out.
+"""Our own times in another checkout and in this one, row by row, in one run. The peers are not timed.
 
 python tests/benchmarks/before_and_after.py OTHER_CHECKOUT [SCRIPT ...]
 
@@ -30,9 +30,10 @@ def serve(script, *arguments):
 
     channel, sys.stdout = sys.stdout, Path(os.devnull).open("w")  # noqa: SIM115
 
-    def side_by_side(contestants, **_):
+    def side_by_side(contestants, seconds=None, rounds=None):
+        for contestant in contestants.values():  # Some scripts compare the peers' results with ours.
+            contestant()
         work = next(iter(contestants.values()))
-        work()
         print("ready", file=channel, flush=True)
         while input() == "run":
             best, began = float("inf"), perf_counter()
