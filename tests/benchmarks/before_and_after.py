@@ -3,7 +3,8 @@
 python tests/benchmarks/before_and_after.py OTHER_CHECKOUT [SCRIPT ...]
 
 Each checkout runs its own copy of a script in a process of its own. The two take turns at every row, and each
-keeps its best processor time. A ratio above 1 means that this checkout is slower.
+keeps its best processor time. BLAS has one thread, since an idle one spins and would be counted. A ratio above
+1 means that this checkout is slower.
 """
 
 import os
@@ -55,7 +56,7 @@ def start(checkout, name, arguments):
     if not script.exists():
         script = Path(__file__).with_name(script.name)
     command = [sys.executable, __file__, "--serve", script, *arguments]
-    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    environment = os.environ | {"PYTHONPATH": str(checkout), "OPENBLAS_NUM_THREADS": "1"}
     return subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
     )

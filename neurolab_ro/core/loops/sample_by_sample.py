@@ -17,7 +17,7 @@ import numpy as np
 from neurolab_ro.core.loops.runner import layer_inputs
 from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.rule import Epochs, Rule, Task, arithmetic_advice
-from neurolab_ro.engine.compilation import jitable, kernel
+from neurolab_ro.engine.compilation import RepeatedKernel, jitable, kernel
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.overriding import is_library_code
 from neurolab_ro.engine.place import Place
@@ -261,29 +261,31 @@ class SampleLearner:
         )
         """The loop before it is compiled, which another loop may call."""
         self.loop = _compiled(self.plain_loop)
+        self.repeated_loop = RepeatedKernel(self.loop)
 
     def learn(self, rows: Indices) -> float:
         """Learn from the given rows, and return their summed loss."""
-        return self._learn(rows, self.targets, self.binding.network)
+        rows = np.ascontiguousarray(rows, dtype=np.intp)
+        return self._learn(self.repeated_loop.call, rows, self.targets, self.binding.network)
 
-    def _learn(self, rows: Indices, targets: Array, network: Any) -> float:
+    def _learn(self, loop: Function, rows: Indices, targets: Array, network: Any) -> float:
         layer = self.binding.signals
         noise = self.task.rng.random((len(rows), len(layer.y))) if self.binding.needs_noise else NO_TABLE
         arguments = RuleArguments(self.scheduler.take(len(rows)), noise, self.others)
-        total_loss = self.loop(rows, targets, network, layer, arguments, True)
+        total_loss = loop(rows, targets, network, layer, arguments, True)
         self.binding.apply_masks()
         return total_loss
 
     def slide(self, signal: Array, d: Array, y: Array) -> None:
         """Learn from a window that slides along a signal, and fill y with the outputs before each update."""
         targets = d if self.rule.supervised else np.empty((len(d), 0))
-        self._learn(np.arange(len(d)), targets, self.binding.sliding_along(signal, d, y))
+        self._learn(self.loop, np.arange(len(d)), targets, self.binding.sliding_along(signal, d, y))
 
     def loss(self, about_rows: int | None = None) -> float:
         """Return the mean loss, with nothing learned, over all rows or about so many evenly spaced ones."""
         rows = self.task.data.order()
         if about_rows and self.binding.can_skip_rows:
-            rows = rows[:: math.ceil(len(rows) / about_rows)]
+            rows = rows[:: math.ceil(len(rows) / about_rows)].copy()
         arguments = RuleArguments(NO_TABLE, NO_TABLE, self.others)
         total_loss = 0.0
         for piece in split_rows(len(rows), self.rows_per_call):
