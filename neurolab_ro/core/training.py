@@ -290,7 +290,8 @@ def _check_validation(network: Network, rule: Rule, validation: Any) -> Data:
 def _run_to_resume(network: Network, rule: Rule, layer: int | None) -> dict[str, Any]:
     """Return what the last run left, if it used this rule on this layer and ended on these weights."""
     last_run = network.learning
-    if last_run.get("rule") != repr(rule) or last_run.get("layer") != layer:
+    last_weights = last_run.get("weights")
+    if not isinstance(last_weights, np.ndarray) or last_weights.tobytes() != network.parameters.tobytes():
         return {}
-    has_same_weights = np.array_equal(last_run.get("weights", ()), network.parameters)
-    return last_run if has_same_weights and isinstance(last_run.get("state"), dict) else {}
+    is_same_task = last_run.get("rule") == repr(rule) and last_run.get("layer") == layer
+    return last_run if is_same_task and isinstance(last_run.get("state"), dict) else {}

@@ -261,7 +261,8 @@ class RepeatedKernel:
 
     def _call_and_remember(self, *arguments: Any) -> Any:
         result = self.compiled(*arguments)
-        versions = list(getattr(self.compiled, "overloads", {}).values())
+        # numba keeps them in an OrderedDict, whose own `values` would take long to hash the types again.
+        versions = list(dict.values(getattr(self.compiled, "overloads", {})))
         # If there is just one compiled version, it is the one that these arguments chose.
         self.call = versions[0].entry_point if len(versions) == 1 else self.compiled
         return result

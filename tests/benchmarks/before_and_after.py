@@ -3,8 +3,8 @@
 python tests/benchmarks/before_and_after.py OTHER_CHECKOUT [SCRIPT ...]
 
 Each checkout runs its own copy of a script in a process of its own. The two take turns at every row, and each
-keeps its best processor time. BLAS has one thread, since an idle one spins and would be counted. A ratio above
-1 means that this checkout is slower.
+keeps its best processor time. BLAS has one thread, since an idle one spins and would be counted. A ratio
+above 1 means that this checkout is slower.
 """
 
 import os

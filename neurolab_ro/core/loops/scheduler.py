@@ -1,6 +1,7 @@
 """The values of a rule's settings over time, for those that are schedules and those that are not."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from neurolab_ro.core.rule import Rule, Schedule, Task
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.validation import is_all_finite
 
 
 class Scheduler:
@@ -42,14 +44,12 @@ class Scheduler:
 
     def _check(self, name: str, values: Array, t: Array) -> None:
         """Refuse a schedule that leaves the range which the rule allows for this setting."""
-        is_finite = np.isfinite(values)
-        if not is_finite.all():
-            raise InputError(
-                f"The schedule for {name} is not finite at t = {t[~is_finite][0]:g}. t starts at 0."
-            )
+        if not is_all_finite(values):
+            first_time = t[~np.isfinite(values)][0]
+            raise InputError(f"The schedule for {name} is not finite at t = {first_time:g}. t starts at 0.")
         for extreme in (values.min(), values.max()):
             try:
-                self.rule.with_settings(**{name: float(extreme)})
+                replace(self.rule, **{name: float(extreme)})  # A rule checks its settings when it is made.
             except InputError as error:
                 raise InputError(f"A schedule went too far: {error}") from None
 
