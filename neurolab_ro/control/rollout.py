@@ -20,7 +20,7 @@ from neurolab_ro.control.approximator import Approximator
 from neurolab_ro.core.layer import Layer, Layout, Memory
 from neurolab_ro.core.loops.forward_pass import forward_loop
 from neurolab_ro.core.loops.runner import StepwiseRunner
-from neurolab_ro.core.loops.sensitivities import Sensitivities, jacobian_loop, sensitivity_step
+from neurolab_ro.core.loops.sensitivities import Sensitivities, jacobian_loop
 from neurolab_ro.core.network import Network
 from neurolab_ro.engine.compilation import bind
 from neurolab_ro.series.scaling import Scaling
@@ -182,7 +182,7 @@ class Rollout:
         """Return the loop that fills `_jacobian`. It follows only the first weights, which are the moves."""
         rows = runner.data.order()
         sensitivities = Sensitivities.of(runner, weights=slice(self._moves))
-        run = jacobian_loop(sensitivity_step(runner.forward, runner.backward))
+        run = jacobian_loop(runner.forward, runner.backward)
         return bind(run, rows, runner.samples, runner.workspace, sensitivities, self._jacobian)
 
     def start_from(self, ys: Sequence[float], us: Sequence[float], offset: float) -> None:

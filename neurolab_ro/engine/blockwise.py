@@ -14,7 +14,7 @@ import numpy as np
 
 from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.engine.layer_binding import Buffers
-from neurolab_ro.engine.layer_functions import backward_of, is_batched
+from neurolab_ro.engine.layer_functions import backward_function, is_batched
 from neurolab_ro.engine.vectors import CACHE_LINE
 from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.utils.data import Data, split_rows
@@ -163,7 +163,7 @@ class _Block:
     def _backward(self, d_parameters: Array) -> _BackwardPass:
         layers = range(len(self.wiring.places) - 1, self.wiring.first_backward - 1, -1)
         for k in layers:
-            backward_of(self.wiring.places[k].layer)  # This explains why, if the layer has no gradient.
+            backward_function(self.wiring.places[k].layer)  # This explains why, if the layer has no gradient.
         return _BackwardPass(d_parameters, self._bind("backward_block", layers, d_parameters))
 
     @cached_property

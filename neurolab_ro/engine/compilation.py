@@ -24,7 +24,7 @@ from numba.extending import register_jitable
 from neurolab_ro.engine.digests import STAND_IN, attribute_names, describe, digest, global_names
 from neurolab_ro.engine.overriding import is_library_code
 from neurolab_ro.engine.part_errors import explain_error
-from neurolab_ro.engine.pipelines import LibraryCompiler, UserCompiler
+from neurolab_ro.engine.pipelines import LibraryCompiler, LoopCompiler, UserCompiler
 from neurolab_ro.utils.errors import CompileError
 from neurolab_ro.utils.types import Function
 
@@ -40,7 +40,11 @@ _LIBRARY_OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "_nrt": False,
 }
-_LOOP_OPTIONS: dict[str, Any] = _LIBRARY_OPTIONS | {"nogil": True, "no_cfunc_wrapper": True}
+_LOOP_OPTIONS: dict[str, Any] = _LIBRARY_OPTIONS | {
+    "nogil": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": LoopCompiler,
+}
 _USER_OPTIONS: dict[str, Any] = {"fastmath": set(), "error_model": "numpy", "_nrt": True}
 _KNOWN_TO_NUMBA = {"numpy", "scipy", "numba", *sys.stdlib_module_names}
 _INTERPRETED: bool = numba.config.DISABLE_JIT  # type: ignore[attr-defined]

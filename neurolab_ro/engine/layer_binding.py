@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurolab_ro.engine.compilation import WORK_PER_CALL
-from neurolab_ro.engine.generated import Call, argument_names, caller
-from neurolab_ro.engine.layer_functions import backward_of, forward_of
+from neurolab_ro.engine.generated import argument_names
+from neurolab_ro.engine.layer_functions import LayerFunction, backward_function, chain, forward_function
 from neurolab_ro.engine.place import Place
 from neurolab_ro.engine.vectors import copy
 from neurolab_ro.engine.wiring import Wiring
@@ -38,6 +38,10 @@ class Buffers:
         names = argument_names(function)
         if hasattr(function, "__self__"):
             names = names[1:]
+        return self.named(names, place, needs_d_x)
+
+    def named(self, names: tuple[str, ...], place: Place, needs_d_x: bool) -> tuple[Any, ...]:
+        """Return what a layer knows by each of these names."""
         return tuple([needs_d_x if name == "needs_d_x" else self.find(name, place) for name in names])
 
     def find(self, name: str, place: Place) -> Any:
@@ -131,24 +135,25 @@ class BoundNetwork:
             signals, signals[wiring.input], signals[wiring.output], self.state, wiring.sources
         )
         self.rows_per_call = WORK_PER_CALL // (len(parameters) + wiring.signal_count + OVERHEAD_PER_ROW)
-        functions = {k: forward_of(place.layer) for k, place in enumerate(wiring.places)}
+        functions = {k: forward_function(place.layer) for k, place in enumerate(wiring.places)}
         self.forward, self.forward_arrays = self._chain(functions)
 
-    def _chain(self, functions: dict[int, Function]) -> Pass:
+    def _chain(self, functions: dict[int, LayerFunction]) -> Pass:
         """Chain the given function of each layer, in the order given."""
-        calls = []
+        chained = chain(tuple(functions.values()))
         arrays = []
-        for n, (k, function) in enumerate(functions.items()):
+        for k, names in zip(functions, chained.names, strict=True):
             needs_d_x = self.to_input or k > self.wiring.first_backward
-            calls.append(Call(function, f"*arrays[{n}]"))
-            arrays.append(self.buffers.arguments(function, self.wiring.places[k], needs_d_x))
-        return Pass(caller("arrays", tuple(calls)), tuple(arrays))
+            arrays.append(self.buffers.named(names, self.wiring.places[k], needs_d_x))
+        return Pass(chained.function, tuple(arrays))
 
     @cached_property
     def _backward_pass(self) -> Pass:
         places = self.wiring.places
         first = 0 if self.to_input else self.wiring.first_backward
-        return self._chain({k: backward_of(places[k].layer) for k in reversed(range(first, len(places)))})
+        return self._chain(
+            {k: backward_function(places[k].layer) for k in reversed(range(first, len(places)))}
+        )
 
     @property
     def backward(self) -> Function:

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from functools import cache
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from neurolab_ro.engine.compilation import jitable
 from neurolab_ro.engine.digests import only_rebinds
-from neurolab_ro.engine.generated import Call, argument_names, caller
+from neurolab_ro.engine.generated import Call, argument_names, caller, indexed
 from neurolab_ro.engine.overriding import distance, is_library_class, overrides
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Function
@@ -23,8 +23,28 @@ SIZE_METHODS = ("layout", "__post_init__")
 """The methods that decide how large a layer's arrays are."""
 
 
+class LayerFunction(NamedTuple):
+    """One of a layer's functions, and those of its arguments that are functions too, such as the activation.
+
+    These are fixed before compiling, so that they are inlined.
+    """
+
+    function: Function
+    fixed: tuple[tuple[str, Function], ...]
+
+
 def forward_of(layer: Layer) -> Function:
-    """Return the layer's `forward`, ready to compile."""
+    """Return the layer's `forward`, ready to compile, with the arguments that are functions filled in."""
+    return jitable(_partial(forward_function(layer)))
+
+
+def backward_of(layer: Layer) -> Function:
+    """Return the layer's `backward` in the same form."""
+    return jitable(_partial(backward_function(layer)))
+
+
+def forward_function(layer: Layer) -> LayerFunction:
+    """Return the layer's `forward`, checked."""
     forward = _prepared(layer, "forward", "Write it as a static method that fills y.")
     if overrides(layer, "forward"):
         _check_users_forward(layer)
@@ -42,8 +62,8 @@ def _check_users_forward(layer: Any) -> None:
         raise PartError(f"{name} would ignore its neuron's settings. Call activation(v, *neuron_settings).")
 
 
-def backward_of(layer: Layer) -> Function:
-    """Return the layer's `backward`, ready to compile, provided that it was written for its `forward`."""
+def backward_function(layer: Layer) -> LayerFunction:
+    """Return the layer's `backward`, provided that it was written for its `forward`."""
     if inherits_another_backward(layer):
         raise PartError(
             f"{type(layer).__name__} has no backward function for its own forward, and an inherited one "
@@ -59,7 +79,7 @@ def inherits_another_backward(layer: Layer) -> bool:
     return has_backward and distance(layer, "forward") < distance(layer, "backward")
 
 
-def _prepared(layer: Layer, name: str, advice: str) -> Function:
+def _prepared(layer: Layer, name: str, advice: str) -> LayerFunction:
     """Check one of a layer's two functions, and return a copy that compiled code can call."""
     function = getattr(layer, name, None)
     if function is None:
@@ -67,24 +87,48 @@ def _prepared(layer: Layer, name: str, advice: str) -> Function:
     if hasattr(function, "__self__"):
         raise PartError(f"{type(layer).__name__}.{name} must be a @staticmethod, without self.")
     # The library's functions trust its own layouts. Under a user's layout, their indices are checked.
-    return jitable(_with_functions_filled_in(layer, function), checked=overrides(layer, *SIZE_METHODS))
-
-
-def _with_functions_filled_in(layer: Layer, function: Function) -> Function:
-    """Fix the arguments that name a function of the layer, such as its activation, so that they inline."""
-    functions = {}
-    for name in argument_names(function):
-        value = getattr(layer, name, None)
+    checked = overrides(layer, *SIZE_METHODS)
+    fixed = []
+    for argument in argument_names(function):
+        value = getattr(layer, argument, None)
         if isinstance(value, FunctionType):
-            functions[name] = value
-    return _partial(function, **functions) if functions else function
+            fixed.append((argument, jitable(value, checked)))
+    return LayerFunction(jitable(function, checked), tuple(fixed))
 
 
 @cache
-def _partial(function: Function, /, **functions: Function) -> Function:
+def _partial(layer_function: LayerFunction) -> Function:
+    """Return a function that takes only the arguments which are not fixed."""
+    function, fixed = layer_function
+    if not fixed:
+        return function
     names = argument_names(function)
-    signature = ", ".join(name for name in names if name not in functions)
-    return caller(signature, (Call(function, ", ".join(names)),), **functions)
+    signature = ", ".join(name for name in names if name not in dict(fixed))
+    return caller(signature, (Call(function, ", ".join(names)),), **dict(fixed))
+
+
+class Chained(NamedTuple):
+    """A function that calls layers' functions in turn, and the names of the arrays that it needs for each."""
+
+    function: Function
+    names: tuple[tuple[str, ...], ...]
+
+
+@cache
+def chain(layer_functions: tuple[LayerFunction, ...]) -> Chained:
+    """Chain these functions. The result takes one tuple, which holds a tuple of arrays for each."""
+    calls = []
+    functions = {}
+    all_names = []
+    for n, (function, fixed) in enumerate(layer_functions):
+        names = tuple(name for name in argument_names(function) if name not in dict(fixed))
+        sources = indexed(f"arrays[{n}]", names)
+        for name, value in fixed:
+            sources[name] = f"{name}_of_{n}"
+            functions[sources[name]] = value
+        calls.append(Call(function, ", ".join(sources[name] for name in argument_names(function))))
+        all_names.append(names)
+    return Chained(caller("arrays", tuple(calls), **functions), tuple(all_names))
 
 
 def is_batched(layer: Layer) -> bool:

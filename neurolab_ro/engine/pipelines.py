@@ -5,6 +5,7 @@ representation. There a function is a set of numbered *blocks*, each a list of s
 between, and each statement assigns the result of one operation to one variable.
 """
 
+import gc
 import math
 import operator
 from collections.abc import Callable
@@ -47,6 +48,22 @@ class Operation(NamedTuple):
 
     function: Any
     operands: list[Any]
+
+
+class LoopCompiler(Compiler):
+    """Compiles a whole loop, with Python's garbage collector paused.
+
+    Compiling makes so many small objects that the collector would search all of memory several times.
+    """
+
+    def compile_extra(self, func: Any) -> Any:
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(func)
+        finally:
+            if was_enabled:
+                gc.enable()
 
 
 class LibraryCompiler(Compiler):

@@ -11,7 +11,7 @@ import numpy as np
 
 from neurolab_ro.core.loops.gradient_descent import Descent, WeightUpdater
 from neurolab_ro.core.loops.runner import StepwiseRunner
-from neurolab_ro.core.loops.sensitivities import Sensitivities, sensitivity_step
+from neurolab_ro.core.loops.sensitivities import Sensitivities, sensitivity_loop
 from neurolab_ro.core.rule import Epochs
 from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.engine.layer_binding import Samples, Workspace
@@ -43,7 +43,7 @@ def rtrl_loop(differentiate: Function, learn_from_row: Function) -> Function:
     ) -> float:
         total_loss = 0.0
         for n in range(len(rows)):
-            differentiate(samples, rows[n], workspace, sensitivities, jacobian)
+            differentiate(rows[n : n + 1], samples, workspace, sensitivities, jacobian)
             copy(workspace.signals.output, y[n])
             total_loss += learn_from_row(learner, n, jacobian, y[n], samples.d[rows[n]])
         return total_loss
@@ -66,7 +66,7 @@ class RealTimeLearner:
         self.runner = runner
         self.sensitivities = Sensitivities.of(runner)
         self.jacobian = np.empty((wiring.outputs, wiring.parameter_count + 1))
-        self.loop = rtrl_loop(sensitivity_step(runner.forward, runner.backward), learn_from_row)
+        self.loop = rtrl_loop(sensitivity_loop(runner.forward, runner.backward), learn_from_row)
 
     def learn(self, rows: Indices, learner: Any) -> tuple[float, Array]:
         """Learn from the rows. Return their summed loss, and the outputs before each update."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from neurolab_ro.core.loops.bptt import bptt_loop, output_gradient
 from neurolab_ro.core.loops.forward_pass import forward_loop
-from neurolab_ro.core.loops.sensitivities import ALL_WEIGHTS, Sensitivities, jacobian_loop, sensitivity_step
+from neurolab_ro.core.loops.sensitivities import ALL_WEIGHTS, Sensitivities, jacobian_loop
 from neurolab_ro.core.loss import Loss
 from neurolab_ro.engine.blockwise import BlockwiseRunner, can_run_in_blocks
 from neurolab_ro.engine.compilation import RepeatedKernel
@@ -84,7 +84,7 @@ class StepwiseRunner(BoundNetwork):
         steps = min(JACOBIAN_ROWS // outputs, sensitivities.rows_per_call(self), len(self.data.x))
         steps = max(steps, 1)
         block = np.empty((steps * outputs, len(sensitivities.d_weights) + 1))
-        fill = jacobian_loop(sensitivity_step(self.forward, self.backward))
+        fill = jacobian_loop(self.forward, self.backward)
         for rows in self.data.batches(steps):
             fill(rows, self.samples, self.workspace, sensitivities, block)
             filled = block[: len(rows) * outputs]

@@ -70,33 +70,39 @@ class Sensitivities(NamedTuple):
 
 
 @cache
-def sensitivity_step(forward: Function, backward: Function) -> Function:
-    """Return the step that runs one row, and fills a row of [J | e] for each output."""
+def sensitivity_loop(forward: Function, backward: Function) -> Function:
+    """Return the loop that runs the rows, and fills a row of [J | e] for each output at each of them.
+
+    It is not compiled yet, so that the loop of real-time learning can call it too.
+    """
 
     def differentiate(
-        samples: Samples, row: int, workspace: Workspace, sensitivities: Sensitivities, jacobian: Array
+        rows: Indices, samples: Samples, workspace: Workspace, sensitivities: Sensitivities, jacobian: Array
     ) -> None:
         signals = workspace.signals
         gradients = workspace.gradients
         tracked, links, recent, d_weights = sensitivities
-        present(samples, row, signals)
-        if begins_sequence(samples, row):
-            _forget(recent)
-        forward(workspace.forward_arrays)
+        for n in range(len(rows)):
+            row = rows[n]
+            present(samples, row, signals)
+            if begins_sequence(samples, row):
+                _forget(recent)
+            forward(workspace.forward_arrays)
 
-        now = row % len(recent)
-        for k in range(len(tracked)):
-            # A backward pass from a 1 at this signal gives its two partial derivatives.
-            clear(gradients.of_signals)
-            clear(d_weights)
-            gradients.of_signals[tracked[k]] = 1.0
-            backward(workspace.backward_arrays)
-            # Adding the paths through the state makes the total derivative, which later steps will need.
-            _add_paths_through_the_state(gradients.of_signals, links, recent, now, d_weights)
-            copy(d_weights, recent[now, k])
+            now = row % len(recent)
+            for k in range(len(tracked)):
+                # A backward pass from a 1 at this signal gives its two partial derivatives.
+                clear(gradients.of_signals)
+                clear(d_weights)
+                gradients.of_signals[tracked[k]] = 1.0
+                backward(workspace.backward_arrays)
+                # Adding the paths through the state makes the total derivative, which later steps will need.
+                _add_paths_through_the_state(gradients.of_signals, links, recent, now, d_weights)
+                copy(d_weights, recent[now, k])
 
-        _fill_rows(signals.output, samples.d[row], recent[now], jacobian)
-        advance(signals)
+            first_free_row = n * len(signals.output)
+            _fill_rows(signals.output, samples.d[row], recent[now], jacobian[first_free_row:])
+            advance(signals)
 
     return differentiate
 
@@ -133,14 +139,6 @@ def _fill_rows(y: Array, d: Array, derivatives: Array, jacobian: Array) -> None:
 
 
 @cache
-def jacobian_loop(differentiate: Function) -> Function:
-    """Return the loop that fills a block of [J | e], with a row for each output at each step."""
-
-    def run(
-        rows: Indices, samples: Samples, workspace: Workspace, sensitivities: Sensitivities, block: Array
-    ) -> None:
-        outputs = len(workspace.signals.output)
-        for n in range(len(rows)):
-            differentiate(samples, rows[n], workspace, sensitivities, block[n * outputs : (n + 1) * outputs])
-
-    return kernel(run)
+def jacobian_loop(forward: Function, backward: Function) -> Function:
+    """Return `sensitivity_loop`, compiled."""
+    return kernel(sensitivity_loop(forward, backward))
