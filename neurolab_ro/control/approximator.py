@@ -13,7 +13,7 @@ import numpy as np
 
 from neurolab_ro.core.loops.runner import StepwiseRunner
 from neurolab_ro.core.network import Network
-from neurolab_ro.engine.compilation import bind, kernel
+from neurolab_ro.engine.compilation import bind, cached_kernel
 from neurolab_ro.engine.vectors import clear
 from neurolab_ro.layers.simplification import is_linear
 from neurolab_ro.series.scaling import Scaling
@@ -24,8 +24,6 @@ from neurolab_ro.utils.types import Array, Flags, Function
 MIN_SQUARED_GRADIENT = 1e-12
 """This is added to a gradient's squared length, so that a step of learning never divides by zero."""
 
-_cached_kernel = cache(kernel)
-
 
 class CompilableCall(NamedTuple):
     """A function that compiled code can call, and the arguments to call it with."""
@@ -35,7 +33,7 @@ class CompilableCall(NamedTuple):
 
     def compiled(self) -> Function:
         """Return the function, compiled and with its arguments fixed."""
-        return bind(_cached_kernel(self.function), *self.arguments)
+        return bind(cached_kernel(self.function), *self.arguments)
 
 
 class _ForwardArrays(NamedTuple):

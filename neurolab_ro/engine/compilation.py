@@ -13,7 +13,7 @@ the library's functions that they call, and `pipelines` guards their whole numbe
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -200,6 +200,12 @@ def kernel(function: Function) -> Function:
     with suppress(RuntimeError):  # If no folder is writable, the loop is compiled in every process instead.
         compiled.enable_caching()
     return compiled
+
+
+@cache
+def cached_kernel(function: Function) -> Function:
+    """Return the same compiled loop every time, for a function that other loops also call uncompiled."""
+    return kernel(function)
 
 
 class _UserKernel:

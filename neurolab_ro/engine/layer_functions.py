@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from neurolab_ro.engine.compilation import jitable
 from neurolab_ro.engine.digests import only_rebinds
-from neurolab_ro.engine.generated import Call, argument_names, caller, indexed
+from neurolab_ro.engine.generated import Call, adapter, argument_names, caller, indexed
 from neurolab_ro.engine.overriding import distance, is_library_class, overrides
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Function
@@ -31,6 +31,11 @@ class LayerFunction(NamedTuple):
 
     function: Function
     fixed: tuple[tuple[str, Function], ...]
+
+    def other_arguments(self) -> tuple[str, ...]:
+        """Return the names of the arguments that are not fixed."""
+        fixed_names = {name for name, _ in self.fixed}
+        return tuple(name for name in argument_names(self.function) if name not in fixed_names)
 
 
 def forward_of(layer: Layer) -> Function:
@@ -102,9 +107,9 @@ def _partial(layer_function: LayerFunction) -> Function:
     function, fixed = layer_function
     if not fixed:
         return function
-    names = argument_names(function)
-    signature = ", ".join(name for name in names if name not in dict(fixed))
-    return caller(signature, (Call(function, ", ".join(names)),), **dict(fixed))
+    signature = ", ".join(layer_function.other_arguments())
+    sources = {name: name for name in argument_names(function)}
+    return adapter(signature, function, sources, **dict(fixed))
 
 
 class Chained(NamedTuple):
@@ -120,8 +125,9 @@ def chain(layer_functions: tuple[LayerFunction, ...]) -> Chained:
     calls = []
     functions = {}
     all_names = []
-    for n, (function, fixed) in enumerate(layer_functions):
-        names = tuple(name for name in argument_names(function) if name not in dict(fixed))
+    for n, layer_function in enumerate(layer_functions):
+        function, fixed = layer_function
+        names = layer_function.other_arguments()
         sources = indexed(f"arrays[{n}]", names)
         for name, value in fixed:
             sources[name] = f"{name}_of_{n}"

@@ -18,7 +18,7 @@ from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.loss import CROSS_ENTROPY, LOSSES, attach_loss
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Epochs, Report, Rule, Task, arithmetic_advice
-from neurolab_ro.engine.compilation import RepeatedKernel, jitable, kernel
+from neurolab_ro.engine.compilation import RepeatedKernel, cached_kernel, jitable, kernel
 from neurolab_ro.engine.generated import argument_names, tuple_of
 from neurolab_ro.engine.layer_binding import Samples, Workspace, advance, present
 from neurolab_ro.engine.rule_binding import bind_change
@@ -221,9 +221,6 @@ class WeightUpdater:
         )
 
 
-_compiled = cache(kernel)
-
-
 def _online_epochs(updater: WeightUpdater, batch_size: int) -> Epochs:
     """Run `online_loop` over all rows, again and again. Report the mean loss before the updates."""
     task = updater.task
@@ -254,7 +251,7 @@ def _mini_batch_epochs(updater: WeightUpdater, batch_size: int) -> Epochs:
     """Find each batch's gradient in one go, as matrix products or through time, and then update."""
     task = updater.task
     runner = make_runner(updater.wiring, updater.weights, task.data)
-    update = RepeatedKernel(_compiled(updater.update))
+    update = RepeatedKernel(cached_kernel(updater.update))
     yield {"loss": runner.loss(updater.loss) / updater.terms}
     while True:
         total_loss = 0.0
@@ -274,7 +271,7 @@ def _whole_batch_epochs(updater: WeightUpdater) -> Epochs:
     """Take one step an epoch, on the gradient of all rows. Report the loss after the step."""
     task = updater.task
     objective = Objective(task, updater.rule)
-    update = _compiled(updater.update)
+    update = cached_kernel(updater.update)
     descent = updater.descent._replace(weight_decay=0.0)  # The objective's gradient includes the decay.
     while True:
         evaluation = objective(updater.weights)

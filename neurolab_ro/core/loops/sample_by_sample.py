@@ -17,7 +17,7 @@ import numpy as np
 from neurolab_ro.core.loops.runner import layer_inputs
 from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.rule import Epochs, Rule, Task, arithmetic_advice
-from neurolab_ro.engine.compilation import RepeatedKernel, jitable, kernel
+from neurolab_ro.engine.compilation import RepeatedKernel, cached_kernel, jitable
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.overriding import is_library_code
 from neurolab_ro.engine.place import Place
@@ -62,10 +62,6 @@ def sample_loop(
         return total_loss
 
     return learn
-
-
-_compiled = cache(kernel)
-"""Compiles a loop, and gives the same result whenever it is asked for that loop again."""
 
 
 class NeuronSignals(NamedTuple):
@@ -260,7 +256,7 @@ class SampleLearner:
             self.binding.respond, self.binding.settings_at, update, rule.supervised, jitable(loss.function)
         )
         """The loop before it is compiled, which another loop may call."""
-        self.loop = _compiled(self.plain_loop)
+        self.loop = cached_kernel(self.plain_loop)
         self.repeated_loop = RepeatedKernel(self.loop)
 
     def learn(self, rows: Indices) -> float:
