@@ -31,7 +31,6 @@ from neurolab_ro.forecast.record import Record, pair_experiments
 from neurolab_ro.forecast.refit import FinalEnsemble, Retrain, final_trends, refit
 from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.forecast.runs import Runs
-from neurolab_ro.forecast.saved_names import with_current_names
 from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.simulation import predict_closed_loop, predict_open_loop
@@ -46,6 +45,7 @@ from neurolab_ro.series.time_axis.dates import in_time_order, in_time_order_toge
 from neurolab_ro.utils.data import is_several
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.model import Model, raise_not_fitted
+from neurolab_ro.utils.saving import with_current_names
 from neurolab_ro.utils.types import Array, Seed
 from neurolab_ro.utils.validation import check_choice, check_integer, check_number, check_random_state
 

@@ -2,16 +2,7 @@
 
 from typing import Any, ClassVar, Self
 
-from neurolab_ro.utils.saving import Saveable
-
-
-def with_current_names(saved: dict[str, Any], current_names: dict[str, str]) -> dict[str, Any]:
-    """Return the saved values, with each name that appears in `current_names` replaced by its entry there.
-
-    >>> with_current_names({"transform": "log", "period": 12}, {"transform": "kind"})
-    {'kind': 'log', 'period': 12}
-    """
-    return {current_names.get(name, name): value for name, value in saved.items()}
+from neurolab_ro.utils.saving import Saveable, with_current_names
 
 
 class HasRenamedFields(Saveable):

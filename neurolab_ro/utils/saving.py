@@ -36,3 +36,12 @@ def saved_fields(part: Any) -> dict[str, Any]:
             "Make the class a @dataclass(frozen=True), with its settings as fields."
         )
     return {field.name: getattr(part, field.name) for field in fields(part) if field.init}
+
+
+def with_current_names(saved: dict[str, Any], current_names: dict[str, str]) -> dict[str, Any]:
+    """Return the saved values, with each name that appears in `current_names` replaced by its entry there.
+
+    >>> with_current_names({"transform": "log", "period": 12}, {"transform": "kind"})
+    {'kind': 'log', 'period': 12}
+    """
+    return {current_names.get(name, name): value for name, value in saved.items()}

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from neurolab_ro.control.controllers.migration import rename_state
+from neurolab_ro.control.controllers.migration import STATE_NAMES
 from neurolab_ro.control.limits import UNLIMITED, Limits, check_limits
 from neurolab_ro.control.settings import CompletesSettings
 from neurolab_ro.utils.errors import DivergenceError, InputError
 from neurolab_ro.utils.model import Model
+from neurolab_ro.utils.saving import with_current_names
 from neurolab_ro.utils.validation import check_array, check_number
 
 Reference = Sequence[float]
@@ -129,5 +130,5 @@ class Controller(CompletesSettings, Model):
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        rename_state(saved["learned"])
+        saved["learned"] = with_current_names(saved["learned"], STATE_NAMES)
         return super().from_saved(saved)

@@ -1,7 +1,5 @@
 """What is needed to open the controllers in files from earlier releases."""
 
-from typing import Any
-
 import numpy as np
 
 from neurolab_ro.control.model import PlantModel
@@ -23,13 +21,6 @@ RINGING_REAL_PART = -0.7
 EXPERIMENT_ROWS = 200
 ROW_STRIDE = 7
 """They looked for such a zero at every seventh row of an experiment of 200 rows."""
-
-
-def rename_state(state: dict[str, Any]) -> None:
-    """Give the entries of a saved controller's state the names of its attributes."""
-    for saved_name, name in STATE_NAMES.items():
-        if saved_name in state:
-            state[name] = state.pop(saved_name)
 
 
 def horizon_of_older_file(model: PlantModel) -> int:
