@@ -1,4 +1,4 @@
-"""This package holds the bundled series, and functions that generate examples."""
+"""This package holds the bundled series, images and text, and functions that generate examples."""
 
 from lazy_loader import attach_stub
 

@@ -11,5 +11,8 @@ from .generators import clouds as clouds
 from .generators import logic_gate as logic_gate
 from .generators import moons as moons
 from .generators import rings as rings
+from .handwriting import mnist as mnist
+from .text import Corpus as Corpus
+from .text import shakespeare as shakespeare
 from .user_files import read_series as read_series
 from .user_files import read_table as read_table
