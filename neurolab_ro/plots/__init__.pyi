@@ -3,6 +3,7 @@ from .animation import animate as animate
 from .competitive import prototypes as prototypes
 from .competitive import som_grid as som_grid
 from .competitive import u_matrix as u_matrix
+from .confusion import confusion_matrix as confusion_matrix
 from .control import closed_loop as closed_loop
 from .control import validation as validation
 from .correlations import correlogram as correlogram
@@ -18,12 +19,15 @@ from .forecasts import response as response
 from .hidden_units import workings as workings
 from .hinton_diagrams import hinton as hinton
 from .html_report import report as report
+from .image_grids import images as images
 from .launcher import playground as playground
 from .memories import energy as energy
 from .memories import patterns as patterns
 from .memories import settling as settling
 from .narx_diagram import architecture as architecture
 from .network_diagrams import network_diagram as network_diagram
+from .regression_lines import regression as regression
+from .roc_curves import roc as roc
 from .statistics import components as components
 from .statistics import overview as overview
 from .statistics import summed_returns as summed_returns

@@ -1,35 +1,25 @@
 """Write one self-contained web page about a fitted forecaster and its forecast."""
 
-import base64
-import io
-import warnings
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
-from neurolab_ro import __version__
 from neurolab_ro.forecast import summary
 from neurolab_ro.plots.correlations import residual_correlations
 from neurolab_ro.plots.figures import panels
 from neurolab_ro.plots.forecasts import error_growth, forecast_fan, held_out_run, response
 from neurolab_ro.plots.narx_diagram import architecture
 from neurolab_ro.plots.training import training_curves
+from neurolab_ro.plots.web_pages import render_page, to_data_url
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast import Forecast, Forecaster
-
-TEMPLATE_PATH = Path(__file__).with_name("report.html.jinja")
 
 MAX_TABLE_ROWS = 100
 """The page's table lists no more steps of the forecast than this."""
 
 DIAGRAM_SIZE = (7, 4.8)
-
-SVG_SETTINGS: dict[Any, str] = {"svg.fonttype": "none", "svg.hashsalt": "0"}
-"""Text stays text, which the browser's fonts draw. With a fixed salt, a figure always gives one file."""
 
 
 def report(model: "Forecaster", forecast: "Forecast", source: str = "") -> str:
@@ -37,18 +27,15 @@ def report(model: "Forecaster", forecast: "Forecast", source: str = "") -> str:
 
     `source` says where the series came from, and is printed under the title.
     """
-    from jinja2 import Environment
-
     output_names = model.record_.outputs.labels("y")
     history = model.history_
-    training_image = None if history is None else _to_data_url(training_curves(history))
+    training_image = None if history is None else to_data_url(training_curves(history))
     output_images = [_images_of_output(model, forecast, output) for output in range(len(output_names))]
     # The first sentence of the conclusion is the verdict, which has its own place on the page.
     cautions = [*summary.conclusion(model)[1:], *forecast.notes]
 
-    environment = Environment(autoescape=True, trim_blocks=True)
-    template = environment.from_string(TEMPLATE_PATH.read_text(encoding="utf-8"))
-    return template.render(
+    return render_page(
+        "report.html.jinja",
         output_names=output_names,
         source=source,
         verdict=model.verdict_,
@@ -59,10 +46,9 @@ def report(model: "Forecaster", forecast: "Forecast", source: str = "") -> str:
         table=forecast.to_frame().head(MAX_TABLE_ROWS),
         sections=model.summary().sections,
         output_images=output_images,
-        diagram_image=_to_data_url(_open_and_closed_loop(model)),
+        diagram_image=to_data_url(_open_and_closed_loop(model)),
         training_image=training_image,
         model=repr(model),
-        version=__version__,
     )
 
 
@@ -72,11 +58,11 @@ def _images_of_output(model: "Forecaster", forecast: "Forecast", output: int) ->
     errors_by_method = {method: errors[:, output] for method, errors in verdict.by_horizon.items()}
     error_table = pd.DataFrame(errors_by_method, index=range(1, verdict.steps + 1))
     return {
-        "forecast": _to_data_url(forecast_fan(forecast, output=output)),
-        "run": _to_data_url(held_out_run(model, output)),
-        "growth": _to_data_url(error_growth(error_table)),
-        "response": _to_data_url(response(model, output)),
-        "correlations": _to_data_url(residual_correlations(model, output)),
+        "forecast": to_data_url(forecast_fan(forecast, output=output)),
+        "run": to_data_url(held_out_run(model, output)),
+        "growth": to_data_url(error_growth(error_table)),
+        "response": to_data_url(response(model, output)),
+        "correlations": to_data_url(residual_correlations(model, output)),
     }
 
 
@@ -85,14 +71,3 @@ def _open_and_closed_loop(model: "Forecaster") -> Figure:
     architecture(model, ax=open_loop_ax)
     architecture(model, closed=True, ax=closed_loop_ax)
     return figure
-
-
-def _to_data_url(figure: Figure) -> str:
-    """Return an address that holds the whole figure as an SVG image, and close the figure."""
-    image = io.BytesIO()
-    with plt.rc_context(SVG_SETTINGS), warnings.catch_warnings():
-        # It does not matter if matplotlib's font lacks a letter, because the browser draws the text.
-        warnings.filterwarnings("ignore", "Glyph")
-        figure.savefig(image, format="svg", metadata={"Date": None})
-    plt.close(figure)
-    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
