@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from neurolab_ro import __version__
+from neurolab_ro.cli.classify import classify
 from neurolab_ro.cli.course import lesson, lessons, playground, problems
 from neurolab_ro.cli.describe import describe
 from neurolab_ro.cli.forecast import forecast
@@ -30,10 +31,10 @@ class _GroupWithPlainErrors(click.Group):
 
 @click.group(
     cls=_GroupWithPlainErrors,
-    commands=[forecast, describe, lessons, lesson, problems, playground],
+    commands=[forecast, classify, describe, lessons, lesson, problems, playground],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)
 def main() -> None:
-    """Learn how neural networks work, and forecast with them."""
+    """Learn how neural networks work, and forecast and classify with them."""
     begin()

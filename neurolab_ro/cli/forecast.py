@@ -3,13 +3,12 @@
 import warnings
 from operator import attrgetter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from neurolab_ro.cli.reading import file_options, read_input
-from neurolab_ro.cli.result_files import ResultFiles, out_option
+from neurolab_ro.cli.reading import file_options, read_input, split_names
+from neurolab_ro.cli.result_files import ResultFiles, model_bytes, out_option
 
 if TYPE_CHECKING:
     from neurolab_ro.forecast import Forecast, Forecaster
@@ -87,8 +86,7 @@ def forecast(
     from neurolab_ro.cli.compile_notice import announce_compilation
     from neurolab_ro.cli.future_inputs import split_at_last_value
 
-    input_names = [name for name in inputs.split(",") if name.strip()]
-    table = read_input(file, input_names, **reading_options)
+    table = read_input(file, split_names(inputs), **reading_options)
     y, u, u_future = split_at_last_value(table, steps)
     if u_future is not None:
         steps = len(u_future)
@@ -131,13 +129,9 @@ def _file_contents(model: "Forecaster", result: "Forecast", source: str) -> dict
     """Return the bytes of each result file by its name. `source` says where the series came from."""
     from neurolab_ro.plots.html_report import report
 
-    with TemporaryDirectory() as folder:
-        model_path = Path(folder) / "model.npz"
-        model.save(model_path)
-        model_bytes = model_path.read_bytes()
     csv_text = result.to_frame().to_csv(index_label="time", lineterminator="\n")
     return {
         "forecast.csv": csv_text.encode(),
         "report.html": report(model, result, source).encode(),
-        "model.npz": model_bytes,
+        "model.npz": model_bytes(model),
     }

@@ -27,20 +27,26 @@ OXYGEN_DESCRIPTION = (
     "(the LR04 stack of Lisiecki and Raymo, 2005)."
 )
 
-_FILE_OPTIONS = [
-    click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)),
-    click.option("--column", metavar="NAME", help="This column, or row, holds the series."),
-    click.option("--time", metavar="NAME", help="This column holds the times. Give none to count rows."),
+_TABLE_OPTIONS = [
     click.option(
         "--where", metavar="NAME=VALUE", multiple=True, help="Keep only the rows that have this value."
     ),
     click.option(
         "--decimal", type=click.Choice([".", ","]), help="Give the decimal mark, if it is in doubt."
     ),
+    click.option("--missing", metavar="MARK", multiple=True, help="This mark also means a missing value."),
+    click.option("--encoding", metavar="NAME", help="Give the text's encoding, such as cp1250."),
+    click.option(
+        "--sheet", metavar="NAME", help="Read this sheet of a workbook. By default it is the fullest."
+    ),
+]
+_FILE_OPTIONS = [
+    click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)),
+    click.option("--column", metavar="NAME", help="This column, or row, holds the series."),
+    click.option("--time", metavar="NAME", help="This column holds the times. Give none to count rows."),
     click.option("--day-first/--month-first", default=None, help="Say how to read 01/02/2020."),
     click.option("--date-format", metavar="FORMAT", help="Say how the dates are written, such as %y-%m-%d."),
     click.option("--zone", metavar="NAME", help="Give the time zone, such as Europe/Bucharest."),
-    click.option("--missing", metavar="MARK", multiple=True, help="This mark also means a missing value."),
     click.option("--blanks", type=click.Choice(["gap", "skip"]), help="Say what an empty line means."),
     click.option(
         "--repeats",
@@ -51,18 +57,29 @@ _FILE_OPTIONS = [
         "--ages/--no-ages", default=None, help="Say whether the times are ages, which run backward."
     ),
     click.option("--resample", metavar="STEP", help="Average over even steps: a number, or D, W, MS, …"),
-    click.option("--encoding", metavar="NAME", help="Give the text's encoding, such as cp1250."),
-    click.option(
-        "--sheet", metavar="NAME", help="Read this sheet of a workbook. By default it is the fullest."
-    ),
+    *_TABLE_OPTIONS,
 ]
 
 
 def file_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the argument FILE and the options that `read_input` takes."""
-    for option in reversed(_FILE_OPTIONS):  # Decorators are applied from the last to the first.
+    return _with_options(command, _FILE_OPTIONS)
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command only the options that say how to read a table, and none about its times."""
+    return _with_options(command, _TABLE_OPTIONS)
+
+
+def _with_options(command: Callable[..., None], options: Sequence[Any]) -> Callable[..., None]:
+    for option in reversed(options):  # Decorators are applied from the last to the first.
         command = option(command)
     return command
+
+
+def split_names(names: str) -> list[str]:
+    """Return the names in an option such as --inputs A,B."""
+    return [name for name in names.split(",") if name.strip()]
 
 
 def read_input(file: Path | None, inputs: Sequence[str] = (), **options: Any) -> "pd.DataFrame":
@@ -98,7 +115,7 @@ def _read_file(
     from neurolab_ro.io.reader import read_table
     from neurolab_ro.io.reader.tables.columns import require_numbers
 
-    table = read_table(file, [column, *inputs], where=_parse_conditions(where), **reader_options)
+    table = read_table(file, [column, *inputs], where=parse_conditions(where), **reader_options)
     require_numbers(table, file.name)
     sentences = [table.attrs["description"]]
     if _times_are_ages(table, ages):
@@ -115,7 +132,7 @@ def _read_file(
     return table
 
 
-def _parse_conditions(where: Sequence[str]) -> dict[str | int, str]:
+def parse_conditions(where: Sequence[str]) -> dict[str | int, str]:
     """Return the value that each --where asks for, by the name of its column."""
     conditions: dict[str | int, str] = {}
     for condition in where:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -17,6 +18,14 @@ def out_option(default: str) -> Callable[..., Any]:
         show_default=True,
         help="Write the results into this folder.",
     )
+
+
+def model_bytes(model: Any) -> bytes:
+    """Return the content of the file that `model.save` writes."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "model.npz"
+        model.save(path)
+        return path.read_bytes()
 
 
 @dataclass(frozen=True)

@@ -167,6 +167,10 @@ REGISTRY = {
     "forecast.Treatment": "forecast.target_transform:TargetTransform",
     "forecast.Verdict": "forecast:Verdict",
     "forecast.WindowForecaster": "forecast:WindowForecaster",
+    # The model of the command `classify`
+    "classify.CategoryEncoding": "cli.classification.encoding:CategoryEncoding",
+    "classify.NumberEncoding": "cli.classification.encoding:NumberEncoding",
+    "classify.TableClassifier": "cli.classification.classifier:TableClassifier",
     # Control
     "control.AdaptiveInverse": "control:AdaptiveInverse",
     "control.Approximator": "control:Approximator",

@@ -1,0 +1,117 @@
+"""A network that classifies the rows of a table, together with the encodings of the table's columns."""
+
+import os
+import warnings
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from neurolab_ro import History, Network, layers, neurons, rules, train
+from neurolab_ro.cli.classification.encoding import CategoryEncoding, Encoding
+from neurolab_ro.datasets.example_files import ExampleFile
+from neurolab_ro.io.reader.cells.messages import join_names
+from neurolab_ro.models.base import default_epochs
+from neurolab_ro.models.multilayer import TOTAL_WEIGHT_DECAY
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.saving import Saveable
+from neurolab_ro.utils.types import Array, FilePath
+
+FIRST_RATE = 0.005
+LAST_RATE = 0.00025
+"""Adam's rate falls from the first to the last. On MNIST's pixels, a start of 0.02 costs seven points."""
+PATIENCE = 50
+"""Training stops after so many epochs with no new best validation loss. A few rows make that loss noisy."""
+
+
+class Examples(NamedTuple):
+    """The encoded inputs x of some rows, and their one-hot targets d."""
+
+    x: Array
+    d: Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TableClassifier(Saveable):
+    """The model that `neurolab-ro classify` saves. It takes rows as they stand in a table.
+
+    The `network` has an output for each of `classes_`. Its inputs come from the `encodings`, one for each
+    column. `missing` holds the user's own marks for gaps.
+    """
+
+    encodings: list[Encoding]
+    network: Network
+    classes_: np.ndarray
+    history_: History
+    missing: list[str]
+
+    def predict(self, rows: pd.DataFrame | FilePath, **reading_options: Any) -> np.ndarray:
+        """Return the class of each row of a DataFrame or a file. Columns are found by their names.
+
+        For a file, the options `decimal`, `missing`, `encoding` and `sheet` are those of `nl.read_table`.
+        """
+        probabilities = self.predict_proba(rows, **reading_options)
+        return self.classes_[probabilities.argmax(axis=1)]
+
+    def predict_proba(self, rows: pd.DataFrame | FilePath, **reading_options: Any) -> Array:
+        """Return the probability of each of `classes_` for each row. The arguments are those of `predict`."""
+        if isinstance(rows, str | os.PathLike):
+            rows = self._read(rows, reading_options)
+        return self.network(encode_table(self.encodings, rows))
+
+    def _read(self, path: FilePath, reading_options: dict[str, Any]) -> pd.DataFrame:
+        """Read each input column of a file as numbers or as text, whichever it was in training."""
+        names = [encoding.name for encoding in self.encodings]
+        text_names = [encoding.name for encoding in self.encodings if isinstance(encoding, CategoryEncoding)]
+        options = {"missing": self.missing, **reading_options}
+        file = ExampleFile(path, names[0], text_names, **options)
+        columns = {}
+        for name in names:
+            name_in_file = file.find(name)
+            columns[name] = file.texts(name_in_file) if name in text_names else file.numbers(name_in_file)
+        for note in file.notes():  # A skipped line shifts the answers, so the user has to know of it.
+            warnings.warn(f"{file.path.name}: {note}", stacklevel=2)
+        return pd.DataFrame(columns)
+
+    def __repr__(self) -> str:
+        names = join_names(encoding.name for encoding in self.encodings)
+        return f"<TableClassifier from {names} to {join_names(self.classes_)}>"
+
+
+def encode_table(encodings: list[Encoding], table: pd.DataFrame) -> Array:
+    """Return the network's inputs for each row of a table."""
+    names = join_names(encoding.name for encoding in encodings)
+    if not isinstance(table, pd.DataFrame) or table.empty:
+        raise InputError(f"Give a file, or a pandas DataFrame with at least one row of {names}.")
+    table = table.rename(columns=lambda name: " ".join(str(name).split()))
+    for encoding in encodings:
+        if list(table.columns).count(encoding.name) != 1:
+            raise InputError(f"The table needs one column called {encoding.name}. The model reads {names}.")
+    return np.hstack([encoding.encode(table[encoding.name]) for encoding in encodings])
+
+
+def build_network(training: Examples, hidden: int, seed: int) -> Network:
+    """Return an untrained network. Without hidden neurons, it is multinomial logistic regression."""
+    hidden_layers = [layers.Dense(hidden, neurons.relu)] if hidden > 0 else []
+    output_layers = [layers.Dense(training.d.shape[1]), layers.Softmax()]
+    return Network(training.x.shape[1], [*hidden_layers, *output_layers], random_state=seed)
+
+
+def train_network(network: Network, training: Examples, validation: Examples, seed: int) -> History:
+    """Minimise the cross-entropy by Adam, and end on the weights that were best on validation."""
+    rows = len(training.x)
+    epochs = default_epochs(rows)
+    rate = rules.Linear(FIRST_RATE, LAST_RATE, samples=rows * epochs)
+    rule = rules.Adam(rate, weight_decay=TOTAL_WEIGHT_DECAY / rows, loss="cross_entropy")
+    return train(
+        network,
+        rule,
+        training.x,
+        training.d,
+        epochs=epochs,
+        validation=(validation.x, validation.d),
+        patience=PATIENCE,
+        shuffle=True,
+        random_state=seed,
+    )
