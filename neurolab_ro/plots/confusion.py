@@ -118,7 +118,7 @@ def _label_axes(ax: Axes, names: list[str]) -> None:
     ax.set_xticks(positions, [*names, "recall"], rotation="vertical" if _are_turned(names) else None)
     ax.set_yticks(positions, [*names, "precision"])
     if _are_turned([*names[1:], "recall"]):  # This word may be too long where the names are not.
-        ax.get_xticklabels()[-1].set_rotation("vertical")
+        ax.get_xticklabels()[-1].set(rotation="vertical")
     ax.set(xlabel="predicted class", ylabel="true class")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
