@@ -57,7 +57,9 @@ class History(Saveable):
     online rule before each update. Without a teacher it is the error of rebuilding the input as Wᵀy.
     `final_loss` is that of the trained network, which for an online rule can be far from `loss[-1]`.
 
-    Each of the `records` is also an attribute, as in `history.mu` or `history.effective_parameters`.
+    Each of the `records` is also an attribute, as in `history.mu` or `history.effective_parameters`. With a
+    cross-entropy, `history.accuracy` is the share of right answers in each epoch, measured as the loss is, and
+    `history.validation_accuracy` is that on the validation set.
     """
 
     initial_loss: float = np.inf
@@ -141,6 +143,8 @@ class History(Saveable):
             sentences.append(f"Training stopped because {_STOP_EXPLANATIONS[self.stop_reason]}.")
         if self.best_epoch is not None:
             sentences.append(f"The weights of epoch {self.best_epoch}, the best on validation, were kept.")
+        if self.records.get("accuracy"):
+            sentences.append(f"The accuracy in the last epoch was {self.records['accuracy'][-1]:.1%}.")
         effective_counts = self.records.get("effective_parameters")
         if effective_counts:
             sentences.append(f"About {effective_counts[-1]:.1f} parameters are effective.")

@@ -1,15 +1,18 @@
-"""The contract for a layer: what it needs, and two functions of one sample."""
+"""The contract for a layer: what it needs, and what it computes for one sample."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurolab_ro.core.neuron import Neuron
+from neurolab_ro.core.neuron import Neuron, check_is_neuron
+from neurolab_ro.engine.equations.tracing import as_result, noise, run_equations
+from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.utils.errors import PartError
-from neurolab_ro.utils.types import Array, Flags, Function
+from neurolab_ro.utils.types import Array, Flags, Function, Shape
 from neurolab_ro.utils.validation import check_integer
 
 INITIAL_WEIGHT = 0.1
@@ -43,11 +46,16 @@ class Layout:
     """Numbers and arrays that the two functions may name, beside the layer's own fields."""
     masks: Mapping[str, Flags] = field(default_factory=dict)
     """For a parameter, which entries exist. The others are always zero."""
+    shape: Shape | None = None
+    """The shape of the outputs, for a layer that sees its input's shape. Any other sees and gives flat rows."""
 
 
 @dataclass(frozen=True)
 class Layer:
     """A description of a layer. The network owns its weights and its state.
+
+    The simplest way to write a layer is `@nl.layer`, which needs only its equations. This class is for one
+    whose steps are written by hand, as loops that are compiled.
 
     A subclass gives `layout` and two static methods, which name the arguments they want, in any order:
 
@@ -68,12 +76,15 @@ class Layer:
     ...         d_gain += d_y * x
     ...         d_x += d_y * gain
 
-    For speed, a layer without memory may add the methods `forward_block` and `backward_block`. They run as
-    Python and name the same arguments, but each signal has one column a sample. `backward_block` *sets* its
-    parameters' gradients: summed over the samples or, if they have one more axis, sample by sample.
+    Those two are the fastest way to take one sample at a time. To take many at a time, a layer adds the method
+    `equations`, which names the same arguments as `forward` and *returns* y, or a dictionary of y and its work
+    arrays. It is written with NumPy, as for `@nl.layer`. If all of a network's layers have one, mini-batches
+    run on a tape. Instead, a layer without memory may add `forward_block` and `backward_block`. They run as
+    Python, on signals with a column for each sample. `backward_block` *sets* its parameters' gradients: summed
+    over the samples or, if they have one more axis, sample by sample.
 
     A subclass of another layer may give its own `forward` or `backward`. What it inherits never stands in
-    for them: inherited batched methods are not used, and an inherited `backward` is refused as the derivative
+    for them: inherited equations and batched methods are not used, and an inherited `backward` is refused as the derivative
     of a new `forward`.
     """
 
@@ -92,10 +103,50 @@ class Layer:
         shapes = self.layout(inputs).parameters
         return {name: rng.uniform(-INITIAL_WEIGHT, INITIAL_WEIGHT, shape) for name, shape in shapes.items()}
 
+    def layout_for(self, input_shape: Shape) -> Layout:
+        """Return the layout for an input of this shape. Unless a subclass knows better, that is flattened."""
+        return self.checked_layout(math.prod(input_shape))
+
+    def initial_for(self, input_shape: Shape, rng: np.random.Generator) -> Mapping[str, ArrayLike]:
+        """Return the first value of each parameter, for an input of this shape."""
+        return self.initial(math.prod(input_shape), rng)
+
+    def check_inputs(self, name: str, x: Array) -> None:
+        """Refuse a user's data, called `name`, that this layer cannot take as a network's first."""
+
+    def signals(self, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Return what the layer's equations give, by name: y, and perhaps some work arrays."""
+        returned = self.run_equations(arguments)
+        signals = returned if isinstance(returned, Mapping) else {"y": returned}
+        return {name: as_result(type(self).__name__, value) for name, value in signals.items()}
+
+    def run_equations(self, arguments: Mapping[str, Any]) -> Any:
+        """Call `equations` with what it names: some of these arguments, its `noise`, and the layer's fields."""
+        layer_name = type(self).__name__
+        equations = getattr(self, "equations", None)
+        if equations is None:
+            raise PartError(f"{layer_name} needs a method equations(self, x) that returns its output.")
+        named = {}
+        for name in argument_names(equations)[hasattr(equations, "__self__") :]:
+            if name in arguments:
+                named[name] = arguments[name]
+            elif name == "noise":
+                shape = arguments["x"].shape
+                named[name] = noise(shape) if arguments["training"] else np.full(shape, 0.5)
+            elif hasattr(self, name):
+                named[name] = getattr(self, name)
+            else:
+                raise PartError(
+                    f"The equations of {layer_name} name {name!r}, which is no parameter or field."
+                )
+        return run_equations(layer_name, equations, named)
+
     def checked_layout(self, inputs: int) -> Layout:
         """Return the layout, provided that a network can safely be built from it."""
+        return self._checked(self.layout(inputs))
+
+    def _checked(self, layout: Layout) -> Layout:
         name = type(self).__name__
-        layout = self.layout(inputs)
         if not isinstance(layout, Layout):
             raise PartError(f"{name}.layout must return a Layout.")
         sizes = [layout.outputs, *layout.work.values()]
@@ -124,9 +175,7 @@ class NeuronLayer(Layer):
 
     def checked_layout(self, inputs: int) -> Layout:
         """Return the layout, provided that the layer has a neuron."""
-        neuron = getattr(self, "neuron", None)
-        if not isinstance(neuron, Neuron):
-            raise PartError(f"{neuron!r} is not a neuron. Use one such as neurons.tanh, or @nl.neuron.")
+        check_is_neuron(getattr(self, "neuron", None))
         return super().checked_layout(inputs)
 
     @property
@@ -148,6 +197,13 @@ class Identity(Layer):
 
     def layout(self, inputs: int) -> Layout:
         return Layout(outputs=inputs)
+
+    def layout_for(self, input_shape: Shape) -> Layout:
+        layout = super().layout_for(input_shape)
+        return replace(layout, shape=input_shape) if layout.outputs == math.prod(input_shape) else layout
+
+    def equations(self, x: Array) -> Array:
+        return x
 
     @staticmethod
     def forward(x: Array, y: Array) -> None:

@@ -1,99 +1,176 @@
-"""What training lowers. A loss is two functions of one output y and its target d."""
+"""The contract for a loss: how wrong the outputs y of one sample are, given its targets d."""
 
-import math
-from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+import inspect
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any, NamedTuple
 
-from neurolab_ro.engine.compilation import kernel
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurolab_ro.engine.equations.symbol import Symbol
+from neurolab_ro.engine.equations.tracing import as_result, run_equations
 from neurolab_ro.engine.generated import argument_names
-from neurolab_ro.engine.layer_functions import backward_of
-from neurolab_ro.engine.overriding import overrides
-from neurolab_ro.engine.wiring import Wiring
+from neurolab_ro.engine.overriding import is_library_code
 from neurolab_ro.utils.data import Data
-from neurolab_ro.utils.types import Array, Function
+from neurolab_ro.utils.errors import EquationError, InputError, PartError
+from neurolab_ro.utils.types import Function, Shape
+from neurolab_ro.utils.validation import check_array, check_number
 
 
-@dataclass(frozen=True, eq=False)
+class SampleLoss(NamedTuple):
+    """The loss of one sample, and how many right answers it has, if the loss counts those."""
+
+    value: Any
+    hits: Any
+
+
+@dataclass(frozen=True, repr=False)
 class Loss:
-    """A measure of error. A target that is NaN is left out of it.
+    """A measure of error, with its settings. Make one with `@loss`, or take one from `nl.losses`.
 
-    The history reports the mean of `value`. Rules descend E = scale·value, and `derivative` is ∂E/∂y.
+    Call it on the outputs and targets of one sample to get its value, or with settings alone to get a loss
+    that has them. Rules descend E = scale·value, and the history reports the mean of the value.
     """
 
-    value: Function
-    derivative: Function
-    scale: float
-    per_sample: bool
-    """Whether the mean is taken over samples. Otherwise it is taken over all target values."""
+    function: Function
+    """The loss, as a function of (y, d, *values). It returns one number, or a term for each output."""
+    values: tuple[Any, ...] = ()
+    scale: float = 1.0
+    per_sample: bool = True
+    """Whether the history's mean is taken over the samples. Otherwise it is taken over all target values."""
+    derivative: Function | None = None
+    """∂E/∂y for one output. With it, online learning needs no tape, which is faster for a small network."""
+    right_answers: Function | None = None
+    """For a loss of classes, the function of (y, d) that flags the right answers, for the history's accuracy."""
+    limits: str = "(-inf, inf)"
+    """The interval in which each setting must lie."""
 
-    def terms(self, data: Data) -> int:
-        """Return the number by which the summed value is divided to give the mean."""
-        return len(data.d) if self.per_sample else data.count()
+    @property
+    def name(self) -> str:
+        return self.function.__name__
 
-    def total(self, y: Array, d: Array) -> float:
-        """Return the value, summed over all outputs and their targets."""
-        return _sum_loop(self.value)(y.reshape(-1), d.reshape(-1))
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(zip(argument_names(self.function)[2:], self.values, strict=True))
+
+    @property
+    def is_built_in(self) -> bool:
+        return is_library_code(self.function.__code__)
+
+    def __call__(self, y: Any = None, d: Any = None, /, **settings: Any) -> Any:
+        for name in settings:
+            if name not in self.settings:
+                raise InputError(f"{self.name} has no setting {name!r}. It has {list(self.settings)}.")
+        chosen = self.settings | settings
+        values = tuple(self._checked(name, value) for name, value in chosen.items())
+        if y is None and d is None:
+            return replace(self, values=values)
+        if y is None or d is None:
+            raise InputError(f"Call {self.name}(y, d) for its value, or give its settings by name.")
+        if not isinstance(y, Symbol):
+            y = np.atleast_1d(check_array("y", y))
+            d = np.atleast_1d(check_array("d", d))
+        return np.sum(self.function(y, d, *self._as_arrays(values)))
+
+    def _checked(self, name: str, value: ArrayLike) -> Any:
+        """Return a setting as a number, or as a tuple of numbers, such as one for each output."""
+        if np.ndim(value) == 0:
+            return check_number(name, value, self.limits)
+        return tuple(check_number(name, item, self.limits) for item in np.ravel(value))
+
+    @staticmethod
+    def _as_arrays(values: tuple[Any, ...]) -> list[Any]:
+        return [np.array(value) if isinstance(value, tuple) else value for value in values]
+
+    def terms_of(self, y: Symbol, d: Symbol) -> Symbol:
+        """Read the equations, and return what they give: one number, or a term for each output."""
+        arguments = dict(
+            zip(argument_names(self.function), (y, d, *self._as_arrays(self.values)), strict=True)
+        )
+        terms = as_result(self.name, run_equations(self.name, self.function, arguments))
+        if terms.size != 1 and terms.shape != y.shape:
+            raise EquationError(
+                f"{self.name} must return one number, or one for each output. For outputs of shape {y.shape}, "
+                f"it returns an array of shape {terms.shape}. Sum it with np.sum."
+            )
+        return terms
+
+    def of_one_sample(self, y: Symbol, d: Any, has_gaps: bool) -> SampleLoss:
+        """Return the graph of a sample's loss. With `has_gaps`, each target that is NaN is left out."""
+        is_known = d == d
+        if has_gaps:
+            d = np.where(is_known, d, 0)
+        terms: Any = self.terms_of(y, d)
+        hits = 0 if self.right_answers is None else self.right_answers(y, d)
+        if has_gaps:
+            terms = np.where(is_known if terms.shape == y.shape else np.min(is_known), terms, 0)
+            hits = hits * is_known
+        return SampleLoss(np.sum(terms), np.sum(hits))
+
+    def terms(self, data: Data, output_shape: Shape) -> int:
+        """Return the number by which the summed value is divided to give the mean.
+
+        For a loss of classes, each token of a sample counts as a sample.
+        """
+        if not self.per_sample:
+            return data.count()
+        return data.d.size // output_shape[-1] if self.right_answers else len(data.d)
+
+    def answers(self, data: Data, output_shape: Shape) -> int:
+        """Return the number by which the count of right answers is divided to give the accuracy."""
+        return data.count() // output_shape[-1] if self.per_sample else data.count()
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Pickle a built-in loss as its name and its settings."""
+        if self.is_built_in:
+            return _built_in_loss, (self.function.__module__, self.name, self.settings)
+        return super().__reduce_ex__(protocol)
+
+    def __repr__(self) -> str:
+        if self.values == (self.function.__defaults__ or ()):
+            return self.name
+        settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
+        return f"{self.name}({settings})"
 
 
-def squared_error(y: float, d: float) -> float:
-    return (d - y) * (d - y)
+def loss(function: Function, /) -> Loss:
+    """Turn a function of one sample's outputs y and targets d into a loss. Its gradient is found for you.
 
+    The function is written with NumPy, as for `@nl.layer`. It returns one number, or a term for each output,
+    which are then summed. Further arguments, with defaults, are settings. Any gradient rule takes the result
+    as its `loss`, and the history reports its mean over the samples.
 
-def squared_error_derivative(y: float, d: float) -> float:
-    """Return the derivative of ½·(d − y)². The half is there to cancel the 2."""
-    return y - d
-
-
-def cross_entropy(y: float, d: float) -> float:
-    return -d * math.log(y) if d != 0 else 0.0
-
-
-def cross_entropy_derivative(y: float, d: float) -> float:
-    return -d / y
-
-
-def cross_entropy_of_log(log_y: float, d: float) -> float:
-    return -d * log_y
-
-
-def cross_entropy_of_log_derivative(log_y: float, d: float) -> float:
-    return -d
-
-
-SQUARED = Loss(squared_error, squared_error_derivative, scale=0.5, per_sample=False)
-CROSS_ENTROPY = Loss(cross_entropy, cross_entropy_derivative, scale=1.0, per_sample=True)
-CROSS_ENTROPY_OF_LOG = Loss(cross_entropy_of_log, cross_entropy_of_log_derivative, scale=1.0, per_sample=True)
-LOSSES = {"squared": SQUARED, "cross_entropy": CROSS_ENTROPY}
-
-
-class AttachedLoss(NamedTuple):
-    """A network's plan, and the loss to apply to that plan's output."""
-
-    wiring: Wiring
-    loss: Loss
-
-
-def attach_loss(wiring: Wiring, name: str) -> AttachedLoss:
-    """Attach the loss of this name to a network.
-
-    A probability can round to zero, and its logarithm is then lost. So where the last layer keeps a signal
-    `log_y`, cross-entropy takes that as the output.
+    >>> @loss
+    ... def cubic(y, d, factor=1.0):
+    ...     return factor * np.sum(np.abs(y - d) ** 3)
+    >>> float(cubic([2, 1], [0, 0])), cubic(factor=2)
+    (9.0, cubic(factor=2.0))
     """
-    last = wiring.places[-1]
-    if LOSSES[name] is not CROSS_ENTROPY or not last.has("log_y"):
-        return AttachedLoss(wiring, LOSSES[name])
-    if overrides(last.layer, "backward") and "d_log_y" not in argument_names(backward_of(last.layer)):
-        return AttachedLoss(wiring, CROSS_ENTROPY)  # A subclass's own backward expects the gradient for y.
-    return AttachedLoss(wiring.tapped(-1, "log_y"), CROSS_ENTROPY_OF_LOG)
+    if not inspect.isfunction(function):
+        raise PartError(f"A loss must be written with def or lambda, which {function!r} is not.")
+    defaults = function.__defaults__ or ()
+    if len(inspect.signature(function).parameters) != len(defaults) + 2 or function.__kwdefaults__:
+        raise PartError(f"{function.__name__} must take y and d, and then only settings that have defaults.")
+    if function.__name__ != "<lambda>" and function.__globals__.get(function.__qualname__) is not function:
+        function.__qualname__ += (
+            ".function"  # The loss takes the function's name, so pickle must go through it.
+        )
+    made: Loss = Loss(function, defaults)()
+    object.__setattr__(made, "__doc__", function.__doc__)
+    return made
 
 
-@cache
-def _sum_loop(value: Function) -> Function:
-    def sum_loss(y: Array, d: Array) -> float:
-        total = 0.0
-        for i in range(len(y)):
-            total += 0.0 if math.isnan(d[i]) else value(y[i], d[i])
-        return total
+def built_in_loss(**details: Any) -> Function:
+    """Return the decorator for one of the library's losses, which may set any field of `Loss`."""
 
-    return kernel(sum_loss)
+    def decorate(function: Function) -> Loss:
+        made = Loss(function, function.__defaults__ or (), **details)
+        object.__setattr__(made, "__doc__", function.__doc__)
+        return made
+
+    return decorate
+
+
+def _built_in_loss(module: str, name: str, settings: dict[str, Any]) -> Any:
+    return getattr(import_module(module), name)(**settings)

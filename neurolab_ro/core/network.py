@@ -1,23 +1,25 @@
 """A network: layers with their weights. Networks also join in series, in parallel and in a loop."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
+from neurolab_ro.core.equation_layer import Add
 from neurolab_ro.core.layer import Identity, Layer
-from neurolab_ro.core.loops.runner import StepwiseRunner, make_runner
-from neurolab_ro.core.loss import SQUARED
+from neurolab_ro.core.loops.runner import StepwiseRunner, is_hand_written, make_runner, tape_runner
+from neurolab_ro.core.losses import squared
 from neurolab_ro.engine.place import Place
 from neurolab_ro.engine.structure import Branches, Subnetwork
 from neurolab_ro.engine.threads import one_blas_thread_for
 from neurolab_ro.engine.wiring import Wiring, check_finite
-from neurolab_ro.utils.data import Data, is_several
+from neurolab_ro.utils.data import Data, is_several, is_stack_of_sequences
 from neurolab_ro.utils.errors import DivergenceError, InputError, PartError
 from neurolab_ro.utils.saving import Saveable
-from neurolab_ro.utils.types import Array, Seed
+from neurolab_ro.utils.types import Array, Seed, Shape
 from neurolab_ro.utils.validation import check_array, check_integer, check_random_state, is_all_finite
 
 IDENTITY = Identity()
@@ -41,8 +43,30 @@ class Parallel:
         self.branches = [branch if isinstance(branch, list | tuple) else [branch] for branch in branches]
 
 
+class Residual(Parallel):
+    """Layers with a shortcut around them, so that they learn only what to add to their input (He et al., 2016).
+
+        y = x + f(x)
+
+    The gradient passes through the shortcut unchanged, however deep the network is. f, which is made of these
+    layers or networks in series, must keep the shape of x.
+
+    >>> from neurolab_ro import layers
+    >>> net = Network(1, [Residual(layers.Dense(1, bias=False))])
+    >>> net.parameters = 2
+    >>> net([5])
+    array([[15.]])
+    """
+
+    def __init__(self, *layers: Any) -> None:
+        if not layers:
+            raise PartError("Residual needs the layers that its shortcut goes around.")
+        is_one_list = len(layers) == 1 and isinstance(layers[0], list | tuple)
+        super().__init__(layers[0] if is_one_list else layers, IDENTITY)
+
+
 class Network(Saveable):
-    """Layers applied in turn to `inputs` numbers.
+    """Layers applied in turn to `inputs` numbers, or to an array of that shape, such as (1, 28, 28).
 
     >>> from neurolab_ro import layers, neurons
     >>> net = Network(2, [layers.Dense(1, neurons.step)])
@@ -57,14 +81,23 @@ class Network(Saveable):
 
     In the list, another network or a `Parallel` may stand wherever a layer does. Such a part starts with the
     weights that it has, and the original stays as it is. After a `layers.Feedback`, the rest is in a loop.
+
+    `dtype` is the type of the weights and the outputs. With "float32", mini-batches run about twice as fast,
+    and are exact to about 7 digits.
     """
 
     def __init__(
-        self, inputs: int, layers: Iterable[Any], *, bypass: bool = False, random_state: Seed = 0
+        self,
+        inputs: int | Shape,
+        layers: Iterable[Any],
+        *,
+        bypass: bool = False,
+        dtype: DTypeLike = "float64",
+        random_state: Seed = 0,
     ) -> None:
         parts: list[Network] = []
-        description = Subnetwork(check_integer("inputs", inputs, 0), _describe(layers, parts), bool(bypass))
-        self._set_up(description)
+        description = Subnetwork(_checked_inputs(inputs), _describe(layers, parts), bool(bypass))
+        self._set_up(description, _checked_dtype(dtype))
         layers_of_parts: set[int] = set()
         for part, wired in zip(parts, self.wiring.parts, strict=True):
             self._parameters[wired.parameters] = part.parameters
@@ -72,13 +105,13 @@ class Network(Saveable):
         rng = check_random_state(random_state)
         for k, place in enumerate(self.wiring.places):
             if k not in layers_of_parts:
-                for name, values in place.layer.initial(place.inputs, rng).items():
+                for name, values in place.layer.initial_for(place.input_shape, rng).items():
                     place.view(name, self._parameters)[...] = values
 
-    def _set_up(self, description: Subnetwork) -> None:
+    def _set_up(self, description: Subnetwork, dtype: np.dtype) -> None:
         self.wiring = Wiring(description, IDENTITY)
         """The plan that says where each layer's weights and signals lie."""
-        self._parameters = np.zeros(self.wiring.parameter_count)
+        self._parameters = np.zeros(self.wiring.parameter_count, dtype)
         self.learning: dict[str, Any] = {}
         """What the last training run left for the next one to continue from."""
 
@@ -86,7 +119,7 @@ class Network(Saveable):
     def _around(cls, description: Subnetwork, parameters: Array) -> Self:
         """Return the network of this description whose weights are this very array."""
         network = cls.__new__(cls)
-        network._set_up(description)
+        network._set_up(description, parameters.dtype)
         if np.shape(parameters) != network._parameters.shape:
             raise InputError(f"{network} needs {len(network._parameters)} weights")
         network._parameters = parameters
@@ -99,6 +132,18 @@ class Network(Saveable):
     @property
     def outputs(self) -> int:
         return self.wiring.outputs
+
+    @property
+    def input_shape(self) -> Shape:
+        return self.wiring.description.input_shape
+
+    @property
+    def output_shape(self) -> Shape:
+        return self.wiring.output_shape
+
+    @property
+    def dtype(self) -> np.dtype:
+        return self._parameters.dtype
 
     @property
     def state_size(self) -> int:
@@ -163,18 +208,28 @@ class Network(Saveable):
                 f"{self} cannot be cut there, since its feedback would lose its source. To see what a layer "
                 'receives, use network.signal(x, layer, "x").'
             )
-        description = Subnetwork(start.width, whole.entries[section], has_bypass, whole.frozen)
+        description = Subnetwork(
+            _checked_inputs(start.shape), whole.entries[section], has_bypass, whole.frozen
+        )
         return self._around(description, self.parameters[start.parameters : stop.parameters].copy())
 
-    def data(self, x: Any, d: Any = None, prefix: str = "") -> Data:
+    def data(self, x: Any, d: Any = None, prefix: str = "", dtype: DTypeLike = np.float64) -> Data:
         """Return inputs and targets, checked against this network's sizes."""
-        return Data.checked(x, d, self.inputs, self.outputs, self.state_size, prefix)
+        data = Data.checked(x, d, self.input_shape, self.output_shape, self.state_size, prefix, dtype)
+        self.wiring.places[0].layer.check_inputs(f"{prefix}x", data.x)
+        return data
 
     def __call__(self, x: Any) -> Any:
         """Return the outputs, a row for each row of `x`, from zero state. Several sequences give a list."""
-        data = self.data(x)
-        y = _finite(self.respond(data))
+        data = self.data(x, dtype=self.dtype)
+        y = self._shaped(_finite(self.respond(data)))
+        if self.state_size and is_stack_of_sequences(x, self.input_shape):
+            return y.reshape(*x.shape[:2], *self.output_shape)
         return data.split(y) if is_several(x) else y
+
+    def _shaped(self, y: Array) -> Array:
+        """Return flat rows of outputs in the shape and the type of this network's."""
+        return y.astype(self.dtype, copy=False).reshape(len(y), *self.output_shape)
 
     def respond(self, data: Data) -> Array:
         """Return the outputs for data that is already checked."""
@@ -188,19 +243,27 @@ class Network(Saveable):
             raise InputError("run takes one sequence. Call it once for each, or call the network itself.")
         if state is not None:
             _assign("state", data.states[0], state)
-        runner = StepwiseRunner(self.wiring, self.parameters, data)
-        return _finite(runner.outputs()), runner.state.copy()
+        arguments = (self.wiring, self.parameters, data)
+        runner = None if is_hand_written(self.wiring, self.parameters) else tape_runner(*arguments)
+        runner = runner or StepwiseRunner(*arguments)
+        return self._shaped(_finite(runner.outputs())), runner.state.copy()
 
     def signal(self, x: Any, layer: int, name: str) -> Array:
         """Return one of a layer's signals, such as its net input "v", with a row for each row of `x`."""
         places = self.wiring.places
         if check_integer("layer", layer, -len(places)) >= len(places) or not places[layer].has(name):
             raise InputError(f"{self} has no layer {layer} with a signal {name!r}.")
-        return StepwiseRunner(self.wiring.tapped(layer, name), self.parameters, self.data(x)).outputs()
+        wiring = self.wiring.tapped(layer, name)
+        runner_for = StepwiseRunner if is_hand_written(wiring, self.parameters) else make_runner
+        values = runner_for(wiring, self.parameters, self.data(x)).outputs()
+        shape = {"x": places[layer].input_shape, "y": places[layer].layout.shape}.get(
+            name
+        ) or wiring.output_shape
+        return values.reshape(len(values), *shape)
 
     def gradient(self, x: Any, d: Any) -> Array:
         """Return the gradient of ½Σe², summed over all rows, with respect to `parameters`."""
-        _, gradient = make_runner(self.wiring, self.parameters, self.data(x, d)).gradient(SQUARED)
+        _, gradient = make_runner(self.wiring, self.parameters, self.data(x, d)).gradient(squared)
         return gradient * self.wiring.exists
 
     def jacobian(self, x: Any) -> Array:
@@ -219,7 +282,7 @@ class Network(Saveable):
         check_finite(self.parameters)  # Otherwise a file that cannot be loaded would replace one that can.
         description = self.wiring.description
         return {
-            "inputs": self.inputs,
+            "inputs": description.inputs,
             "layers": list(description.entries),
             "bypass": description.bypass,
             "frozen": description.frozen,
@@ -230,11 +293,29 @@ class Network(Saveable):
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
         """Rebuild the network around the saved weights."""
-        inputs = check_integer("inputs", saved["inputs"], 0)
+        inputs = _checked_inputs(saved["inputs"])
         description = Subnetwork(inputs, tuple(saved["layers"]), saved["bypass"], saved.get("frozen", False))
-        network = cls._around(description, check_array("parameters", saved["parameters"]))
+        dtype = np.float32 if np.asarray(saved["parameters"]).dtype == np.float32 else np.float64
+        network = cls._around(description, check_array("parameters", saved["parameters"], dtype=dtype))
         network.learning = dict(saved["learning"])
         return network
+
+
+def _checked_inputs(inputs: Any) -> int | Shape:
+    """Return a number of inputs, or a shape that has several axes."""
+    if not isinstance(inputs, tuple | list) or not inputs:
+        return check_integer("inputs", inputs, 0)
+    if len(inputs) == 1:
+        return check_integer("inputs", inputs[0], 0)
+    return tuple(check_integer("Each length in the shape of the inputs", length) for length in inputs)
+
+
+def _checked_dtype(dtype: Any) -> np.dtype:
+    for allowed in (np.dtype(np.float64), np.dtype(np.float32)):
+        with suppress(TypeError):  # NumPy knows no such type.
+            if allowed == dtype:
+                return allowed
+    raise InputError(f'dtype must be "float64" or "float32", not {dtype!r}.')
 
 
 def _describe(entries: Any, parts: list[Network]) -> tuple[Any, ...]:
@@ -257,7 +338,8 @@ def _describe(entries: Any, parts: list[Network]) -> tuple[Any, ...]:
             described.append(entry.wiring.description)
             parts.append(entry)
         else:
-            described.append(Branches(tuple(_describe(branch, parts) for branch in entry.branches)))
+            branches = tuple(_describe(branch, parts) for branch in entry.branches)
+            described.append(Branches(branches, merge=Add() if isinstance(entry, Residual) else None))
     return tuple(described)
 
 
@@ -287,7 +369,7 @@ class LayerView:
 
 def _assign(name: str, target: Array, values: ArrayLike) -> None:
     """Fill an array in place, from one number or from values of its shape."""
-    values = check_array(name, values)
+    values = check_array(name, values, dtype=target.dtype)
     if values.ndim and values.squeeze().shape != target.squeeze().shape:
         raise InputError(
             f"{name} has shape {target.shape}, so it cannot take values of shape {values.shape}."

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from importlib import import_module
 from typing import Any, Self, overload
 
@@ -10,9 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurolab_ro.engine import elementwise
+from neurolab_ro.engine.compilation import jitable
+from neurolab_ro.engine.equations.neurons import derived_function, neuron_node
+from neurolab_ro.engine.equations.symbol import Symbol
 from neurolab_ro.engine.generated import Call, argument_names, caller
 from neurolab_ro.engine.overriding import distance, is_library_code
-from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.errors import EquationError, InputError, PartError
 from neurolab_ro.utils.types import Array, Function
 from neurolab_ro.utils.validation import check_array, check_number, keeps_its_type
 
@@ -27,7 +31,7 @@ class Neuron:
     function: Function
     """The activation, f(v, *values)."""
     slope: Function | None
-    """Its derivative, f′(v, y, *values), if it has one."""
+    """Its derivative, f′(v, y, *values), if one was written for it."""
     values: tuple[float, ...]
     """The values of the settings, in the order in which the two functions take them."""
     active: tuple[float, float] | None
@@ -61,6 +65,9 @@ class Neuron:
         values = tuple(_checked_setting(self.function, name, value) for name, value in chosen.items())
         if v is None:
             return replace(self, values=values)
+        if isinstance(v, Symbol):  # A layer's equations are being read.
+            node = neuron_node(self.name, self.function, self.slope, values, v.node, self._no_derivative())
+            return Symbol(node)  # type: ignore[return-value]
         return elementwise.activations(self.function, check_array("v", v), values)
 
     def derivative(self, v: ArrayLike) -> Array:
@@ -71,12 +78,33 @@ class Neuron:
 
     def require_derivative(self) -> Function:
         """Return the function f′(v, y, *values), or explain that this neuron has none."""
-        if self.slope is None:
-            raise PartError(
-                f"The {self.name} neuron has no derivative, and this needs one. Use a smooth neuron such as "
-                "tanh or sigmoid, or a rule that needs no derivative, such as Perceptron or LMS."
-            )
-        return self.slope
+        if self.slope is not None:
+            return self.slope
+        try:
+            derived = _derived(jitable(self.function), self.function, self.values)
+        except EquationError as error:
+            raise EquationError(
+                f"The {self.name} neuron has no derivative, and none could be found for it. Give it one, as in "
+                f"@nl.neuron(derivative=...). {error}"
+            ) from None
+        if derived is None:
+            raise PartError(self._no_derivative())
+        return derived
+
+    @property
+    def has_derivative(self) -> bool:
+        """Whether a derivative was written for the neuron, or can be found from its function."""
+        try:
+            self.require_derivative()
+        except PartError:
+            return False
+        return True
+
+    def _no_derivative(self) -> str:
+        return (
+            f"The {self.name} neuron has no derivative, and this needs one. Use a smooth neuron such as "
+            "tanh or sigmoid, or a rule that needs no derivative, such as Perceptron or LMS."
+        )
 
     def as_function(self) -> Function:
         """Return f(v) with the settings filled in, which lets a rule or a layer call this neuron."""
@@ -111,10 +139,16 @@ def neuron(
 ) -> Neuron | Callable[[Function], Neuron]:
     """Turn a function of the net input v into a neuron. Further arguments, with defaults, are settings.
 
-    `derivative` takes v, the output y and the same settings. Without it, the neuron suits only rules that
-    need none. `active` is the range of v over which a saturating neuron responds, which Nguyen and Widrow's
+    The derivative is found from the function, which may use arithmetic, `if`, and the elementwise functions
+    of NumPy and `math`. You may also write it yourself: `derivative` takes v, the output y and the same
+    settings. `active` is the range of v over which a saturating neuron responds, which Nguyen and Widrow's
     way of choosing the first weights needs.
 
+    >>> @neuron
+    ... def leaky(v, leak=0.1):
+    ...     return v if v > 0 else leak * v
+    >>> leaky.derivative([-2, 2])
+    array([0.1, 1. ])
     >>> @neuron(derivative=lambda v, y: (1 - abs(y)) ** 2, active=(-2, 2))
     ... def softsign(v):
     ...     return v / (1 + abs(v))
@@ -131,6 +165,18 @@ def neuron(
         return made
 
     return decorate(function) if function else decorate
+
+
+def check_is_neuron(value: Any) -> None:
+    """Refuse a layer's setting `neuron` unless it is one."""
+    if not isinstance(value, Neuron):
+        raise PartError(f"{value!r} is not a neuron. Use one such as neurons.tanh, or @nl.neuron.")
+
+
+@lru_cache
+def _derived(version: Function, function: Function, values: tuple[float, ...]) -> Function | None:
+    """Return the derivative of a function. Its `version` changes whenever a variable that it reads does."""
+    return derived_function(function.__name__, function, values)
 
 
 def _built_in_neuron(module: str, name: str, settings: dict[str, float]) -> Neuron:

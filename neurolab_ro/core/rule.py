@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from neurolab_ro.core.history import StopReason
 from neurolab_ro.core.loops.runner import make_runner
-from neurolab_ro.core.loss import SQUARED
+from neurolab_ro.core.losses import squared
 from neurolab_ro.core.network import Network
 from neurolab_ro.engine.overriding import is_library_code
 from neurolab_ro.utils.data import Data
@@ -103,6 +103,10 @@ class Rule:
 
     supervised: ClassVar[bool] = True
     """Whether the rule needs targets."""
+    takes_sample_weights: ClassVar[bool] = False
+    """Whether the rule heeds `task.data.sample_weights`."""
+    takes_noise: ClassVar[bool] = False
+    """Whether the rule switches on the layers that are random in training, such as dropout."""
 
     def epochs(self, task: Task) -> Epochs:
         """Yield a report before any change, then one after each epoch. Return a reason to stop, if any."""
@@ -116,7 +120,7 @@ class Rule:
         """Return a function that gives the loss on `data`, at whatever weights the network then has."""
         runner = make_runner(task.network.wiring, task.network.parameters, data)
         targets = data.count()
-        return lambda: runner.loss(SQUARED) / targets
+        return lambda: runner.loss(squared) / targets
 
     def advice(self, task: Task) -> str:
         """Return what to tell the user when training diverges."""

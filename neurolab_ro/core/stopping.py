@@ -34,6 +34,12 @@ class EarlyStopping:
             history.best_epoch = epoch
         return loss
 
+    @property
+    def further_figures(self) -> Report:
+        """What else the latest validation has measured, such as the accuracy, under its name in the history."""
+        report = getattr(self.measure, "report", {})
+        return {f"validation_{name}": value for name, value in report.items() if name != "loss"}
+
     def has_lost_patience(self, history: History) -> bool:
         best_epoch = 0 if history.best_epoch is None else history.best_epoch
         return history.epochs - best_epoch >= self.patience

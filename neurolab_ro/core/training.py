@@ -48,6 +48,7 @@ def train(
     patience: int = 6,
     layer: int | None = None,
     where: Any = None,
+    sample_weight: Any = None,
     shuffle: bool = False,
     random_state: Seed = 0,
     callbacks: Iterable[Callback] = (),
@@ -56,7 +57,8 @@ def train(
     """Change the network's weights by `rule`, on inputs `x` and, with a teacher, targets `d`.
 
     Nothing is scaled or split, and samples come in order unless `shuffle` is set. `layer` picks the only
-    layer that learns. For a network with memory, `where` flags the targets that count.
+    layer that learns. For a network with memory, `where` flags the targets that count. `sample_weight` says how
+    much each row counts in the loss, for the gradient rules and Levenberg–Marquardt.
 
     Training stops at the first of these:
 
@@ -82,6 +84,13 @@ def train(
         if isinstance(rule, SampleRule) or not rule.supervised:
             raise InputError(f"{type(rule).__name__} cannot leave targets out. Use a gradient rule.")
         task.data = task.data.only(where)
+    if sample_weight is not None:
+        if not rule.takes_sample_weights:
+            raise InputError(
+                f"{type(rule).__name__} cannot weight the samples. Use a gradient rule, such as Adam, or "
+                "LevenbergMarquardt."
+            )
+        task.data = task.data.with_weights(sample_weight)
     validation_data = None if validation is None else _check_validation(network, rule, validation)
     limits = Limits(epochs, goal, min_grad, time_limit)
 
@@ -191,6 +200,7 @@ class _Run:
             self.report["validation_loss"] = self.early_stopping.validate(
                 self.history, self.history.epochs + 1
             )
+            self.report |= self.early_stopping.further_figures
         for name, value in self.report.items():
             self.history.records.setdefault(name, []).append(value)
 
@@ -273,6 +283,11 @@ def _check_arguments(network: Network, rule: Rule, d: Any) -> None:
         raise InputError(f"{name} learns from a teacher. Pass the targets d after x.")
     if d is not None and not rule.supervised:
         raise InputError(f"{name} learns without a teacher and would ignore the targets. Leave d out.")
+    if not rule.takes_noise and network.wiring.noisy_layers:
+        raise PartError(
+            f"{name} needs the same network at every step, and {network.wiring.noisy_layers[0]} is random in "
+            "training. Use a rule such as Adam or Backprop, or leave that layer out."
+        )
     check_finite(network.parameters)
 
 

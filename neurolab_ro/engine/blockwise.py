@@ -2,6 +2,9 @@
 
 It gives the same outputs and derivatives as the loops in `core/loops` do, faster. Samples lie along the
 contiguous axis, so that every inner loop is long whatever the layers' sizes.
+
+A tape does the same for any equations, but must first be planned, which takes some milliseconds. This needs
+no plan, and so serves the many small fits of Levenberg–Marquardt, with the squared error in float64.
 """
 
 from __future__ import annotations
@@ -18,7 +21,7 @@ from neurolab_ro.engine.layer_functions import backward_function, is_batched
 from neurolab_ro.engine.vectors import CACHE_LINE
 from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.utils.data import Data, split_rows
-from neurolab_ro.utils.types import Array, Flags, Function, Indices
+from neurolab_ro.utils.types import Array, Flags, Function
 
 if TYPE_CHECKING:
     from neurolab_ro.core.loss import Loss
@@ -65,11 +68,11 @@ class BlockwiseRunner:
             self._blocks[rows] = _Block(self.wiring, self.parameters, rows)
         return self._blocks[rows]
 
-    def _forward(self, rows: slice | Indices) -> _Block:
+    def _forward(self, rows: slice) -> _Block:
         """Return the block of signals for some rows. A solver's accepted trial is not computed twice."""
         x = self.data.x[rows]
         block = self._block_for(len(x))
-        holds_all_rows = isinstance(rows, slice) and len(self._pieces) == 1
+        holds_all_rows = len(self._pieces) == 1
         weights = self.parameters.tobytes() if holds_all_rows else None
         if holds_all_rows and weights == self._weights_of_last_pass:
             return block
@@ -95,17 +98,17 @@ class BlockwiseRunner:
         total = 0.0
         for piece in self._pieces:
             block = self._forward(piece)
-            total += loss.total(block.y, block.d)
+            total += _sum_loop(loss.function)(block.y.reshape(-1), block.d.reshape(-1))
         return total
 
-    def gradient(self, loss: Loss, rows: Indices | None = None) -> tuple[float, Array]:
-        """Return the loss and its gradient, each summed over the given rows, or over all."""
+    def gradient(self, loss: Loss) -> tuple[float, Array]:
+        """Return the loss and its gradient, each summed over all rows."""
         self.data.require_targets()
         total = 0.0
         gradient = np.zeros(len(self.parameters))
-        differentiate_loss = _loss_loop(loss.value, loss.derivative)
-        for piece in self._pieces if rows is None else split_rows(len(rows), self.width):
-            block = self._forward(piece if rows is None else rows[piece])
+        differentiate_loss = _loss_loop(loss.function, loss.derivative)
+        for piece in self._pieces:
+            block = self._forward(piece)
             block.d_signals.fill(0)
             total += differentiate_loss(block.y, block.d, block.d_y)
             for call in block.summed_backward.calls:
@@ -175,6 +178,19 @@ class _Block:
     def per_sample_backward(self) -> _BackwardPass:
         """The backward pass that keeps a gradient for each sample. One more row is left for the errors."""
         return self._backward(np.zeros((len(self.parameters) + 1, self.signals.shape[1])))
+
+
+@cache
+def _sum_loop(value: Function) -> Function:
+    """Return a kernel that sums a block's loss."""
+
+    def sum_loss(y: Array, d: Array) -> float:
+        total = 0.0
+        for i in range(len(y)):
+            total += value(y[i], d[i])
+        return total
+
+    return kernel(sum_loss)
 
 
 @cache

@@ -95,6 +95,13 @@ def jitable(function: Function, checked: bool = False, callers: tuple[Function, 
     return copy
 
 
+def reads_variables(function: Function) -> bool:
+    """Tell whether a user's function, or one that it calls, reads a number or an array from outside."""
+    origin = _origins.get(jitable(function))
+    values = [] if origin is None else [reader() for reader in origin.readers]
+    return any(not callable(value) and not isinstance(value, ModuleType) for value in values)
+
+
 def _refuse_recursion(function: FunctionType, callers: tuple[Function, ...]) -> None:
     code = function.__code__
     if function in callers:
@@ -128,6 +135,8 @@ class _References:
         if self.is_users:
             self.readers.append(reader)
         value = reader()
+        if isinstance(value, FunctionType) and hasattr(value, "machine_code"):
+            return value  # This is a `primitive`.
         if isinstance(value, FunctionType) and not _is_known_to_numba(value.__module__):
             return self._copy(value)
         if isinstance(value, ModuleType) and not _is_known_to_numba(value.__name__):

@@ -30,7 +30,7 @@ def describe(value: Any) -> str:
         case np.ndarray():
             return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
         case FunctionType():
-            return value.__qualname__
+            return value.__qualname__ + getattr(value, "machine_code", "")
         case ModuleType():
             return value.__name__ + describe(_members(value))
         case type() if hasattr(value, "_fields"):

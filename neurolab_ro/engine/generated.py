@@ -34,7 +34,7 @@ def caller(signature: str, calls: tuple[Call, ...], /, **functions: Function) ->
         scope[f"part{k}"] = function
         lines.append(f"part{k}({arguments})")
     lines[-1] = f"return {lines[-1]}"
-    return _define(signature, lines, scope)
+    return define(signature, lines, scope)
 
 
 def adapter(
@@ -49,7 +49,7 @@ def adapter(
 def tuple_of(length: int) -> Function:
     """Return a function that reads an array into a tuple, which compiled code keeps in registers."""
     entries = "".join(f"row[{k}], " for k in range(length))
-    return _define("row", [f"return ({entries})"], {})
+    return define("row", [f"return ({entries})"], {})
 
 
 def indexed(container: str, names: Iterable[str]) -> dict[str, str]:
@@ -67,7 +67,7 @@ def argument_names(function: Function) -> tuple[str, ...]:
     return code.co_varnames[: code.co_argcount]
 
 
-def _define(signature: str, lines: list[str], scope: dict[str, Any]) -> Function:
+def define(signature: str, lines: list[str], scope: dict[str, Any]) -> Function:
     source = "\n    ".join([f"def _call({signature}):", *lines])
     scope["__name__"] = __name__
     exec(compile(source, __file__, "exec"), scope)

@@ -4,7 +4,7 @@ The loops in `core/loops` see a network through what is made here: `forward` and
 layers for one time step, and the named tuples that hold the arrays.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from neurolab_ro.engine.compilation import WORK_PER_CALL
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.layer_functions import LayerFunction, backward_function, chain, forward_function
 from neurolab_ro.engine.place import Place
+from neurolab_ro.engine.tape.single_step import layer_tape
 from neurolab_ro.engine.vectors import copy
 from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.utils.data import Data
@@ -22,6 +23,13 @@ from neurolab_ro.utils.types import Array, Function, Indices
 
 OVERHEAD_PER_ROW = 10
 """A row costs about as much as this many weights, however small the network is."""
+WHOLE_VECTORS = {
+    "all_parameters": "parameters",
+    "all_signals": "signals",
+    "d_all_parameters": "d_parameters",
+    "d_all_signals": "d_signals",
+}
+"""The functions of a layer that has only equations name a network's four vectors in this way."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,9 @@ class Buffers:
     signals: Array
     d_parameters: Array
     d_signals: Array
+    is_training: bool = False
+    tapes: dict[Any, Any] = field(default_factory=dict)
+    """The tape of each layer that has only equations."""
 
     def arguments(self, function: Function, place: Place, needs_d_x: bool = True) -> tuple[Any, ...]:
         """Return the arguments that one of a layer's functions or methods names."""
@@ -42,6 +53,9 @@ class Buffers:
 
     def named(self, names: tuple[str, ...], place: Place, needs_d_x: bool) -> tuple[Any, ...]:
         """Return what a layer knows by each of these names."""
+        if "d_all_signals" in names:
+            self.find("step_tape", place)
+            self.tapes[id(place)].require_gradient()
         return tuple([needs_d_x if name == "needs_d_x" else self.find(name, place) for name in names])
 
     def find(self, name: str, place: Place) -> Any:
@@ -55,6 +69,12 @@ class Buffers:
             return place.signal(gradient_of, self.d_signals)
         if gradient_of in place.parameters:
             return place.view(gradient_of, self.d_parameters)
+        if name in WHOLE_VECTORS:
+            return getattr(self, WHOLE_VECTORS[name])
+        if name == "step_tape":
+            if id(place) not in self.tapes:
+                self.tapes[id(place)] = layer_tape(place, self.is_training)
+            return self.tapes[id(place)].tape
         if name in place.layout.constants:
             return place.layout.constants[name]
         if hasattr(place.layer, name):
@@ -105,6 +125,8 @@ class Workspace(NamedTuple):
     forward_arrays: Any
     """For each layer, the arrays that its `forward` names."""
     backward_arrays: Any
+    loss_arrays: Any = 0
+    """What the loss needs, in a loop that has one."""
 
 
 class Pass(NamedTuple):
@@ -128,7 +150,9 @@ class BoundNetwork:
         self.to_input = to_input
         signals = np.zeros(wiring.signal_count)
         d_signals = np.zeros(wiring.signal_count)
-        self.buffers = Buffers(parameters, signals, np.zeros(len(parameters)), d_signals)
+        self.buffers = Buffers(
+            parameters, signals, np.zeros(len(parameters)), d_signals, wiring.noise is not None
+        )
         self.state = signals[wiring.state]
         self.samples = Samples(data.x, data.d, data.sequence_at(), data.states)
         self.signals = Signals(

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from neurolab_ro.engine.compilation import jitable
 from neurolab_ro.engine.digests import only_rebinds
 from neurolab_ro.engine.generated import Call, adapter, argument_names, caller, indexed
-from neurolab_ro.engine.overriding import distance, is_library_class, overrides
+from neurolab_ro.engine.overriding import distance, is_library_class, is_library_code, overrides
+from neurolab_ro.engine.tape import step_functions
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Function
 
@@ -50,6 +51,8 @@ def backward_of(layer: Layer) -> Function:
 
 def forward_function(layer: Layer) -> LayerFunction:
     """Return the layer's `forward`, checked."""
+    if has_only_equations(layer):
+        return LayerFunction(jitable(step_functions.forward), ())
     forward = _prepared(layer, "forward", "Write it as a static method that fills y.")
     if overrides(layer, "forward"):
         _check_users_forward(layer)
@@ -69,6 +72,8 @@ def _check_users_forward(layer: Any) -> None:
 
 def backward_function(layer: Layer) -> LayerFunction:
     """Return the layer's `backward`, provided that it was written for its `forward`."""
+    if has_only_equations(layer):
+        return LayerFunction(jitable(step_functions.backward), ())
     if inherits_another_backward(layer):
         raise PartError(
             f"{type(layer).__name__} has no backward function for its own forward, and an inherited one "
@@ -137,13 +142,44 @@ def chain(layer_functions: tuple[LayerFunction, ...]) -> Chained:
     return Chained(caller("arrays", tuple(calls), **functions), tuple(all_names))
 
 
+def has_equations(layer: Layer) -> bool:
+    """Tell whether the layer has equations that were written for its present functions and sizes."""
+    if not hasattr(layer, "equations"):
+        return False
+    if is_library_class(type(layer)) or has_only_equations(layer):
+        return True
+    hand_written = ("forward", "backward", "activation", "derivative", *SIZE_METHODS)
+    return distance(layer, "equations") <= distance(layer, *hand_written)
+
+
+def has_only_equations(layer: Layer) -> bool:
+    """Tell whether the layer has equations, and no `forward` that was written for them."""
+    if not hasattr(layer, "equations"):
+        return False
+    return getattr(layer, "forward", None) is None or distance(layer, "equations") < distance(
+        layer, "forward"
+    )
+
+
+def draws_noise(layer: Layer) -> bool:
+    """Tell whether the layer's equations can behave differently in training, as those of dropout do."""
+    equations = getattr(layer, "equations", None)
+    return equations is not None and not {"noise", "training"}.isdisjoint(argument_names(equations))
+
+
+def is_built_in(layer: Layer) -> bool:
+    """Tell whether the layer and its neuron are both the library's own."""
+    neuron = getattr(layer, "neuron", None)
+    return is_library_class(type(layer)) and (neuron is None or is_library_code(neuron.function.__code__))
+
+
 def is_batched(layer: Layer) -> bool:
     """Tell whether the layer has batched methods that were written for its present functions and sizes."""
     if not hasattr(layer, "forward_block"):
         return False
     if is_library_class(type(layer)):
         return True
-    if distance(layer, "forward", *SIZE_METHODS) < distance(layer, "forward_block"):
+    if distance(layer, "forward", "equations", *SIZE_METHODS) < distance(layer, "forward_block"):
         return False
     if distance(layer, "backward") < distance(layer, "backward_block"):
         return False

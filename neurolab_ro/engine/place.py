@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numpy.typing import NDArray
 
 from neurolab_ro.engine.layer_functions import fills_work_array
-from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.types import Array, Shape
 
 if TYPE_CHECKING:
     from neurolab_ro.core.layer import Layer, Layout
@@ -28,6 +28,8 @@ class Place:
     layer: Layer
     layout: Layout
     inputs: int
+    input_shape: Shape
+    """The shape in which the layer sees its inputs."""
     parameters: dict[str, Span]
     signals: dict[str, Span]
     frozen: bool
@@ -39,6 +41,12 @@ class Place:
     def feeds_back(self) -> bool:
         """Whether the layer remembers the output of its network."""
         return self.layout.memory is not None and self.layout.memory.of == "output"
+
+    @property
+    def remembered(self) -> slice:
+        """Where the signal lies that the layer's memory keeps."""
+        assert self.layout.memory is not None
+        return self.network_output if self.feeds_back else self.signals[self.layout.memory.of].where
 
     def has(self, signal: str) -> bool:
         """Tell whether the layer has this signal, and something gives it a value."""

@@ -5,9 +5,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import field, make_dataclass
 from typing import Any
 
-from neurolab_ro.engine.generated import argument_names
+import numpy as np
+
+from neurolab_ro.engine.generated import argument_names, define
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Function
+
+GRADIENT_SIGNALS = ("g", "w", "n")
+DEFAULT_BATCH_SIZE = 32
+"""A gradient rule that is made from a function has the same default as Adam."""
 
 
 def make_rule_class(
@@ -48,6 +54,66 @@ def make_rule_class(
     rule_class.__module__ = function.__module__
     rule_class.__qualname__ = function.__qualname__
     return rule_class
+
+
+def make_gradient_rule_class(base: type, function: Function, state: tuple[str, ...]) -> type:
+    """Return the class of a gradient rule whose `change` calls the function, and stores the state it returns."""
+    name = function.__name__.strip("<>")
+    arguments = inspect.signature(function).parameters
+    if tuple(arguments) != argument_names(function):
+        raise PartError(f"{name} must name each of its arguments plainly, without * or **.")
+    if "g" not in arguments:
+        raise PartError(
+            f"{name} must call the weight's gradient g. Its arguments are {', '.join(arguments)}."
+        )
+    _check_state(name, dict.fromkeys(state, lambda: 0), arguments, GRADIENT_SIGNALS, ())
+    settings = {
+        key: argument for key, argument in arguments.items() if key not in (*GRADIENT_SIGNALS, *state)
+    }
+    _check_settings(name, settings, {}, taken={"i", *dir(base)} - {"weight_decay"})
+    _check_results(name, function, state)
+
+    values = ", ".join(f"{key}[i]" if key in state else key for key in arguments)
+    lines = [f"results = rule_function({values})"]
+    lines += [f"{key}[i] = results[{k}]" for k, key in enumerate(state, start=1)]
+    lines.append("return results[0]" if state else "return results")
+    change = define(", ".join([*arguments, "i"]), lines, {"rule_function": function})
+    namespace = {
+        "function": staticmethod(function),
+        "change": staticmethod(change),
+        "running": state,
+        "numeric": tuple(key for key in settings if key != "batch_size"),
+        "__doc__": function.__doc__,
+    }
+    if "weight_decay" in settings:
+        namespace["penalty"] = 0.0  # The function applies the decay itself, so it is not added to g as well.
+    fields = [(key, Any, _field(setting)) for key, setting in settings.items()]
+    if "batch_size" not in settings:
+        fields.append(("batch_size", Any, field(default=DEFAULT_BATCH_SIZE)))
+    rule_class = make_dataclass(name, fields, bases=(base,), namespace=namespace, frozen=True)
+    rule_class.__module__ = function.__module__
+    rule_class.__qualname__ = function.__qualname__
+    return rule_class
+
+
+def _check_results(name: str, function: Function, state: tuple[str, ...]) -> None:
+    """Try the function once, and refuse it if it does not return a change and a value for each state."""
+    arguments = inspect.signature(function).parameters.values()
+    trial = [
+        np.float64(1) if argument.default is argument.empty else argument.default for argument in arguments
+    ]
+    try:
+        with np.errstate(all="ignore"):
+            results = function(*trial)
+    except Exception:  # Any other mistake is explained, with its line, when the function is compiled.
+        return
+    count = len(results) if isinstance(results, tuple) else int(results is not None)
+    if count != len(state) + 1:
+        expected = ", and then the new ".join(["the change of the weight", *state])
+        raise PartError(
+            f"{name} must return {expected}, but it returns {count} values. List all that a weight keeps, as in "
+            '@nl.gradient_rule(state=["s"]).'
+        )
 
 
 def _check_state(

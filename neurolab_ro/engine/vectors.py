@@ -9,12 +9,20 @@ from neurolab_ro.utils.types import Array
 
 CACHE_LINE = 8
 """The floats in one line of the processor's cache."""
+CACHE_LINE_BYTES = 64
 
 
 def aligned_empty(length: int) -> Array:
     """Return a new vector that begins on a cache line. A loop over another may be slower by half."""
     space = np.empty(length + CACHE_LINE)
     start = -(space.ctypes.data // space.itemsize) % CACHE_LINE
+    return space[start : start + length]
+
+
+def aligned_zeros(length: int, dtype: np.dtype) -> Array:
+    """Return a vector of zeros of any type that begins on a cache line."""
+    space = np.zeros(length + CACHE_LINE_BYTES, dtype)
+    start = -space.ctypes.data % CACHE_LINE_BYTES // space.itemsize
     return space[start : start + length]
 
 

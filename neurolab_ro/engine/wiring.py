@@ -16,11 +16,12 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
+from neurolab_ro.engine.layer_functions import draws_noise
 from neurolab_ro.engine.place import Place, Span
 from neurolab_ro.engine.structure import Bypass, Chain, Sized, Subnetwork, size_layer, size_network
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError, PartError
-from neurolab_ro.utils.types import Array, Flags
+from neurolab_ro.utils.types import Array, Flags, Shape
 from neurolab_ro.utils.validation import check_integer, is_all_finite
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Part(NamedTuple):
 class Boundary(NamedTuple):
     """A point between two of a network's entries: the signals, layers and parameters that come up to it."""
 
-    width: int
+    shape: Shape
     layers: int
     parameters: int
 
@@ -77,8 +78,11 @@ class Wiring:
         self._loops: list[range] = []
 
         chain = size_network(description)
-        self.inputs = description.inputs
+        self.inputs = prod(description.input_shape)
         self.outputs = chain.entries[-1].outputs
+        self.output_shape = chain.entries[-1].output_shape
+        self.noise: np.random.Generator | None = None
+        """In training, this is where layers such as dropout get their random numbers."""
         self.output = self._take_signals((self.outputs,)).where
         self.boundaries = self._wire_network(chain, None, _Context(self.output, description.frozen, 0))
         self.input = self.places[0].signals["x"].where
@@ -129,7 +133,7 @@ class Wiring:
         if x is not None:
             stages[0] = x
 
-        boundaries = [Boundary(widths[0], len(self.places), self.parameter_count)]
+        boundaries = [Boundary(chain.entries[0].input_shape, len(self.places), self.parameter_count)]
         for k, sized in enumerate(chain.entries):
             inputs = slice(stages[k].start, stages[k].start + sized.inputs)
             if sized.layout is not None:
@@ -138,7 +142,7 @@ class Wiring:
                 self._wire_part(sized, inputs, stages[k + 1], context)
             else:
                 self._wire_branches(sized, inputs, stages[k + 1], context)
-            boundaries.append(Boundary(sized.outputs, len(self.places), self.parameter_count))
+            boundaries.append(Boundary(sized.output_shape, len(self.places), self.parameter_count))
         return boundaries
 
     def _wire_layer(self, sized: Sized, x: slice, y: slice, context: _Context) -> None:
@@ -149,8 +153,9 @@ class Wiring:
             signals[name] = self._take_signals((size,))
         parameters = {name: self._take_parameters(shape) for name, shape in layout.parameters.items()}
         frozen = context.frozen or sized.entry.frozen
+        input_shape = (sized.inputs,) if layout.shape is None else sized.input_shape
         self.places.append(
-            Place(sized.entry, layout, sized.inputs, parameters, signals, frozen, context.output)
+            Place(sized.entry, layout, sized.inputs, input_shape, parameters, signals, frozen, context.output)
         )
 
     def _wire_part(self, sized: Sized, x: slice, y: slice, context: _Context) -> None:
@@ -158,7 +163,7 @@ class Wiring:
         chain = sized.chains[0]
         if chain.bypass and chain.bypass.source == 0:
             # Its input already has a place, so the bypass leaves from a copy, which can be put anywhere.
-            copier = size_layer(self._identity, sized.inputs)
+            copier = size_layer(self._identity, chain.entries[0].input_shape)
             chain = Chain([copier, *chain.entries], Bypass(1, chain.bypass.target + 1))
         first_layer = len(self.places)
         first_parameter = self.parameter_count
@@ -169,12 +174,15 @@ class Wiring:
             self.parts.append(Part(description, layers, slice(first_parameter, self.parameter_count)))
 
     def _wire_branches(self, sized: Sized, x: slice, y: slice, context: _Context) -> None:
-        """Let every branch read x, and write its own share of y."""
-        start = y.start
+        """Let every branch read x, and write its own share of y, or of the input of the layer that adds them."""
+        side_by_side = y if sized.merge is None else self._take_signals((sized.merge.inputs,)).where
+        start = side_by_side.start
         for chain in sized.chains:
             stop = start + chain.entries[-1].outputs
             self._wire_chain(chain, x, slice(start, stop), context)
             start = stop
+        if sized.merge is not None:
+            self._wire_layer(sized.merge, side_by_side, y, context)
 
     def _check_size(self) -> None:
         if self.parameter_count > MAX_NUMBERS:
@@ -247,6 +255,21 @@ class Wiring:
         other = copy(self)
         other.output = self.places[layer].signals[name].where
         other.outputs = other.output.stop - other.output.start
+        is_like_the_output = self.gives_output(layer) and other.outputs == self.outputs and name != "x"
+        other.output_shape = self.output_shape if is_like_the_output else (other.outputs,)
+        return other
+
+    @property
+    def noisy_layers(self) -> list[Layer]:
+        """The layers that draw random numbers in training. A frozen one does not."""
+        return [place.layer for place in self.places if not place.frozen and draws_noise(place.layer)]
+
+    def in_training(self, rng: np.random.Generator) -> Self:
+        """Return the same plan, in which layers such as dropout are switched on."""
+        if not self.noisy_layers:
+            return self
+        other = copy(self)
+        other.noise = rng
         return other
 
     def up_to(self, layer: int) -> Self:
@@ -286,8 +309,7 @@ def _remembered_signals(place: Place) -> range:
         return outputs
     if memory.of not in place.signals:
         raise PartError(f"{name} remembers {memory.of!r}, which is none of {list(place.signals)}.")
-    where = place.signals[memory.of].where
-    return range(where.start, where.stop)
+    return range(place.remembered.start, place.remembered.stop)
 
 
 def _recurrences(slots: slice, remembered: range) -> list[Recurrence]:

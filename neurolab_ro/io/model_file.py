@@ -14,6 +14,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from neurolab_ro.core.loss import Loss
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.io.registry import find_part, find_stable_name
 from neurolab_ro.io.replacing import replacing
@@ -50,8 +51,10 @@ def save(model: Saveable, path: FilePath) -> None:
 
 
 def load(path: FilePath, parts: Iterable[Any] = ()) -> Any:
-    """Read what `save` wrote. `parts` lists the user's own neurons, layers and rules that the model uses."""
-    own_parts = {_bare_name(part): part if isinstance(part, Neuron) else _definition(part) for part in parts}
+    """Read what `save` wrote. `parts` lists the user's own neurons, layers, losses and rules that the model uses."""
+    own_parts = {
+        _bare_name(part): part if isinstance(part, Neuron | Loss) else _definition(part) for part in parts
+    }
     with Path(path).open("rb") as file:
         try:
             return _read(file, path, own_parts)
@@ -83,7 +86,7 @@ def _read(file: IO[bytes], path: FilePath, own_parts: dict[str, Any]) -> Any:
 
 def _definition(part: Any) -> Any:
     """Return the function or the class that a part was written as."""
-    if isinstance(part, Neuron):
+    if isinstance(part, Neuron | Loss):
         return part.function
     return part if hasattr(part, "__name__") else type(part)
 
@@ -137,6 +140,8 @@ class _Encoder:
                 return {"generator": value.bit_generator.state}
             case Neuron():
                 return {"neuron": _saved_name(value), "settings": value.settings}
+            case Loss():
+                return {"loss": _saved_name(value), "settings": value.settings}
             case Saveable():
                 return {"part": _saved_name(value), "saved": self.encode(value.to_saved())}
         if is_dataclass(value) and not isinstance(value, type):
@@ -180,6 +185,8 @@ class _Decoder:
                 return rng
             case {"neuron": name, "settings": settings}:
                 return Neuron.__call__(self._find(name), **settings)
+            case {"loss": name, "settings": settings}:
+                return Loss.__call__(self._find(name), **settings)
             case {"function": name} if name.isidentifier():
                 return self._find(name)
             case {"part": name, "saved": saved}:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from neurolab_ro.core.layer import Layer, Layout
 from neurolab_ro.engine.exponential import exp_or_zero
-from neurolab_ro.engine.layer_blocks import MaxnetBlocks, MixtureBlocks
+from neurolab_ro.engine.layer_blocks import MaxnetBlocks
+from neurolab_ro.layers.softmax import softmax
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_choice, check_integer
@@ -95,7 +96,7 @@ class Maxnet(Layer, MaxnetBlocks):
 
 
 @dataclass(frozen=True)
-class Mixture(Layer, MixtureBlocks):
+class Mixture(Layer):
     """The outputs of several `experts`, mixed by a gate (Jacobs, Jordan, Nowlan and Hinton, 1991).
 
         yⱼ = Σₖ gₖ·oₖⱼ      gₖ = exp(sₖ) / Σᵢ exp(sᵢ)
@@ -109,6 +110,12 @@ class Mixture(Layer, MixtureBlocks):
     """
 
     experts: int
+
+    def equations(self, x: Array) -> dict[str, Array]:
+        """Give the gate's weights and y for one sample."""
+        gate = softmax(x[: self.experts])
+        expert_outputs = x[self.experts :].reshape(self.experts, -1)
+        return {"gate": gate, "y": gate @ expert_outputs}
 
     @staticmethod
     def forward(x: Array, gate: Array, y: Array) -> None:

@@ -34,6 +34,9 @@ class Connection(Layer):
         }
         return Layout(outputs=len(matrix), constants=constants)
 
+    def equations(self, matrix: Array, shifts: Array, x: Array) -> Array:
+        return matrix @ x + shifts
+
     @staticmethod
     def forward(
         sources: Indices, targets: Indices, factors: Array, shifts: Array, x: Array, y: Array

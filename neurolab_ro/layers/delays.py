@@ -33,6 +33,12 @@ class DelayLine(Layer):
 
     lags: Any
 
+    def equations(self, x: Array, state: Array) -> Array:
+        """Give y for one time step."""
+        present = [x] if 0 in self.lags else []
+        past = state[[lag - 1 for lag in self.lags if lag > 0]]
+        return np.concatenate([*present, past.reshape(-1)])
+
     @staticmethod
     def forward(lags: Indices, state: Array, x: Array, y: Array) -> None:
         """Copy the input at each lag into its part of the output, for one time step."""
@@ -95,6 +101,10 @@ class Feedback(Layer):
 
     lags: Any
     outputs: int = 1
+
+    def equations(self, x: Array, state: Array) -> Array:
+        """Give y for one time step."""
+        return np.concatenate([x, state[[lag - 1 for lag in self.lags]].reshape(-1)])
 
     @staticmethod
     def forward(lags: Indices, state: Array, x: Array, y: Array) -> None:

@@ -6,13 +6,19 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core.layer import Layout, NeuronLayer
-from neurolab_ro.core.neuron import Neuron
+from neurolab_ro.core.neuron import Neuron, check_is_neuron
 from neurolab_ro.engine.dense_blocks import DenseBlocks
 from neurolab_ro.layers.initializers import INITIALIZERS
 from neurolab_ro.neurons import linear
-from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Function, Settings
 from neurolab_ro.utils.validation import check_array, check_choice, check_integer
+
+
+def dense_equations(x: Array, weights: Array, bias: Array, neuron: Neuron) -> dict[str, Array]:
+    """Return the net inputs v and the outputs y of a layer of neurons. An empty `bias` stands for none."""
+    v = weights @ x + bias if len(bias) else weights @ x
+    return {"v": v, "y": neuron(v)}
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +37,10 @@ class Dense(NeuronLayer, DenseBlocks):
     bias: bool = field(default=True, kw_only=True)
     mask: Any = field(default=None, kw_only=True)
     start: str | None = field(default=None, kw_only=True)
+
+    def equations(self, x: Array, weights: Array, bias: Array) -> dict[str, Array]:
+        """Give v and y for one sample. Batches run on these. The two loops below take single samples faster."""
+        return dense_equations(x, weights, bias, self.neuron)
 
     @staticmethod
     def forward(
@@ -93,8 +103,7 @@ class Dense(NeuronLayer, DenseBlocks):
         check_integer("A layer's size", self.size)
         check_choice("start", self.start, [*INITIALIZERS, None])
         check_choice("bias", self.bias, [True, False])
-        if not isinstance(self.neuron, Neuron):
-            raise PartError(f"{self.neuron!r} is not a neuron. Use one such as neurons.tanh, or @nl.neuron.")
+        check_is_neuron(self.neuron)
         if self.mask is not None:
             mask = check_array("mask", self.mask)
             if mask.ndim != 2 or not ((mask == 0) | (mask == 1)).all():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.utils.types import Array, Flags
+from neurolab_ro.utils.types import Array, Flags, Shape
 
 OVERLAP_FACTOR = 0.7
 """Nguyen and Widrow shorten the weights by this factor, so that the neurons' active regions overlap."""
@@ -60,6 +60,14 @@ def small_random(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> Initi
 def zeros(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> InitialWeights:
     """Start everything at zero, as one usually does when working a perceptron by hand."""
     return InitialWeights(np.zeros(mask.shape), np.zeros(len(mask)))
+
+
+def variance_preserving(shape: Shape, inputs: int, rng: np.random.Generator) -> Array:
+    """Draw weights of variance 1/n, so that a sum of n inputs varies as much as one does (LeCun et al., 1998).
+
+    The layers of deep networks start in this way, since their signals would otherwise shrink in every layer.
+    """
+    return rng.normal(0, 1 / np.sqrt(max(inputs, 1)), shape)
 
 
 INITIALIZERS = {"nguyen_widrow": nguyen_widrow, "small_random": small_random, "zeros": zeros}

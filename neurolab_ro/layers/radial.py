@@ -7,14 +7,15 @@ import numpy as np
 
 from neurolab_ro.core.layer import Layer, Layout
 from neurolab_ro.engine.distances import squared_distances
+from neurolab_ro.engine.equations.symbol import without_gradient
 from neurolab_ro.engine.exponential import exp_or_zero, fast_exp
-from neurolab_ro.engine.layer_blocks import RadialBlocks
+from neurolab_ro.layers.softmax import softmax
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_choice, check_integer
 
 
 @dataclass(frozen=True)
-class Radial(Layer, RadialBlocks):
+class Radial(Layer):
     """`size` neurons, each of which is a Gaussian bump around its centre (Broomhead and Lowe, 1988).
 
         vⱼ = |x − wⱼ|²      yⱼ = exp(−vⱼ / (2·σⱼ²))
@@ -32,6 +33,18 @@ class Radial(Layer, RadialBlocks):
 
     size: int
     normalised: bool = False
+
+    def equations(self, x: Array, weights: Array, log_width: Array) -> dict[str, Array]:
+        """Give v and y for one sample, with one matrix product: |x − w|² = |x|² − 2·w·x + |w|².
+
+        Both x and w are measured from the first centre, so that the three terms stay small.
+        """
+        origin = without_gradient(weights[0])
+        w = weights - origin
+        x = x - origin
+        v = np.abs((-2 * w) @ x + x @ x + (w * w).sum(axis=1))  # Rounding could make it negative.
+        exponents = v * (-0.5 * np.exp(-2 * log_width))
+        return {"v": v, "y": softmax(exponents) if self.normalised else np.exp(exponents)}
 
     @staticmethod
     def forward(weights: Array, log_width: Array, normalised: bool, x: Array, v: Array, y: Array) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from neurolab_ro.core.layer import Layer, Layout, Memory, NeuronLayer
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.layers.dense import Dense, dense_backward, dense_forward
+from neurolab_ro.layers.dense import Dense, dense_backward, dense_equations, dense_forward
 from neurolab_ro.layers.initializers import small_random
 from neurolab_ro.neurons import linear, tanh
 from neurolab_ro.utils.errors import InputError
@@ -36,6 +36,11 @@ class _DenseWithMemory(NeuronLayer):
     """
 
     size: int
+
+    def equations(self, x: Array, state: Array, weights: Array, bias: Array) -> dict[str, Array]:
+        """Give v and y for one time step. W is cut in two, so that the input's part need not wait for the state."""
+        from_input = weights[:, : len(x)] @ x + bias
+        return dense_equations(state.reshape(-1), weights[:, len(x) :], from_input, self.neuron)
 
     @staticmethod
     def forward(
@@ -190,6 +195,12 @@ class Context(Layer):
 
     decay: float = 0.5
     units: int | None = None
+
+    def equations(self, x: Array, state: Array) -> dict[str, Array]:
+        """Give the context units and y for one time step."""
+        unchanged = len(x) - state.size
+        context = self.decay * state[0] + x[unchanged:]
+        return {"context": context, "y": np.concatenate([x[:unchanged], context])}
 
     @staticmethod
     def forward(decay: float, state: Array, x: Array, context: Array, y: Array) -> None:

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from typing import Any
 
+from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.layer import Layer
-from neurolab_ro.core.loops.gradient_descent import GradientRule
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.layers.softmax import Softmax
 from neurolab_ro.models.multilayer import Multilayer

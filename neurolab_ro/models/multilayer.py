@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.metaestimators import available_if
 
+from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.layer import Layer
-from neurolab_ro.core.loops.gradient_descent import GradientRule
 from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.network import LayerView, Network
 from neurolab_ro.core.neuron import Neuron

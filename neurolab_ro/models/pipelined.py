@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.signal import lfilter
 
-from neurolab_ro.core.loops.gradient_descent import WeightUpdater
+from neurolab_ro.core.loops.gradient_epochs import WeightUpdater
 from neurolab_ro.core.loops.rtrl import RealTimeDescent
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Task

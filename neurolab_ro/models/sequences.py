@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.metrics import accuracy_score
 
+from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.history import History
 from neurolab_ro.core.layer import Layer
-from neurolab_ro.core.loops.gradient_descent import GradientRule
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron

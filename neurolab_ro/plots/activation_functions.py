@@ -45,7 +45,7 @@ def _draw_together(neurons: tuple[Neuron, ...], v: Array, ax: Axes) -> Figure:
     figure, ax = figure_and_axes(ax)
     for neuron in neurons:
         (line,) = ax.plot(v, neuron(v), label=escape_label(neuron))
-        if neuron.slope:
+        if neuron.has_derivative:
             ax.plot(v, neuron.derivative(v), "--", color=line.get_color(), linewidth=1)
     ax.set(xlabel="net input v", ylabel="f(v), and f′(v) dashed")
     ax.legend(frameon=False)
@@ -70,7 +70,7 @@ def _draw_panel(ax: Axes, neuron: Neuron, v: Array) -> None:
     ax.axhline(0, color=GREY, linewidth=0.5)
     ax.axvline(0, color=GREY, linewidth=0.5)
     ax.plot(v, neuron(v), color=BLUE, linewidth=2, label="f(v)")
-    if neuron.slope:
+    if neuron.has_derivative:
         ax.plot(v, neuron.derivative(v), "--", color=ORANGE, label="f′(v)")
     ax.set_title(escape_label(neuron), fontsize="medium")
     ax.set_xlabel("v")

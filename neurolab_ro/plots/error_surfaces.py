@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from neurolab_ro.core.loops.runner import make_runner
-from neurolab_ro.core.loss import SQUARED
+from neurolab_ro.core.losses import squared
 from neurolab_ro.core.network import Network
 from neurolab_ro.engine.threads import one_blas_thread
 from neurolab_ro.plots.figures import escape_label, figure_and_axes
@@ -122,7 +122,7 @@ def _mean_squared_errors(net: Network, x: Any, d: Any, indices: list[int], point
     with one_blas_thread(), np.errstate(all="ignore"):
         for n, point in enumerate(allowed_points):
             parameters[indices] = point
-            summed_errors[n] = runner.loss(SQUARED)
+            summed_errors[n] = runner.loss(squared)
     return summed_errors / data.count()
 
 

@@ -2,7 +2,10 @@ from .adaline import LMS as LMS
 from .adaline import Delta as Delta
 from .adaline import NormalisedLMS as NormalisedLMS
 from .adaptive import Adam as Adam
+from .adaptive import AdamW as AdamW
+from .adaptive import RMSprop as RMSprop
 from .adaptive import Rprop as Rprop
+from .adaptive import Sequences as Sequences
 from .backprop import Backprop as Backprop
 from .boltzmann import BoltzmannLearning as BoltzmannLearning
 from .cells import CellDelta as CellDelta

@@ -4,14 +4,17 @@ In each `change`, g is the gradient ∂E/∂w of one weight, and i is that weigh
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from neurolab_ro.core.loops.gradient_descent import GradientRule
+from neurolab_ro.core.gradient_rule import GradientRule
+from neurolab_ro.core.loops.gradient_epochs import Sequences
 from neurolab_ro.core.rule import Schedule, check_setting
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_number
+
+__all__ = ["Adam", "AdamW", "RMSprop", "Rprop", "Sequences"]
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,44 @@ class Rprop(GradientRule):
 
 
 @dataclass(frozen=True)
+class RMSprop(GradientRule):
+    """RMSprop divides each weight's gradient by its recent size, the root of its mean square.
+
+        s ← ρ·s + (1 − ρ)·g²      Δw = −η·g / (√s + ε)
+
+    It carries Rprop's idea over to mini-batches, where the sign of a single gradient is too noisy to follow
+    (Tieleman and Hinton, 2012). η is the `rate`, ρ the `decay`, and ε is `epsilon`, which prevents a division
+    by zero. `GradientRule` explains `batch_size`, `loss` and `weight_decay`.
+
+    >>> from neurolab_ro import Network, layers, train
+    >>> net = Network(1, [layers.Dense(1, start="zeros")])
+    >>> _ = train(net, RMSprop(rate=0.1, decay=0.75), [200], [4], epochs=1)
+    >>> net.parameters
+    array([0.2, 0.2])
+    """
+
+    rate: float | Schedule = 0.001
+    decay: float = 0.9
+    epsilon: float = 1e-8
+    batch_size: int | Sequences | None = 32
+
+    running = ("square",)
+    """`square` holds each weight's s."""
+
+    @staticmethod
+    def change(g: float, rate: float, decay: float, epsilon: float, square: Array, i: int) -> float:
+        """Bring the mean square of weight i up to date, and return its Δw."""
+        square[i] = decay * square[i] + (1 - decay) * g * g
+        return -rate * g / (math.sqrt(square[i]) + epsilon)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_setting("rate", self.rate, "[0, inf)")
+        check_number("decay", self.decay, "[0, 1)")
+        check_number("epsilon", self.epsilon, "(0, inf)")
+
+
+@dataclass(frozen=True)
 class Adam(GradientRule):
     """Adam steps against the gradient's recent mean m, in units of its recent size √s.
 
@@ -100,7 +141,7 @@ class Adam(GradientRule):
     beta1: float = 0.9
     beta2: float = 0.999
     epsilon: float = 1e-8
-    batch_size: int | None = 32
+    batch_size: int | Sequences | None = 32
 
     running = ("mean", "square")
     """`mean` holds each weight's m, and `square` its s."""
@@ -134,3 +175,49 @@ class Adam(GradientRule):
         check_number("beta1", self.beta1, "[0, 1)")
         check_number("beta2", self.beta2, "[0, 1)")
         check_number("epsilon", self.epsilon, "(0, inf)")
+
+
+adam_change = Adam.change
+"""Compiled code can call a function only by a plain name."""
+
+
+@dataclass(frozen=True)
+class AdamW(Adam):
+    """Adam, with a weight decay that is kept apart from the gradient (Loshchilov and Hutter, 2019).
+
+        Δw = Adam's Δw − η·λ·w
+
+    λ is `weight_decay`. In `Adam`, the decay λ·w is added to g, and is then divided by √s with it. Weights with
+    large gradients thus hardly decay at all. Here every weight shrinks by the same share.
+
+    >>> from neurolab_ro import Network, layers, train
+    >>> net = Network(1, [layers.Dense(1, bias=False)])
+    >>> net.parameters = 10
+    >>> _ = train(net, AdamW(rate=0.1, weight_decay=0.5), [1], [0], epochs=1)
+    >>> net.parameters
+    array([9.4])
+    """
+
+    weight_decay: float = field(default=0.01, kw_only=True)
+
+    @property
+    def penalty(self) -> float:
+        """Nothing is added to the loss, since `change` itself applies the decay."""
+        return 0.0
+
+    @staticmethod
+    def change(  # type: ignore[override]
+        g: float,
+        w: float,
+        rate: float,
+        beta1: float,
+        beta2: float,
+        epsilon: float,
+        weight_decay: float,
+        n: float,
+        mean: Array,
+        square: Array,
+        i: int,
+    ) -> float:
+        """Return Adam's Δw for weight i, less the decay."""
+        return adam_change(g, rate, beta1, beta2, epsilon, n, mean, square, i) - rate * weight_decay * w

@@ -5,7 +5,8 @@
 
 from dataclasses import dataclass
 
-from neurolab_ro.core.loops.gradient_descent import GradientRule
+from neurolab_ro.core.gradient_rule import GradientRule
+from neurolab_ro.core.loops.gradient_epochs import Sequences
 from neurolab_ro.core.rule import Schedule, check_setting
 from neurolab_ro.utils.types import Array
 
@@ -29,7 +30,7 @@ class Backprop(GradientRule):
 
     rate: float | Schedule = 0.01
     momentum: float | Schedule = 0.0
-    batch_size: int | None = 1
+    batch_size: int | Sequences | None = 1
 
     running = ("previous",)
     """`previous` holds each weight's last Δw."""

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.history import StopReason
-from neurolab_ro.core.loops.gradient_descent import Evaluation, GradientRule, Objective
+from neurolab_ro.core.loops.gradient_epochs import Evaluation, Objective
 from neurolab_ro.core.rule import Epochs, Task
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_number
 
+FLOAT32_SIGMA = 1e-3
+"""In float32, the difference of two gradients that lie closer than this is mostly rounding."""
 MIN_DAMPING = 1e-15
 """λ never falls below this, so that it cannot shrink to zero."""
 MAX_DAMPING = 1e100
@@ -48,6 +51,8 @@ class ScaledConjugateGradient(GradientRule):
 
     sigma: float = 5e-5
     damping: float = 5e-7
+
+    takes_noise = False  # It compares the loss at two points, which must be that of the same network.
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -99,8 +104,9 @@ class ScaledConjugateGradient(GradientRule):
             return None
         direction = p / length  # With a direction of length 1, the equation's pᵀp is 1.
         slope = direction.dot(current.gradient)
-        nearby = objective(w + self.sigma * direction)
-        curvature = direction.dot(nearby.gradient - current.gradient) / self.sigma
+        sigma = max(self.sigma, FLOAT32_SIGMA) if w.dtype == np.float32 else self.sigma
+        nearby = objective(w + sigma * direction)
+        curvature = direction.dot(nearby.gradient - current.gradient) / sigma
         if curvature + damping <= 0:  # The parabola opens downward, and this λ turns it over.
             damping[...] = -2 * curvature
 

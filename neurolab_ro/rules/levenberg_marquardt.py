@@ -38,6 +38,8 @@ class LevenbergMarquardt(Damping, Rule):
 
     weight_decay: float = 0.0
 
+    takes_sample_weights = True
+
     def __post_init__(self) -> None:
         super().__post_init__()
         check_number("weight_decay", self.weight_decay, "[0, inf)")

@@ -8,7 +8,7 @@ import numpy as np
 from neurolab_ro.core.loops.levenberg_marquardt import MAX_WEIGHTS
 from neurolab_ro.core.loops.rtrl import RealTimeLearner
 from neurolab_ro.core.loops.runner import StepwiseRunner
-from neurolab_ro.core.loss import SQUARED
+from neurolab_ro.core.losses import squared
 from neurolab_ro.core.rule import Epochs, Rule, Task
 from neurolab_ro.engine.compilation import WORK_PER_CALL
 from neurolab_ro.engine.vectors import copy
@@ -77,7 +77,7 @@ class RecursivePredictionError(Rule):
         learner = RealTimeLearner(runner, _learn_from_row)
         targets = task.data.count()
         rows_per_call = min(WORK_PER_CALL // estimate.covariance.size, MAX_ROWS_PER_CALL)
-        yield {"loss": runner.loss(SQUARED) / targets}
+        yield {"loss": runner.loss(squared) / targets}
         while True:
             total_loss = 0.0
             for rows in task.batches(1 if task.observer else rows_per_call):

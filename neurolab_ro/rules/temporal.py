@@ -8,7 +8,7 @@ go through time.
 import math
 from dataclasses import dataclass, field
 
-from neurolab_ro.core.loops.gradient_descent import WeightUpdater
+from neurolab_ro.core.loops.gradient_epochs import Sequences, WeightUpdater
 from neurolab_ro.core.loops.rtrl import RealTimeDescent
 from neurolab_ro.core.loops.temporal_backprop import temporal_backprop_epochs
 from neurolab_ro.core.rule import Epochs, Task
@@ -53,7 +53,7 @@ class BPTT(_ClippedBackprop):
     carries on, but the gradient goes no further back, so only that many states are stored.
     """
 
-    batch_size: int | None = None
+    batch_size: int | Sequences | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,8 @@ class TemporalBackprop(Backprop):
     """
 
     batch_size: int = field(default=1, init=False, repr=False)
+
+    takes_noise = False  # A layer learns late, when the random numbers of its step are gone.
 
     def epochs(self, task: Task) -> Epochs:
         return temporal_backprop_epochs(WeightUpdater(task, self))

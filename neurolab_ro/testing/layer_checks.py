@@ -99,7 +99,7 @@ def _has_usable_backward(layer: Layer) -> bool:
 def _lacks_a_derivative(layer: Layer) -> bool:
     """Tell whether the layer has a neuron without a derivative, such as `step`."""
     neuron = getattr(layer, "neuron", None)
-    return isinstance(neuron, Neuron) and neuron.slope is None
+    return isinstance(neuron, Neuron) and not neuron.has_derivative
 
 
 @st.composite

@@ -36,7 +36,7 @@ def check_neuron(neuron: Neuron, laws: Iterable[NeuronLaw] = (), *, examples: in
     if not isinstance(neuron, Neuron):
         raise PartError(f"{neuron!r} is not a neuron. Make one with @nl.neuron.")
     all_laws: list[NeuronLaw] = [stays_finite]
-    if neuron.slope is not None:
+    if neuron.has_derivative:
         all_laws.append(has_the_right_derivative)
     all_laws.extend(as_list_of_laws(laws))
     net_inputs = st.one_of([tenths(limit) for limit in NET_INPUT_LIMITS])
@@ -51,7 +51,7 @@ def stays_finite(neuron: Neuron, v: float) -> None:
     """Require that the output, and the derivative if there is one, are neither infinite nor NaN."""
     y = neuron(v)
     require(np.isfinite(y), f"The output is {y}. Rewrite the function so that it is defined there.")
-    if neuron.slope is not None:
+    if neuron.has_derivative:
         slope = neuron.derivative(v)
         require(np.isfinite(slope), f"The derivative is {slope}. Rewrite it so that it is defined there.")
 

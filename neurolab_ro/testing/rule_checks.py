@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from neurolab_ro.core.loops.gradient_descent import GradientRule
+from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network

@@ -24,6 +24,10 @@ class CompileError(PartError):
     """A user's function holds something that numba cannot compile."""
 
 
+class EquationError(CompileError):
+    """A part's equations do something that cannot be recorded and differentiated."""
+
+
 class PartIndexError(PartError, IndexError):
     """A user's function used an index that lies outside an array."""
 

@@ -20,3 +20,6 @@ Seed = int | np.random.Generator | np.random.RandomState | None
 """What a `random_state` argument may be."""
 
 FilePath = str | os.PathLike[str]
+
+Shape = tuple[int, ...]
+"""The length of each axis of an array."""

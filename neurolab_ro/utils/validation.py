@@ -92,8 +92,8 @@ def is_all_finite(array: Array) -> bool:
     return bool(np.isfinite(array).all())
 
 
-def check_array(name: str, values: Any, gaps: bool = False) -> Array:
-    """Return `values` as a contiguous float64 array of finite numbers. With `gaps`, NaN is allowed too."""
+def check_array(name: str, values: Any, gaps: bool = False, dtype: Any = np.float64) -> Array:
+    """Return `values` as a contiguous float array of finite numbers. With `gaps`, NaN is allowed too."""
     try:
         array = np.asarray(values)
         if array.dtype.kind == "O" and hasattr(values, "to_numpy"):
@@ -104,11 +104,22 @@ def check_array(name: str, values: Any, gaps: bool = False) -> Array:
         _refuse_other_than_numbers(name, values, array.dtype, gaps)
     if isinstance(values, np.ma.MaskedArray):
         array = np.ma.filled(values.astype(float), np.nan)
-    if array.dtype != np.float64 or not array.flags.carray:  # That flag means contiguous and writable.
-        array = np.array(array, dtype=np.float64, order="C")
+    if array.dtype != dtype or not array.flags.carray:  # That flag means contiguous and writable.
+        array = (
+            np.array(array, dtype=dtype, order="C") if dtype == np.float64 else _narrowed(name, array, dtype)
+        )
     if not is_all_finite(array):
         _refuse_non_finite(name, np.atleast_1d(array), gaps)
     return array
+
+
+def _narrowed(name: str, array: Array, dtype: Any) -> Array:
+    """Return an array in a type of fewer bits, provided that its numbers fit."""
+    try:
+        with np.errstate(over="raise"):
+            return np.array(array, dtype=dtype, order="C")
+    except FloatingPointError:
+        raise InputError(f"{name} holds numbers too large for {np.dtype(dtype)}. Scale it.") from None
 
 
 def _refuse_other_than_numbers(name: str, values: Any, dtype: np.dtype, gaps: bool) -> None:
@@ -129,9 +140,11 @@ def _refuse_non_finite(name: str, array: Array, gaps: bool) -> None:
         raise InputError(f"{name} holds {what} in row {row}. Fill or drop such rows.")
 
 
-def check_table(name: str, values: Any, columns: int | None = None, gaps: bool = False) -> Array:
+def check_table(
+    name: str, values: Any, columns: int | None = None, gaps: bool = False, dtype: Any = np.float64
+) -> Array:
     """Return `values` with one sample a row. A flat array is one column, or one row of `columns` values."""
-    array = check_array(name, values, gaps)
+    array = check_array(name, values, gaps, dtype)
     if array.ndim < 2:
         is_one_row = columns not in (None, 1) and array.size == columns
         array = array.reshape((1, -1) if is_one_row else (-1, 1))

@@ -17,7 +17,7 @@ from numpy.testing import assert_allclose
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons
 from neurolab_ro.core.loops.runner import StepwiseRunner
-from neurolab_ro.core.loss import SQUARED
+from neurolab_ro.core.losses import squared
 from neurolab_ro.engine import layer_binding
 from neurolab_ro.engine.blockwise import BlockwiseRunner
 from tests.student import Leaky, sine
@@ -92,8 +92,8 @@ def test_batched_kernels_match_the_functions_of_one_sample(problem):
         engine(net.wiring, net.parameters, net.data(x, d)) for engine in (StepwiseRunner, BlockwiseRunner)
     )
     assert_allclose(fast.outputs(), slow.outputs(), atol=1e-13)
-    assert_allclose(fast.loss(SQUARED), slow.loss(SQUARED))
-    assert_allclose(fast.gradient(SQUARED)[1], slow.gradient(SQUARED)[1], atol=1e-12)
+    assert_allclose(fast.loss(squared), slow.loss(squared))
+    assert_allclose(fast.gradient(squared)[1], slow.gradient(squared)[1], atol=1e-12)
     products = [sum(block.T @ block for block in engine.jacobian()) for engine in (slow, fast)]
     assert_allclose(*products, atol=1e-12)
 

@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons, rules
-from neurolab_ro.core.loops.gradient_descent import GradientRule
+from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.models import MLPClassifier, MLPRegressor, SOMClassifier
 from tests.student import Leaky, Winner, sine
 

@@ -132,7 +132,7 @@ def saturated_neurons(evidence: Evidence) -> str | None:
 
 def _is_saturated(evidence: Evidence, layer: LayerOfNeurons) -> bool:
     """Tell whether the layer has smooth S-shaped neurons, and most of their responses are on a flat end."""
-    if layer.neuron.active is None or layer.neuron.slope is None:
+    if layer.neuron.active is None or not layer.neuron.has_derivative:
         return False
     steepest_slope = np.abs(layer.neuron.derivative(TRIAL_NET_INPUTS)).max()
     slopes = np.abs(layer.neuron.derivative(evidence.signal(layer.position, "v")))
@@ -145,7 +145,7 @@ def dead_neurons(evidence: Evidence) -> str | None:
     if evidence.mean_squared_error < POOR_FIT * evidence.target_variance:
         return None
     for layer in evidence.learning_layers:
-        if layer.neuron.active is not None or layer.neuron.slope is None:
+        if layer.neuron.active is not None or not layer.neuron.has_derivative:
             continue
         slopes = layer.neuron.derivative(evidence.signal(layer.position, "v"))
         size = slopes.shape[1]

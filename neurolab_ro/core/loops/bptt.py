@@ -5,28 +5,13 @@ state that this step leaves was used by the next, so the next step's gradient fo
 network without memory there is no state, and this is plain backpropagation.
 """
 
-import math
 from functools import cache
+from typing import NamedTuple
 
-from neurolab_ro.engine.compilation import kernel
+from neurolab_ro.core.loops.forward_pass import forward_rows
 from neurolab_ro.engine.layer_binding import Samples, Workspace, begins_sequence
 from neurolab_ro.engine.vectors import clear, copy
 from neurolab_ro.utils.types import Array, Function, Indices
-
-
-@cache
-def output_gradient(loss_value: Function, loss_derivative: Function) -> Function:
-    """Return the step that starts a backward pass. It sets ∂E/∂y for one sample, and returns the loss."""
-
-    def differentiate_loss(y: Array, d: Array, d_y: Array) -> float:
-        loss = 0.0
-        for k in range(len(y)):
-            if not math.isnan(d[k]):  # A target that is NaN does not count.
-                loss += loss_value(y[k], d[k])
-                d_y[k] = loss_derivative(y[k], d[k])
-        return loss
-
-    return differentiate_loss
 
 
 @cache
@@ -51,7 +36,9 @@ def bptt_loop(forward: Function, backward: Function, differentiate_loss: Functio
             forward(workspace.forward_arrays)
 
             clear(gradients.of_signals)
-            total_loss += differentiate_loss(signals.output, samples.d[row], gradients.output)
+            total_loss += differentiate_loss(
+                signals.output, samples.d[row], gradients.output, row, workspace.loss_arrays
+            )
             for slot in range(len(d_next_state)):
                 gradients.of_signals[signals.sources[slot]] += d_next_state[slot]
             backward(workspace.backward_arrays)
@@ -62,4 +49,33 @@ def bptt_loop(forward: Function, backward: Function, differentiate_loss: Functio
                 copy(gradients.state, d_next_state)
         return total_loss
 
-    return kernel(run)
+    return run
+
+
+class Unfolding(NamedTuple):
+    """A network on its data, with room for the outputs and the states of one batch."""
+
+    samples: Samples
+    workspace: Workspace
+    y: Array
+    states: Array
+    d_next_state: Array
+    last_state: Array
+
+
+@cache
+def truncated_gradient(forward: Function, backward: Function, differentiate_loss: Function) -> Function:
+    """Return the step that adds a batch's gradient, back to the batch's first row, and returns its loss."""
+    run_forward = forward_rows(forward)
+    run_backward = bptt_loop(forward, backward, differentiate_loss)
+
+    def add_gradient(unfolding: Unfolding, rows: Indices) -> float:
+        samples, workspace, y, states, d_next_state, last_state = unfolding
+        run_forward(rows, samples, workspace.signals, workspace.forward_arrays, y, states)
+        copy(workspace.signals.state, last_state)
+        clear(d_next_state)
+        loss: float = run_backward(rows, samples, workspace, states, d_next_state)
+        copy(last_state, workspace.signals.state)  # The next batch carries on from where this one ended.
+        return loss
+
+    return add_gradient

@@ -10,7 +10,7 @@ from neurolab_ro.utils.types import Array, Function, Indices
 
 
 @cache
-def forward_loop(forward: Function) -> Function:
+def forward_rows(forward: Function) -> Function:
     """Return the loop that fills `y`. If `states` has columns, it gets the state before each step."""
 
     def run(
@@ -23,4 +23,10 @@ def forward_loop(forward: Function) -> Function:
             copy(signals.output, y[n])
             advance(signals)
 
-    return kernel(run)
+    return run
+
+
+@cache
+def forward_loop(forward: Function) -> Function:
+    """Return that loop, compiled."""
+    return kernel(forward_rows(forward))

@@ -6,8 +6,8 @@ import numpy as np
 
 from neurolab_ro.core.history import StopReason
 from neurolab_ro.core.least_squares import Damping, Solver
-from neurolab_ro.core.loops.runner import make_runner
-from neurolab_ro.core.loss import SQUARED
+from neurolab_ro.core.loops.runner import StepwiseRunner, make_runner
+from neurolab_ro.core.losses import squared
 from neurolab_ro.core.rule import Epochs, Report, Task
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
@@ -25,7 +25,7 @@ def levenberg_marquardt_epochs(
     """
     weights = task.network.parameters
     problem = NetworkErrors(task, rule_name=type(damping).__name__)
-    solver = Solver(problem, weights[problem.free], damping, weight_decay * len(task.data.x))
+    solver = Solver(problem, problem.weights[problem.free], damping, weight_decay * len(task.data.x))
     mu = task.keep("mu", float(damping.mu))  # A second `train` goes on with the μ that the first reached.
     solver.mu = float(mu)
     while True:
@@ -33,9 +33,11 @@ def levenberg_marquardt_epochs(
         loss = solver.squared_error / problem.count
         yield {"loss": loss, "gradient": solver.gradient_norm(), "mu": solver.mu} | further_figures
 
-        if weights.tobytes() != problem.weights.tobytes():  # A callback has changed them.
+        if (
+            weights.tobytes() != problem.weights.astype(weights.dtype).tobytes()
+        ):  # A callback has changed them.
             problem.weights[:] = weights
-            solver.move_to(weights[problem.free])
+            solver.move_to(problem.weights[problem.free])
         if not solver.step():
             mu[...] = damping.mu
             return StopReason.MU_MAX
@@ -55,14 +57,15 @@ class NetworkErrors:
                 f"{len(self.free):,}. Use a smaller network, or a rule such as rules.Backprop or rules.Adam."
             )
         self.columns = None if is_free.all() else is_free
-        self.weights = task.network.parameters.copy()
-        """The solver tries steps on this copy, so the network gets only accepted ones."""
-        self.runner = make_runner(task.network.wiring, self.weights, task.data)
+        self.weights = task.network.parameters.astype(float)
+        """The solver tries steps on this copy, so the network gets only accepted ones. It is always float64."""
+        runner_for = StepwiseRunner if task.network.state_size else make_runner
+        self.runner = runner_for(task.network.wiring, self.weights, task.data)
         self.count = task.data.count()
 
     def squared_error(self, w: Array) -> float:
         self.weights[self.free] = w
-        return self.runner.loss(SQUARED)
+        return self.runner.loss(squared)
 
     def blocks(self, w: Array) -> Iterator[Array]:
         self.weights[self.free] = w

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neurolab_ro.core.loops.gradient_descent import Descent, WeightUpdater
+from neurolab_ro.core.loops.gradient_descent import Descent
+from neurolab_ro.core.loops.gradient_epochs import WeightUpdater
 from neurolab_ro.core.loops.runner import StepwiseRunner
 from neurolab_ro.core.loops.sensitivities import Sensitivities, sensitivity_loop
 from neurolab_ro.core.rule import Epochs
@@ -85,6 +86,8 @@ class _GradientStep(NamedTuple):
     table: Array
     d_y: Array
     gradient: Array
+    rows: Indices
+    loss_arrays: Any
 
 
 @cache
@@ -93,7 +96,7 @@ def _gradient_step(differentiate_loss: Function, update: Function) -> Function:
 
     def learn_from_row(step: _GradientStep, n: int, jacobian: Array, y: Array, d: Array) -> float:
         clear(step.d_y)
-        loss = differentiate_loss(y, d, step.d_y)
+        loss = differentiate_loss(y, d, step.d_y, step.rows[n], step.loss_arrays)
         for k in range(len(y)):
             d_output = step.d_y[k]
             for i in range(len(step.gradient)):
@@ -110,9 +113,8 @@ class RealTimeDescent:
     def __init__(self, updater: WeightUpdater) -> None:
         self.updater = updater
         self.runner = StepwiseRunner(updater.wiring, updater.weights, updater.task.data)
-        self.learner = RealTimeLearner(
-            self.runner, _gradient_step(updater.differentiate_loss, updater.update)
-        )
+        self.error = self.runner.output_error(updater.loss)
+        self.learner = RealTimeLearner(self.runner, _gradient_step(self.error.differentiate, updater.update))
         self.recent = self.learner.sensitivities.recent
         self.d_y = np.zeros(updater.wiring.outputs)
         self.gradient = np.zeros(len(updater.weights))
@@ -120,21 +122,23 @@ class RealTimeDescent:
     def learn(self, rows: Indices) -> tuple[float, Array]:
         """Learn from the rows. Return their summed loss, and the outputs before each update."""
         table = self.updater.scheduler.take(len(rows))
-        return self.learner.learn(rows, _GradientStep(self.updater.descent, table, self.d_y, self.gradient))
+        step = _GradientStep(self.updater.descent, table, self.d_y, self.gradient, rows, self.error.arrays)
+        return self.learner.learn(rows, step)
 
     def epochs(self) -> Epochs:
         """Learn from all rows, again and again. Report the mean loss before the updates."""
         task = self.updater.task
         rows_per_call = min(self.learner.sensitivities.rows_per_call(self.runner), MAX_ROWS_PER_CALL)
-        yield {"loss": self.runner.loss(self.updater.loss) / self.updater.terms}
+        yield self.updater.first_report(self.runner)
         while True:
+            self.runner.reseed()
             total_loss = 0.0
             for rows in task.batches(1 if task.observer else rows_per_call):
                 loss, _ = self.learn(rows)
                 total_loss += loss
                 if task.observer:
                     task.observer({"rows": rows})
-            yield {"loss": total_loss / self.updater.terms}
+            yield self.updater.score.report(total_loss, self.runner)
 
     def resume(self, state: Array, recent: Array) -> Array:
         """Learn from all rows as the sequel of a stream, and return the outputs before each update.

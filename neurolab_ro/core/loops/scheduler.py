@@ -1,6 +1,6 @@
 """The values of a rule's settings over time, for those that are schedules and those that are not."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +23,7 @@ class Scheduler:
         if not any(map(callable, self.settings.values())):
             self.constant_table = np.array([list(self.settings.values())], dtype=float)
 
-    def take(self, samples: int, offsets: Sequence[int] | None = None) -> Array:
+    def take(self, samples: int, offsets: ArrayLike | None = None) -> Array:
         """Let so many samples pass, and return a row of settings for each, or for those at the `offsets`.
 
         If no setting is a schedule, the table has just one row, which holds for all.

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab_ro.core.loops.gradient_descent import Descent, WeightUpdater
+from neurolab_ro.core.loops.gradient_descent import Descent
+from neurolab_ro.core.loops.gradient_epochs import WeightUpdater
 from neurolab_ro.core.loops.runner import StepwiseRunner
 from neurolab_ro.core.rule import Epochs
 from neurolab_ro.engine.compilation import kernel
@@ -71,7 +72,9 @@ def temporal_backprop_loop(
                 present(samples, row, signals)
                 forward(workspace.forward_arrays)
                 clear(gradients.of_signals)
-                total_loss += differentiate_loss(signals.output, samples.d[row], gradients.output)
+                total_loss += differentiate_loss(
+                    signals.output, samples.d[row], gradients.output, row, workspace.loss_arrays
+                )
                 now = t % len(rings.signals)
                 copy(signals.all, rings.signals[now])
                 copy(gradients.of_signals, rings.gradients[now])
@@ -154,8 +157,10 @@ def temporal_backprop_epochs(updater: WeightUpdater) -> Epochs:
     runner = StepwiseRunner(updater.wiring, updater.weights, task.data)
     places = updater.wiring.places[updater.wiring.first_backward :][::-1]
     rings = _make_rings(places, updater.wiring.signal_count)
+    workspace = runner.workspace_for(updater.loss)
+    differentiate_loss = runner.output_error(updater.loss).differentiate
     loop = temporal_backprop_loop(
-        runner.forward, _delayed_backward(places), updater.differentiate_loss, updater.update
+        runner.forward, _delayed_backward(places), differentiate_loss, updater.update
     )
     lengths = task.data.lengths
     first_rows = lengths.cumsum() - lengths
@@ -168,13 +173,13 @@ def temporal_backprop_epochs(updater: WeightUpdater) -> Epochs:
             end = piece.stop + int(rings.delays[-1]) if piece.stop == length else piece.stop
             stretch = Stretch(first_row, length, piece.start, end)
             table = updater.scheduler.take(piece.stop - piece.start)
-            total_loss += loop(stretch, runner.samples, runner.workspace, rings, updater.descent, table)
+            total_loss += loop(stretch, runner.samples, workspace, rings, updater.descent, table)
             if task.observer:
                 task.observer({"rows": np.array([first_row + piece.start])})
         return total_loss
 
-    yield {"loss": runner.loss(updater.loss) / updater.terms}
+    yield updater.first_report(runner)
     while True:
         order = task.rng.permutation(len(lengths)) if task.shuffle else range(len(lengths))
         total_loss = sum(learn_sequence(int(first_rows[k]), int(lengths[k])) for k in order)
-        yield {"loss": total_loss / updater.terms}
+        yield updater.score.report(total_loss, runner)

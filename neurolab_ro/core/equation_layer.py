@@ -1,0 +1,127 @@
+"""Layers that are given by their equations alone. The gradient is found from those."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurolab_ro.core.layer import INITIAL_WEIGHT, Layer, Layout, Memory
+from neurolab_ro.engine.equations.symbol import Symbol
+from neurolab_ro.engine.equations.tracing import as_result, leaf
+from neurolab_ro.utils.errors import EquationError
+from neurolab_ro.utils.types import Array, Shape
+
+PREVIOUS_OUTPUT = "h"
+"""An argument of this name is the layer's own output at the time step before."""
+GLOROT_FACTOR = 6
+"""Weights that are uniform within ±√(6 / (rows + columns)) keep signals and gradients at a steady size."""
+
+
+@dataclass(frozen=True)
+class EquationLayer(Layer):
+    """A layer that has no `forward` and `backward`, but only `equations`. `@nl.layer` makes one from a function.
+
+    A subclass gives `equations`, written with NumPy for one sample, and `shapes` if it has parameters. If it
+    remembers anything, it also gives `states`. Unlike other layers, it sees its input in the shape that the
+    layer before it gave, such as (channels, height, width).
+    """
+
+    def shapes(self, input_shape: Shape) -> Mapping[str, Shape]:
+        """Return the shape of each parameter. This is also the place to refuse an input that does not fit."""
+        return {}
+
+    def states(self, input_shape: Shape) -> Mapping[str, Shape]:
+        """Return the shape of each array that is remembered from one time step to the next.
+
+        The equations name them, and return their next values after the output. `h` is the output itself, and
+        so is not returned twice. All start from zero.
+        """
+        return {}
+
+    def layout(self, inputs: int) -> Layout:
+        return self.layout_for((inputs,))
+
+    def layout_for(self, input_shape: Shape) -> Layout:
+        """Read the equations once, to learn the shape of the output."""
+        return self._layout_with(input_shape, self.states(input_shape))
+
+    def _layout_with(self, input_shape: Shape, states: Mapping[str, Shape]) -> Layout:
+        shapes = self.shapes(input_shape)
+        state_size = sum(map(math.prod, states.values()))
+        constants = {"state_shapes": states}
+        arguments: dict[str, Any] = {name: leaf("parameter", shape) for name, shape in shapes.items()}
+        arguments |= {
+            "x": leaf("input", input_shape),
+            "state": leaf("state", (1, state_size)),
+            "training": False,
+        }
+        y = self.signals(arguments | constants)["y"]
+        remembers_more = bool(set(states) - {PREVIOUS_OUTPUT})
+        layout = Layout(
+            outputs=y.size,
+            shape=y.shape or (1,),
+            parameters=shapes,
+            work={"next_state": state_size} if remembers_more else {},
+            memory=Memory("next_state" if remembers_more else "y") if states else None,
+            constants=constants,
+        )
+        return self._checked(layout)
+
+    def signals(self, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Hand the equations each state by its name, and join the next states into one array."""
+        name = type(self).__name__
+        state_shapes = arguments["state_shapes"]
+        states = {}
+        start = 0
+        for state_name, shape in state_shapes.items():
+            states[state_name] = arguments["state"][0, start : start + math.prod(shape)].reshape(shape)
+            start += math.prod(shape)
+
+        returned = self.run_equations({**arguments, **states})
+        results = returned if isinstance(returned, tuple) else (returned,)
+        result_names = [
+            PREVIOUS_OUTPUT,
+            *(state_name for state_name in states if state_name != PREVIOUS_OUTPUT),
+        ]
+        if len(results) == len(result_names) + 1 and PREVIOUS_OUTPUT in states and results[0] is results[1]:
+            results = results[1:]  # The output was returned again, as the next h.
+        if len(results) != len(result_names):
+            expected = ", and then the next ".join(["its output", *result_names[1:]])
+            raise EquationError(
+                f"{name} must return {expected}, but it returns {len(results)} arrays. List all that it "
+                'remembers beside its output, as in @nl.layer(..., state=["c"]).'
+            )
+        values = {key: as_result(name, result) for key, result in zip(result_names, results, strict=True)}
+        _check_state_shapes(name, values, state_shapes)
+        signals = {"y": values[PREVIOUS_OUTPUT]}
+        if len(values) > 1:
+            signals["next_state"] = np.concatenate([values[key].reshape(-1) for key in states])
+        return signals
+
+    def initial_for(self, input_shape: Shape, rng: np.random.Generator) -> Mapping[str, ArrayLike]:
+        """Return random first values: those of Glorot and Bengio (2010) for matrices, and small ones otherwise."""
+        values = {}
+        for name, shape in self.shapes(input_shape).items():
+            limit = math.sqrt(GLOROT_FACTOR / max(sum(shape[-2:]), 1)) if len(shape) > 1 else INITIAL_WEIGHT
+            values[name] = rng.uniform(-limit, limit, shape)
+        return values
+
+
+def _check_state_shapes(name: str, values: Mapping[str, Symbol], shapes: Mapping[str, Shape]) -> None:
+    for key, shape in shapes.items():
+        if (values[key].shape or (1,)) != (shape or (1,)):
+            raise EquationError(
+                f"{name} is given a state {key} of shape {shape}, but returns one of shape {values[key].shape}. "
+                f'If that is meant, give its shape, as in @nl.layer(..., state={{"{key}": ("size",)}}).'
+            )
+
+
+@dataclass(frozen=True)
+class Add(EquationLayer):
+    """The layer that ends a `Residual`. It adds the output of the layers to that of the shortcut."""
+
+    def equations(self, x: Array) -> Array:
+        return x[0] + x[1]

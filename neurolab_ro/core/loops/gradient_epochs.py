@@ -1,0 +1,294 @@
+"""The epochs of a gradient rule: which of the loops of `gradient_descent.py` runs, and what it reports."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from neurolab_ro.core.loops.gradient_descent import Descent, batch_loop, online_loop, weight_update
+from neurolab_ro.core.loops.runner import Runner, StepwiseRunner, is_hand_written, make_runner, tape_runner
+from neurolab_ro.core.loops.scheduler import Scheduler
+from neurolab_ro.core.loss import Loss
+from neurolab_ro.core.losses import attach_loss, squared
+from neurolab_ro.core.rule import Epochs, Report, Task
+from neurolab_ro.engine.blockwise import can_run_in_blocks
+from neurolab_ro.engine.compilation import RepeatedKernel, cached_kernel, jitable
+from neurolab_ro.engine.generated import argument_names
+from neurolab_ro.engine.rule_binding import bind_change
+from neurolab_ro.engine.tape.runner import TapeRunner
+from neurolab_ro.engine.wiring import Wiring
+from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.utils.validation import check_integer
+
+if TYPE_CHECKING:
+    from neurolab_ro.core.gradient_rule import GradientRule
+
+SMALL_BATCH = 4
+SMALL_WORK = 2000
+"""A batch of fewer rows, or of fewer rows times weights, is faster sample by sample than on a tape."""
+
+
+@dataclass(frozen=True)
+class Sequences:
+    """A `batch_size` that counts whole sequences, and not rows, as in `Adam(batch_size=Sequences(16))`.
+
+    The gradient then goes back to the start of each sequence, however long that is.
+    """
+
+    count: int
+
+    def __post_init__(self) -> None:
+        check_integer("The number of sequences in a batch", self.count)
+
+    def __repr__(self) -> str:
+        return f"Sequences({self.count})"
+
+
+def gradient_epochs(task: Task, rule: GradientRule) -> Epochs:
+    """Choose the loop by the size of a batch."""
+    updater = WeightUpdater(task, rule)
+    batch_size = getattr(rule, "batch_size", None)
+    if isinstance(batch_size, Sequences):
+        if not task.network.state_size:
+            raise InputError(
+                f"{batch_size} needs a network with memory. For this one, give a number of rows."
+            )
+        return _mini_batch_epochs(updater, batch_size, updater.batch_runner(updater.weights))
+    if batch_size is None or batch_size >= max(len(task.data.x), 2):
+        return _whole_batch_epochs(updater)
+
+    # The online loop sends no gradient back in time. That is right for one row, or if there is none to send.
+    can_be_online = batch_size == 1 or not task.network.wiring.recurrences
+    if can_be_online and (
+        task.observer or _is_faster_online(updater.wiring, updater.weights, updater.loss, batch_size)
+    ):
+        return _online_epochs(updater, batch_size)
+    runner = updater.batch_runner(updater.weights)
+    if can_be_online and not isinstance(runner, TapeRunner):
+        return _online_epochs(updater, batch_size)
+    return _mini_batch_epochs(updater, batch_size, runner)
+
+
+def _is_faster_online(wiring: Wiring, weights: Array, loss: Loss, batch_size: Any) -> bool:
+    """Tell whether batches of this size are best taken sample by sample, by the layers' own functions."""
+    if batch_size is None or isinstance(batch_size, Sequences) or (batch_size > 1 and wiring.recurrences):
+        return False
+    is_small = batch_size < SMALL_BATCH or batch_size * len(weights) < SMALL_WORK
+    return bool(is_small) and is_hand_written(wiring, weights, loss)
+
+
+class Score:
+    """Turns the sums over some data into the figures of the history: the mean loss and, for classes, the accuracy."""
+
+    def __init__(self, loss: Loss, wiring: Wiring, data: Data) -> None:
+        self.terms = loss.terms(data, wiring.output_shape)
+        self.answers = loss.answers(data, wiring.output_shape) if loss.right_answers else 0
+
+    def report(self, total_loss: float, runner: Any) -> Report:
+        """Return the figures, and start the runner's count of right answers again."""
+        report = {"loss": total_loss / self.terms}
+        if self.answers:
+            report["accuracy"] = float(runner.hits[0]) / self.answers
+            runner.hits[0] = 0
+        return report
+
+
+class LossMeasure:
+    """A function that gives a rule's loss on some data. After each call, `report` also holds the accuracy."""
+
+    def __init__(self, task: Task, rule: GradientRule, data: Data) -> None:
+        wiring, self.loss = attach_loss(task.network.wiring, rule.loss, data)
+        weights = task.network.parameters
+        # A runner of the same kind as the one that trains has nothing more to compile.
+        if not _is_faster_online(wiring, weights, self.loss, getattr(rule, "batch_size", None)):
+            self.runner = tape_runner(wiring, weights, data) or make_runner(wiring, weights, data, self.loss)
+        elif self.loss is squared and can_run_in_blocks(wiring) and not len(data.sample_weights):
+            self.runner = make_runner(wiring, weights, data)
+        else:
+            self.runner = StepwiseRunner(wiring, weights, data)
+        self.score = Score(self.loss, wiring, data)
+        self.report: Report = {}
+
+    def __call__(self) -> float:
+        self.report = self.score.report(self.runner.loss(self.loss), self.runner)
+        return self.report["loss"]
+
+
+class WeightUpdater:
+    """A gradient rule on a task: its `update` step, the `descent` that this changes, and its settings."""
+
+    def __init__(self, task: Task, rule: GradientRule) -> None:
+        if rule.change is None:
+            raise PartError(f"{type(rule).__name__} needs a static method change, which returns one Δw.")
+        task.data.require_targets()
+        self.task = task
+        self.rule = rule
+        self.wiring, self.loss = attach_loss(task.network.wiring.in_training(task.rng), rule.loss, task.data)
+        self.score = Score(self.loss, self.wiring, task.data)
+
+        change = jitable(type(rule).change)
+        fields = rule.get_params()
+        settings = tuple(name for name in argument_names(change) if name in fields)
+        self.scheduler = Scheduler(task, rule, settings)
+        self.update = weight_update(bind_change(change, settings, rule.running), len(settings))
+
+        self.weights = task.network.parameters
+        running = tuple(task.keep(name, np.zeros_like(self.weights)) for name in rule.running)
+        updates = task.keep("updates", [0.0])
+        frozen = np.nonzero(~task.free())[0]
+        self.descent = Descent(self.weights, running, updates, rule.penalty, frozen, self.weights[frozen])
+
+    def batch_runner(self, weights: Array) -> StepwiseRunner | TapeRunner:
+        """Return a runner for batches: a tape if the layers all have equations."""
+        data = self.task.data
+        return tape_runner(self.wiring, weights, data) or StepwiseRunner(self.wiring, weights, data)
+
+    def first_report(self, runner: StepwiseRunner | TapeRunner | None = None) -> Report:
+        """Measure the loss before any update, and leave the task a way to measure it again at the end."""
+        if runner is not None and self.wiring.noise is None:
+            self.task.current_loss = lambda rows: self.score.report(runner.loss(self.loss), runner)["loss"]
+        else:
+            measure = self.rule.measure(self.task, self.task.data)
+            self.task.current_loss = lambda rows: measure()
+        return {"loss": self.task.current_loss(None)}
+
+
+def _online_epochs(updater: WeightUpdater, batch_size: int) -> Epochs:
+    """Run `online_loop` over all rows, again and again. Report the mean loss before the updates."""
+    task = updater.task
+    runner = StepwiseRunner(updater.wiring, updater.weights, task.data)
+    workspace = runner.workspace_for(updater.loss)
+    differentiate_loss = runner.output_error(updater.loss).differentiate
+    loop = RepeatedKernel(online_loop(runner.forward, runner.backward, differentiate_loss, updater.update))
+
+    def learn(rows: Indices) -> float:
+        table = updater.scheduler.take(len(rows))
+        return loop.call(rows, runner.samples, workspace, updater.descent, int(batch_size), table)
+
+    learn(np.arange(0))  # This compiles the loop before the run's time is counted.
+    batches_per_call = 1 if task.observer else runner.rows_per_call // batch_size + 1
+    yield updater.first_report()
+    while True:
+        runner.reseed()
+        total_loss = 0.0
+        for rows in task.batches(batch_size * batches_per_call):
+            total_loss += learn(rows)
+            if task.observer:
+                task.observer({"rows": rows, "buffers": runner.buffers})
+        yield updater.score.report(total_loss, runner)
+
+
+class Batches(NamedTuple):
+    """The rows in the order of one epoch. Batch k is rows[bounds[k] : bounds[k + 1]]."""
+
+    rows: Indices
+    bounds: Indices
+
+
+def _next_batches(task: Task, batch_size: int | Sequences) -> Batches:
+    if not isinstance(batch_size, Sequences):
+        rows = task.order()
+        return Batches(rows, np.append(np.arange(0, len(rows), batch_size), len(rows)))
+    lengths = task.data.lengths
+    order = task.rng.permutation(len(lengths)) if task.shuffle else np.arange(len(lengths))
+    ends = lengths[order].cumsum()
+    bounds = np.concatenate([[0], ends[batch_size.count - 1 :: batch_size.count], ends[-1:]])
+    return Batches(task.data.rows_of(order), np.unique(bounds))
+
+
+def _mini_batch_epochs(
+    updater: WeightUpdater, batch_size: int | Sequences, runner: StepwiseRunner | TapeRunner
+) -> Epochs:
+    """Run `batch_loop` over all batches, again and again. Report the mean loss before the updates."""
+    task = updater.task
+    is_of_sequences = isinstance(batch_size, Sequences)
+    most_rows = (
+        int(np.sort(task.data.lengths)[-batch_size.count :].sum()) if is_of_sequences else int(batch_size)
+    )  # type: ignore[union-attr, arg-type]
+    add_gradient, source, gradient = runner.batch_gradient(updater.loss, most_rows)
+    loop = RepeatedKernel(batch_loop(add_gradient, updater.update))
+
+    def learn(rows: Indices, bounds: Indices) -> float:
+        table = updater.scheduler.take(bounds[-1] - bounds[0], bounds[:-1] - bounds[0])
+        return loop.call(rows, bounds, source, gradient, updater.descent, table)
+
+    batches_per_call = 1 if task.observer else runner.rows_per_call // most_rows + 1
+    loop.call(
+        np.arange(0), np.arange(0), source, gradient, updater.descent, np.empty((0, 0))
+    )  # This compiles it.
+    yield updater.first_report(runner)
+    while True:
+        runner.reseed()
+        rows, bounds = _next_batches(task, batch_size)
+        total_loss = 0.0
+        for first in range(0, len(bounds) - 1, batches_per_call):
+            total_loss += learn(rows, bounds[first : first + batches_per_call + 1])
+            if task.observer:
+                task.observer({"rows": rows[bounds[first] : bounds[first + 1]]})
+        yield updater.score.report(total_loss, runner)
+
+
+def _whole_batch_epochs(updater: WeightUpdater) -> Epochs:
+    """Take one step an epoch, on the gradient of all rows. Report the loss after the step."""
+    task = updater.task
+    objective = Objective(task, updater.rule)
+    update = RepeatedKernel(cached_kernel(updater.update))
+    descent = updater.descent._replace(weight_decay=0.0)  # The objective's gradient includes the decay.
+    while True:
+        evaluation = objective(updater.weights)
+        yield evaluation.report
+        if not objective.is_at(updater.weights):  # A callback has changed them.
+            evaluation = objective(updater.weights)
+        table = updater.scheduler.take(len(task.data.x), [0])
+        update.call(descent, evaluation.gradient, 1, table, 0)
+        if task.observer:
+            task.observer({"rows": task.data.order()})
+
+
+class Evaluation(NamedTuple):
+    """What is descended, as a mean over the samples; its gradient; and the report for the history."""
+
+    value: float
+    gradient: Array
+    report: Report
+
+
+class Objective:
+    """A task's loss and gradient over all its rows, as a function of the weights."""
+
+    def __init__(self, task: Task, rule: GradientRule) -> None:
+        wiring, self.loss = attach_loss(task.network.wiring.in_training(task.rng), rule.loss, task.data)
+        self.weight_decay = rule.penalty
+        self.free = task.free()
+        weights = task.network.parameters.copy()
+        self.runner: Runner = tape_runner(wiring, weights, task.data) or make_runner(
+            wiring, weights, task.data, self.loss
+        )
+        self.rows = len(task.data.x)
+        self.score = Score(self.loss, wiring, task.data)
+        self.measure = None if wiring.noise is None else LossMeasure(task, rule, task.data)
+        """With dropout, the history shows the loss of the whole network, and not that of one random part of it."""
+
+    def __call__(self, w: Array) -> Evaluation:
+        self.runner.parameters[:] = w
+        total_loss, summed_gradient = self.runner.gradient(self.loss)
+        free_weights = w * self.free
+        gradient = summed_gradient * self.free / self.rows + self.weight_decay * free_weights
+        decay_term = 0.5 * self.weight_decay * free_weights.dot(free_weights)
+        value = self.loss.scale * total_loss / self.rows + decay_term
+        # The history's gradient is that of the loss which the history shows.
+        length = math.sqrt(gradient.dot(gradient)) * self.rows / (self.loss.scale * self.score.terms)
+        report = self.score.report(total_loss, self.runner) | {"gradient": length}
+        if self.measure is not None:
+            self.measure()
+            report |= self.measure.report
+        return Evaluation(value, gradient, report)
+
+    def is_at(self, w: Array) -> bool:
+        """Tell whether the last evaluation was at these weights."""
+        return np.array_equal(self.runner.parameters, w)

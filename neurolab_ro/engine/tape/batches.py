@@ -1,0 +1,226 @@
+"""Feeding a tape with a batch of rows: the two loops that fill its lanes, run it, and collect its results."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neurolab_ro.engine.primitives import call_at, copy_run, unchecked
+from neurolab_ro.engine.tape.instructions import Tape
+from neurolab_ro.utils.types import Array, Indices
+
+WORDS = 2**32
+"""A seed is one of so many numbers."""
+SEED_STEP = 0x9E3779B1
+"""The seed moves on by this large, odd number each time that the tape is filled."""
+
+_PORTS = (
+    *("steps", "lanes", "inputs", "outputs", "targets", "weight_count", "state_size"),  # These are sizes.
+    *(
+        "weights",
+        "x",
+        "d",
+        "share",
+        "y",
+        "loss",
+        "hits",
+        "states",
+        "d_states",
+    ),  # These are places in the memory.
+    *("forward_stages", "all_stages"),
+    *("gives_outputs", "seed", "steps_in_use"),
+)
+PORTS = np.dtype((np.record, [(name, np.int64) for name in _PORTS]))
+"""The places at which numbers enter and leave a tape. A sample's `share` is its weight in the loss."""
+
+
+class Feed(NamedTuple):
+    """A tape, and the data that it runs on."""
+
+    tape: Tape
+    interpreter: Any
+    ports: Any
+    fields: Indices
+    """The tape's instructions, as plain whole numbers."""
+    timed_counts: Indices
+    weights: Array
+    x: Array
+    d: Array
+    sample_weights: Array
+    y: Array
+    """If the tape gives outputs, they are put here, with a row for each of the batch's rows."""
+    hits: Array
+    """The number of right answers so far, as its only entry."""
+
+
+class Sequences(NamedTuple):
+    """What a network with memory needs beside."""
+
+    sequence_at: Indices
+    first_states: Array
+    state: Array
+    """The state after the latest row, from which a sequence that was cut off carries on."""
+    window_states: Array
+    """The state of all lanes at the start of each window."""
+    starts: Indices
+    lengths: Indices
+    """For each lane, the position in the batch at which its piece of a sequence starts, and its length."""
+
+
+def _load_row(feed: Feed, slot: int, row: int, counts: bool) -> None:
+    """Put a row into the tape. One that only fills an empty lane does not count in the loss."""
+    ports = feed.ports[0]
+    memory = unchecked(feed.tape.memory)
+    copy_run(unchecked(feed.x), row * ports.inputs, memory, ports.x + slot * ports.inputs, ports.inputs)
+    if ports.targets:
+        copy_run(
+            unchecked(feed.d), row * ports.targets, memory, ports.d + slot * ports.targets, ports.targets
+        )
+        share = feed.sample_weights[row] if len(feed.sample_weights) else 1.0
+        memory[ports.share + slot] = share if counts else 0.0
+
+
+def _collect(feed: Feed, slot: int, position: int) -> float:
+    """Take one sample's results out of the tape, and return its loss."""
+    ports = feed.ports[0]
+    memory = unchecked(feed.tape.memory)
+    if ports.gives_outputs:
+        copy_run(
+            memory, ports.y + slot * ports.outputs, unchecked(feed.y), position * ports.outputs, ports.outputs
+        )
+        return 0.0
+    feed.hits[0] += memory[ports.hits + slot]
+    return float(memory[ports.loss + slot])
+
+
+def _use_steps(feed: Feed, steps: int) -> None:
+    """Set the counts of the tape's instructions for so many time steps."""
+    ports = feed.ports[0]
+    timed_counts = unchecked(feed.timed_counts)
+    if steps != ports.steps_in_use:
+        ports.steps_in_use = steps
+        for k in range(len(feed.timed_counts)):
+            feed.fields[timed_counts[2 * k]] = timed_counts[2 * k + 1] * steps
+
+
+def run_rows(feed: Feed, sequences: Sequences, rows: Indices, backward: bool) -> float:
+    """Run a network without memory on some rows, and return their summed loss."""
+    ports = feed.ports[0]
+    copy_run(unchecked(feed.weights), 0, unchecked(feed.tape.memory), ports.weights, ports.weight_count)
+    stages = ports.all_stages if backward else ports.forward_stages
+    total_loss = 0.0
+    done = 0
+    while done < len(rows):
+        count = min(len(rows) - done, ports.steps * ports.lanes)
+        steps = (count + ports.lanes - 1) // ports.lanes
+        _use_steps(feed, steps)
+        for slot in range(steps * ports.lanes):
+            _load_row(feed, slot, rows[done + min(slot, count - 1)], slot < count)
+        ports.seed += SEED_STEP
+        call_at(feed.interpreter, feed.tape, 0, stages, steps, ports.seed)
+        for slot in range(count):
+            total_loss += _collect(feed, slot, done + slot)
+        done += count
+    return total_loss
+
+
+def run_sequences(feed: Feed, sequences: Sequences, rows: Indices, backward: bool) -> float:
+    """Run a network with memory on some rows, and return their summed loss. Each sequence gets a lane.
+
+    A sequence that is longer than the tape is taken in *windows*. The backward pass starts in the last one,
+    and then runs each earlier window forward again, from the state that was kept for it.
+    """
+    ports = feed.ports[0]
+    memory = unchecked(feed.tape.memory)
+    window_states = unchecked(sequences.window_states)
+    lane_states = ports.state_size * ports.lanes
+    copy_run(unchecked(feed.weights), 0, memory, ports.weights, ports.weight_count)
+    total_loss = 0.0
+    done = 0
+    while done < len(rows):
+        done, longest = _fill_lanes(feed, sequences, rows, done)
+        windows = (longest + ports.steps - 1) // ports.steps
+        for visit in range(2 * windows - 1 if backward else windows):
+            window = min(visit, 2 * windows - 2 - visit)
+            begin = window * ports.steps
+            steps = min(ports.steps, longest - begin)
+            if backward and visit < windows:
+                copy_run(memory, ports.states, window_states, window * lane_states, lane_states)
+            elif backward:
+                copy_run(window_states, window * lane_states, memory, ports.states, lane_states)
+            _use_steps(feed, steps)
+            _load_window(feed, sequences, rows, begin, steps)
+            seed = ports.seed + window * SEED_STEP
+            call_at(feed.interpreter, feed.tape, 0, ports.forward_stages, steps, seed)
+            if visit < windows:
+                total_loss += _collect_window(feed, sequences, begin, steps)
+            if backward and visit >= windows - 1:
+                # What the later window found for its first state is the gradient of this one's last.
+                last_state = ports.d_states + steps * lane_states
+                copy_run(memory, ports.d_states, memory, last_state, lane_states)
+                for at in range(ports.d_states, last_state if visit >= windows else last_state + lane_states):
+                    memory[at] = 0.0
+                call_at(feed.interpreter, feed.tape, ports.forward_stages, ports.all_stages, steps, seed)
+            else:
+                copy_run(memory, ports.states + steps * lane_states, memory, ports.states, lane_states)
+        ports.seed += windows * SEED_STEP
+    return total_loss
+
+
+def _sequence_at(sequences: Sequences, row: int) -> int:
+    """Return the sequence that begins at this row, or −1."""
+    return int(sequences.sequence_at[row]) if row < len(sequences.sequence_at) else -1
+
+
+def _fill_lanes(feed: Feed, sequences: Sequences, rows: Indices, done: int) -> tuple[int, int]:
+    """Give each lane the next sequence, and its first state. Return the rows now taken, and the longest length.
+
+    A lane for which no sequence is left repeats the one before it, with a length of 0.
+    """
+    ports = feed.ports[0]
+    memory = unchecked(feed.tape.memory)
+    longest = 0
+    start = done
+    for lane in range(ports.lanes):
+        sequences.lengths[lane] = 0
+        if done < len(rows):
+            start = done
+            done += 1
+            while done < len(rows) and _sequence_at(sequences, rows[done]) < 0:
+                done += 1
+            sequences.lengths[lane] = done - start
+            longest = max(longest, done - start)
+        sequences.starts[lane] = start
+        sequence = _sequence_at(sequences, rows[start])
+        first_state = unchecked(sequences.state) if sequence < 0 else unchecked(sequences.first_states)
+        for i in range(ports.state_size):
+            memory[ports.states + i * ports.lanes + lane] = first_state[
+                max(sequence, 0) * ports.state_size + i
+            ]
+    return done, longest
+
+
+def _load_window(feed: Feed, sequences: Sequences, rows: Indices, begin: int, steps: int) -> None:
+    """Put some time steps of every lane into the tape. A sequence that has ended repeats its last row."""
+    lanes = feed.ports[0].lanes
+    for lane in range(lanes):
+        length = sequences.lengths[lane]
+        for t in range(steps):
+            position = sequences.starts[lane] + max(min(begin + t, length - 1), 0)
+            _load_row(feed, t * lanes + lane, rows[position], begin + t < length)
+
+
+def _collect_window(feed: Feed, sequences: Sequences, begin: int, steps: int) -> float:
+    """Take a window's results out of the tape, and return its loss. Keep the state at which the rows end."""
+    ports = feed.ports[0]
+    memory = unchecked(feed.tape.memory)
+    total_loss = 0.0
+    last_lane = 0
+    for lane in range(ports.lanes):
+        last_lane = lane if sequences.lengths[lane] else last_lane
+        for t in range(min(steps, sequences.lengths[lane] - begin)):
+            total_loss += _collect(feed, t * ports.lanes + lane, sequences.starts[lane] + begin + t)
+    end = sequences.lengths[last_lane] - begin
+    if 0 < end <= steps:
+        for i in range(ports.state_size):
+            sequences.state[i] = memory[ports.states + (end * ports.state_size + i) * ports.lanes + last_lane]
+    return total_loss

@@ -1,0 +1,282 @@
+"""Turning statements about arrays into instructions, by choosing the loops that each one runs."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neurolab_ro.engine.tape import instructions as codes
+from neurolab_ro.engine.tape import products
+from neurolab_ro.engine.tape.instructions import INSTRUCTION, STAGE, Tape
+from neurolab_ro.engine.tape.loops import (
+    OUT,
+    A,
+    Axis,
+    B,
+    Nest,
+    count,
+    dense_strides,
+    joined,
+    nest_of,
+    offsets,
+    placement,
+)
+from neurolab_ro.engine.tape.memory import Allocator, Geometry, View
+from neurolab_ro.engine.tape.simd import COLUMNS, TILE_ROWS
+from neurolab_ro.engine.vectors import aligned_zeros
+from neurolab_ro.utils.types import Array, Indices
+
+BEFORE, INSIDE, AFTER = range(3)
+"""The parts of a stage. What is inside its circle runs for each time step, and the rest for all at once."""
+
+# These are rough numbers of cycles, like those in `products.py`.
+START_OF_RUN = 8
+VECTOR = 4
+SUMMED_VECTOR = 12
+
+FIELDS: tuple[str, ...] = INSTRUCTION.names or ()
+ONE_AT_A_TIME = {codes.COPY: codes.MOVE, codes.MAXIMUM: codes.RUNNING_MAXIMUM}
+
+
+class Statement(NamedTuple):
+    """out = operation(a, b), for views of one shape. Where `out` is broadcast, the results are summed."""
+
+    operation: int
+    varies: bool
+    """Whether it is carried out for every sample."""
+    out: View
+    a: View
+    b: View
+    accumulates: bool = False
+    limit: int = 0
+    jump: int = 0
+
+
+class _Instruction(NamedTuple):
+    fields: dict[str, int]
+    timed_field: str | None
+    """The count that is in proportion to the number of time steps, if there is one."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """All of a tape but its memory. Any number of tapes can be made from it."""
+
+    geometry: Geometry
+    instructions: Any
+    stages: Any
+    tables: Any
+    timed_counts: Indices
+    """A row for each count that depends on the time steps: its place among all fields, and its value for one."""
+    size: int
+    constants: dict[int, Array]
+
+    def new_tape(self) -> Tape:
+        """Return a tape with a memory of its own."""
+        memory = aligned_zeros(self.size, self.geometry.dtype)
+        with np.errstate(over="ignore"):  # A constant such as −1e300 is simply −∞ in float32.
+            for offset, values in self.constants.items():
+                memory[offset : offset + len(values)] = values
+        instructions = self.instructions.view(np.int64).copy().view(INSTRUCTION)  # Records copy slowly.
+        return Tape(instructions, self.stages, self.tables, memory)
+
+
+class Encoder:
+    """Collects the instructions of one stage after another."""
+
+    def __init__(self, allocator: Allocator) -> None:
+        self.allocator = allocator
+        self.geometry = allocator.geometry
+        self.stages: list[tuple[int, int, int]] = []
+        self._instructions: list[_Instruction] = []
+        self._parts: tuple[list[_Instruction], ...] = ([], [], [])
+        self._tables: list[Indices] = []
+        self._table_starts: dict[tuple[Axis, ...], int] = {}
+        self._table_size = 0
+
+    def end_stage(self, direction: int = 0) -> int:
+        """Close the present stage, whose circle runs in this direction of time. Return the number of stages."""
+        for part, instructions in enumerate(self._parts):
+            if instructions:
+                start = len(self._instructions)
+                self._instructions.extend(instructions)
+                self.stages.append((start, len(self._instructions), direction if part == INSIDE else 0))
+                instructions.clear()
+        return len(self.stages)
+
+    def program(self) -> Program:
+        """Return all that has been encoded."""
+        values = np.zeros((len(self._instructions), len(FIELDS)), dtype=np.int64)
+        timed_counts = []
+        for k, (fields, timed_field) in enumerate(self._instructions):
+            values[k] = [fields.get(name, 0) for name in FIELDS]
+            if timed_field:
+                place = k * len(FIELDS) + FIELDS.index(timed_field)
+                timed_counts.append((place, fields[timed_field] // self.geometry.steps))
+        return Program(
+            self.geometry,
+            values.reshape(-1).view(INSTRUCTION),
+            np.array(self.stages, dtype=STAGE),
+            np.concatenate([offsets([]), *self._tables][bool(self._tables) :]).astype(np.int32).reshape(-1),
+            np.array(timed_counts, dtype=np.intp).reshape(-1, 2),
+            self.allocator.size + self.geometry.vector_width,
+            self.allocator.constants,
+        )
+
+    def add(self, statement: Statement, part: int, by_rows: int | None = None) -> None:
+        """Encode a statement. `by_rows` names the array, if any, of which the copy by rows is meant."""
+        if 0 in statement.out.shape:
+            return
+        nest = self._nest(statement, part, by_rows)
+        is_summed = any(axis.strides[OUT] == 0 for axis in nest.axes)
+        if statement.operation != codes.PRODUCT:
+            self._add_elementwise(statement, nest, part)
+        elif is_summed:
+            nests = [nest]
+            for operand, view in ((A, statement.a), (B, statement.b)):
+                if view.buffer.by_rows is not None:
+                    nests.append(self._nest(statement, part, operand))
+            self._add_product(nests, statement.accumulates, part)
+        else:
+            self._add_elementwise(statement._replace(operation=codes.MULTIPLY), nest, part)
+
+    def _nest(self, statement: Statement, part: int, by_rows: int | None) -> Nest:
+        views = (statement.out, statement.a, statement.b)
+        placements = [placement(view, self.geometry, k == by_rows) for k, view in enumerate(views)]
+        steps, lanes = self.geometry[:2] if statement.varies else (1, 1)
+        return nest_of(placements, (steps, *statement.out.shape, lanes), part == INSIDE)
+
+    def _add_elementwise(self, statement: Statement, nest: Nest, part: int) -> None:
+        accumulates = statement.accumulates
+        is_summed = any(axis.strides[OUT] == 0 for axis in nest.axes) and statement.operation != codes.MAXIMUM
+        if is_summed and not accumulates:
+            self._add_zeros(nest, part)
+            accumulates = True
+        self._add_runs(
+            statement.operation, nest, part, accumulates, limit=statement.limit, jump=statement.jump
+        )
+
+    def _add_zeros(self, nest: Nest, part: int) -> None:
+        """Clear a nest's result, so that sums can be added to it."""
+        zero = self.allocator.number(0).buffer.offset
+        axes = [axis._replace(strides=(axis.strides[OUT], 0, 0)) for axis in nest.axes if axis.strides[OUT]]
+        clearing = Nest(joined(axes), (nest.starts[OUT], zero, zero), (nest.step_strides[OUT], 0, 0))
+        self._add_runs(codes.COPY, clearing, part, accumulates=False)
+
+    def _add_runs(self, operation: int, nest: Nest, part: int, accumulates: bool, **fields: int) -> None:
+        """Choose the loop that becomes the runs, and whether those are taken as vectors or number by number."""
+        if operation == codes.COPY and not accumulates and self._add_transposition(nest, part):
+            return
+        choices = []
+        for axis in [*nest.axes, Axis(1, (1, 0, 0))]:
+            runs = count(nest.without(axis))
+            can_sum = axis.strides[OUT] == 0 and accumulates
+            if (
+                operation < codes.MOVE
+                and (axis.strides[OUT] == 1 or can_sum)
+                and not products.operands_to_pack(axis)
+            ):
+                vectors = math.ceil(axis.length / self.geometry.vector_width)
+                choices.append(
+                    (
+                        runs * (START_OF_RUN + vectors * (SUMMED_VECTOR if can_sum else VECTOR)),
+                        operation,
+                        axis,
+                    )
+                )
+            if operation >= codes.MOVE or operation in ONE_AT_A_TIME:
+                cycles = runs * (START_OF_RUN + axis.length * products.MOVED_NUMBER)
+                choices.append((cycles, ONE_AT_A_TIME.get(operation, operation), axis))
+        _, chosen_operation, run = min(choices, key=lambda choice: choice[0])
+        tables = _outer_and_rows(nest.without(run))
+        self._append(part, nest, run, tables, operation=chosen_operation, accumulates=accumulates, **fields)
+
+    def _add_transposition(self, nest: Nest, part: int) -> bool:
+        """Encode a copy as a transposition, if it is one. Tell whether it was."""
+        candidates = [axis for axis in nest.axes if products.fits_a_square(axis)]
+        along_result = [axis for axis in candidates if axis.strides[OUT] == 1 and axis.strides[A] > 1]
+        along_source = [axis for axis in candidates if axis.strides[A] == 1 and axis.strides[OUT] > 1]
+        if not along_result or not along_source:
+            return False
+        columns = along_source[0]
+        tables = _outer_and_rows(nest.without(along_result[0], columns))
+        fields = {"operation": codes.TRANSPOSE, "limit": columns.length, "jump": columns.strides[OUT]}
+        self._append(part, nest, along_result[0], tables, **fields)
+        return True
+
+    def _add_product(self, nests: list[Nest], accumulates: bool, part: int) -> None:
+        nest, vector, _ = products.cheapest_way(nests, self.geometry, part == INSIDE)
+        for operand in products.operands_to_pack(vector):
+            nest, vector = self._pack(nest, vector, operand, part)
+        tables = products.roles(nest, vector)._asdict()
+        if vector.strides[OUT] == 1:
+            self._append(part, nest, vector, tables, operation=codes.PRODUCT, accumulates=accumulates)
+            return
+        if not accumulates:
+            self._add_zeros(nest, part)
+        # Summing a vector is slow. So all the whole vectors of a long run first meet in one tile.
+        width = self.geometry.vector_width
+        whole_vectors = 0 if vector.is_time else vector.length // width
+        if whole_vectors:
+            depth = [*tables["depth"], Axis(whole_vectors, (0, width, width))]
+            self._append(
+                part, nest, vector._replace(length=width), tables | {"depth": depth}, operation=codes.PRODUCT
+            )
+        done = whole_vectors * width
+        if done < vector.length:
+            rest = nest._replace(starts=(nest.starts[OUT], nest.starts[A] + done, nest.starts[B] + done))
+            self._append(
+                part, rest, vector._replace(length=vector.length - done), tables, operation=codes.PRODUCT
+            )
+
+    def _pack(self, nest: Nest, vector: Axis, operand: int, part: int) -> tuple[Nest, Axis]:
+        """Copy an operand so that it lies along the vector. Return the nest and the vector for that copy."""
+        moving = [axis for axis in nest.without(vector) if axis.strides[operand] != 0] + [vector]
+        start = self.allocator.take(count(moving))
+        new_strides = {id(axis): stride for axis, stride in zip(moving, dense_strides(moving), strict=True)}
+        axes = [axis._replace(strides=(new_strides[id(axis)], axis.strides[operand], 0)) for axis in moving]
+        copying = Nest(joined(axes), (start, nest.starts[operand], 0), (0, nest.step_strides[operand], 0))
+        is_same_at_every_step = part == INSIDE and nest.step_strides[operand] == 0
+        self._add_runs(codes.COPY, copying, BEFORE if is_same_at_every_step else part, accumulates=False)
+
+        def replaced(numbers: tuple[int, ...], number: int) -> tuple[int, ...]:
+            return (*numbers[:operand], number, *numbers[operand + 1 :])
+
+        ordered = [*nest.without(vector), vector]
+        axes = [
+            axis._replace(strides=replaced(axis.strides, new_strides.get(id(axis), 0))) for axis in ordered
+        ]
+        return Nest(axes, replaced(nest.starts, start), replaced(nest.step_strides, 0)), axes[-1]
+
+    def _append(self, part: int, nest: Nest, run: Axis, tables: dict[str, list[Axis]], **fields: int) -> None:
+        """Add one instruction, given the loop that is its run and the loops of each of its tables."""
+        fields["length"] = run.length
+        for k, name in enumerate(("out", "a", "b")):
+            fields[name] = nest.starts[k]
+            fields[f"{name}_step"] = nest.step_strides[k]
+            fields[f"{name}_stride"] = run.strides[k]
+        timed_field = "length" if run.is_time else None
+        for name, axes in tables.items():
+            count_field = f"{name.removesuffix('s')}_count"
+            fields[name] = self._table(sorted(axes, key=lambda axis: not axis.is_time))
+            fields[count_field] = count(axes)
+            if any(axis.is_time for axis in axes):
+                timed_field = count_field
+        self._parts[part].append(_Instruction(fields, timed_field))
+
+    def _table(self, axes: list[Axis]) -> int:
+        """Return where the offsets of these loops lie among the tables. The last row fills out a tile."""
+        key = tuple(axes)
+        if key not in self._table_starts:
+            table = offsets(axes)
+            self._tables += [table, table[[-1] * (TILE_ROWS - 1)]]
+            self._table_starts[key] = self._table_size
+            self._table_size += (len(table) + TILE_ROWS - 1) * COLUMNS
+        return self._table_starts[key]
+
+
+def _outer_and_rows(axes: list[Axis]) -> dict[str, list[Axis]]:
+    """Share out some loops between two tables, which are together much smaller than one would be."""
+    split = 1 if len(axes) > 1 else 0
+    return {"outer": axes[:split], "rows": axes[split:]}
