@@ -220,6 +220,6 @@ def test_class_labels_for_a_softmax_are_named_and_the_advice_works(labels):
     with pytest.raises(
         nl.InputError, match=r"class label.*one-hot.*np\.c_\[labels\] == np\.unique\(labels\)"
     ):
-        nl.train(classifier(), ONLINE, IRIS, labels)
+        nl.train(classifier(), rules.Backprop(), IRIS, labels)
     history = nl.train(net := classifier(), ONLINE, IRIS, np.c_[labels] == np.unique(labels), epochs=0)
     assert history.final_loss == pytest.approx(cross_entropy(net))

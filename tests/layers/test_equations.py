@@ -12,7 +12,7 @@ from scipy.special import expit, softmax
 
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons
-from neurolab_ro.engine.blockwise import BlockwiseRunner
+from neurolab_ro.core.loops.runner import make_runner
 from neurolab_ro.layers.restricted import sample_units
 
 X = np.random.default_rng(0).uniform(-1, 1, (8, 3))
@@ -72,7 +72,7 @@ def test_the_gradient_matches_finite_differences(stack):
 def test_many_samples_at_once_give_the_jacobian_of_one_at_a_time(layer):
     net = randomised(3, layers.Dense(4), layer)
     d = np.zeros((len(X), net.outputs))
-    blocks = BlockwiseRunner(net.wiring, net.parameters, net.data(X, d)).jacobian()
+    blocks = make_runner(net.wiring, net.parameters, net.data(X, d)).jacobian()
     by_output = np.stack([block[:, :-1].copy() for block in blocks], axis=1)
     assert_allclose(by_output.ravel(), net.jacobian(X).ravel(), atol=1e-12)
     assert_allclose(net(X), outputs_step_by_step(net, X), atol=1e-12)
@@ -109,14 +109,14 @@ def test_a_maxnet_leaves_only_the_largest_inputs():
     assert y[0, 1] == 6 - 3 / 2
 
 
-def test_a_subclass_with_its_own_arguments_can_still_call_the_batched_method():
+def test_a_subclass_with_its_own_arguments_can_still_call_the_inherited_equations():
     class Sharper(layers.Softmax):
         @staticmethod
         def forward(x, y):
             y[:] = np.exp(2 * x) / np.exp(2 * x).sum()
 
-        def forward_block(self, x, log_y, y):
-            super().forward_block(2 * x, log_y, y)
+        def equations(self, x):
+            return super().equations(2 * x)
 
     assert_allclose(nl.Network(3, [Sharper()])(X), softmax(2 * X, axis=1))
 

@@ -8,7 +8,7 @@ from scipy.special import log_softmax, softmax
 
 import neurolab_ro as nl
 from neurolab_ro import layers, rules
-from neurolab_ro.engine.blockwise import BlockwiseRunner
+from neurolab_ro.core.loops.runner import make_runner
 
 
 def problem(seed, classes, size=1.0):
@@ -43,7 +43,7 @@ def test_cross_entropy_and_its_gradient_are_exact_however_saturated(seed, classe
 def test_the_squared_errors_derivatives_match_finite_differences(seed, classes):
     net, x, d = problem(seed, classes)
     gradient = net.gradient(x, d)
-    blocks = BlockwiseRunner(net.wiring, net.parameters, net.data(x, d)).jacobian()
+    blocks = make_runner(net.wiring, net.parameters, net.data(x, d)).jacobian()
     assert_allclose(-sum(block[:, :-1].T @ block[:, -1] for block in blocks), gradient, atol=1e-12)
 
     def error(w):

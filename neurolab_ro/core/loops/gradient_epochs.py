@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -20,7 +21,7 @@ from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.rule_binding import bind_change
 from neurolab_ro.engine.tape.runner import TapeRunner
 from neurolab_ro.engine.wiring import Wiring
-from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.data import Data, split_rows
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array, Indices
 from neurolab_ro.utils.validation import check_integer
@@ -184,21 +185,32 @@ def _online_epochs(updater: WeightUpdater, batch_size: int) -> Epochs:
 
 
 class Batches(NamedTuple):
-    """The rows in the order of one epoch. Batch k is rows[bounds[k] : bounds[k + 1]]."""
+    """Some mini-batches in a row. Batch k is rows[bounds[k] : bounds[k + 1]]."""
 
     rows: Indices
     bounds: Indices
 
 
-def _next_batches(task: Task, batch_size: int | Sequences) -> Batches:
+def _batches_of_an_epoch(task: Task, batch_size: int | Sequences, at_a_time: int) -> Iterator[Batches]:
+    """Yield the batches of the next epoch, so many at a time."""
     if not isinstance(batch_size, Sequences):
-        rows = task.order()
-        return Batches(rows, np.append(np.arange(0, len(rows), batch_size), len(rows)))
+        for rows in task.batches(batch_size * at_a_time):
+            starts = np.arange(0, len(rows) + batch_size, batch_size)
+            yield Batches(rows, np.minimum(starts, len(rows)))
+        return
     lengths = task.data.lengths
     order = task.rng.permutation(len(lengths)) if task.shuffle else np.arange(len(lengths))
-    ends = lengths[order].cumsum()
-    bounds = np.concatenate([[0], ends[batch_size.count - 1 :: batch_size.count], ends[-1:]])
-    return Batches(task.data.rows_of(order), np.unique(bounds))
+    order = order[lengths[order] > 0]
+    for piece in split_rows(len(order), batch_size.count * at_a_time):
+        starts = np.append(0, lengths[order[piece]].cumsum())
+        yield Batches(task.data.rows_of(order[piece]), np.append(starts[: -1 : batch_size.count], starts[-1]))
+
+
+def _largest_batch(data: Data, batch_size: int | Sequences) -> int:
+    """Return the most rows that a batch can have."""
+    if isinstance(batch_size, Sequences):
+        return int(np.sort(data.lengths)[-batch_size.count :].sum())
+    return int(batch_size)
 
 
 def _mini_batch_epochs(
@@ -206,30 +218,25 @@ def _mini_batch_epochs(
 ) -> Epochs:
     """Run `batch_loop` over all batches, again and again. Report the mean loss before the updates."""
     task = updater.task
-    is_of_sequences = isinstance(batch_size, Sequences)
-    most_rows = (
-        int(np.sort(task.data.lengths)[-batch_size.count :].sum()) if is_of_sequences else int(batch_size)
-    )  # type: ignore[union-attr, arg-type]
+    most_rows = _largest_batch(task.data, batch_size)
     add_gradient, source, gradient = runner.batch_gradient(updater.loss, most_rows)
     loop = RepeatedKernel(batch_loop(add_gradient, updater.update))
 
     def learn(rows: Indices, bounds: Indices) -> float:
-        table = updater.scheduler.take(bounds[-1] - bounds[0], bounds[:-1] - bounds[0])
+        table = updater.scheduler.take(len(rows), bounds[:-1])
         return loop.call(rows, bounds, source, gradient, updater.descent, table)
 
+    # This compiles the loop before the run's time is counted.
+    loop.call(np.arange(0), np.arange(0), source, gradient, updater.descent, np.empty((0, 0)))
     batches_per_call = 1 if task.observer else runner.rows_per_call // most_rows + 1
-    loop.call(
-        np.arange(0), np.arange(0), source, gradient, updater.descent, np.empty((0, 0))
-    )  # This compiles it.
     yield updater.first_report(runner)
     while True:
         runner.reseed()
-        rows, bounds = _next_batches(task, batch_size)
         total_loss = 0.0
-        for first in range(0, len(bounds) - 1, batches_per_call):
-            total_loss += learn(rows, bounds[first : first + batches_per_call + 1])
+        for rows, bounds in _batches_of_an_epoch(task, batch_size, batches_per_call):
+            total_loss += learn(rows, bounds)
             if task.observer:
-                task.observer({"rows": rows[bounds[first] : bounds[first + 1]]})
+                task.observer({"rows": rows})
         yield updater.score.report(total_loss, runner)
 
 

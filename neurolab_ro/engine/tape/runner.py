@@ -25,8 +25,12 @@ if TYPE_CHECKING:
 
 SPEED_UP = 20
 """A tape does about this many times as much as a loop over single numbers before it returns to Python."""
+WORK_OF_A_SIGNAL = 20
+"""Each signal counts as so many weights, since a convolution uses each of its weights again and again."""
 FEWEST_ROWS_PER_CALL = 256
 """However large the network is, a call takes enough rows to fill the lanes."""
+MOST_ROWS_PER_CALL = 16_384
+"""However small it is, the numbers of all rows are never held at once."""
 JACOBIAN_LANES = (72, 248)
 """The rows in a block of the Jacobian, for many weights and for few. Each is an odd multiple of 8, since rows
 that lie 2ᵏ apart would collide in the cache."""
@@ -143,8 +147,10 @@ class TapeRunner:
         self.state = np.zeros(len(wiring.sources))
         self.hits = np.zeros(1)
         """The number of right answers that the loss has counted, as its only entry."""
-        work = wiring.parameter_count + self.graph.numbers
-        self.rows_per_call = max(SPEED_UP * WORK_PER_CALL // work, FEWEST_ROWS_PER_CALL)
+        work = wiring.parameter_count + self.graph.numbers * WORK_OF_A_SIGNAL
+        self.rows_per_call = min(
+            max(SPEED_UP * WORK_PER_CALL // work, FEWEST_ROWS_PER_CALL), MOST_ROWS_PER_CALL
+        )
         self._tapes: dict[Any, BoundTape] = {}
 
     def _geometry(self, batch_rows: int) -> Geometry:
