@@ -44,7 +44,7 @@ class _DecoratedLayer(EquationLayer):
         """Try the likely shapes for a state that was given none, until the equations return what they are given."""
         lengths = [length for shape in self.shapes(input_shape).values() for length in shape]
         if isinstance(getattr(self, "size", None), int):
-            lengths.insert(0, getattr(self, "size"))
+            lengths.insert(0, self.size)
         guesses = (
             [(length,) for length in lengths[:1]] + [input_shape] + [(length,) for length in [*lengths, 1]]
         )

@@ -34,7 +34,7 @@ TINY = 1e-300
 class Problem(Protocol):
     """The task of minimising Σe², where e = d − y(w), over `count` residuals."""
 
-    count: int
+    count: float
 
     def squared_error(self, w: Array) -> float:
         """Return Σe² at w."""
@@ -138,7 +138,7 @@ class _CurveFit:
     model: Callable[[Array], ArrayLike]
     jacobian: Callable[[Array], ArrayLike]
     d: Array
-    count: int
+    count: float
 
     def squared_error(self, w: Array) -> float:
         e = self.d - np.asarray(self.model(w))

@@ -25,7 +25,7 @@ from neurolab_ro.utils.validation import check_array, check_integer, check_rando
 IDENTITY = Identity()
 
 
-class Parallel:
+class Parallel(Saveable):
     """Branches that all see the same input, and whose outputs lie side by side.
 
     Each branch is a layer, a network, or a list of those in series. `layers.Sum` adds their outputs.
@@ -41,6 +41,20 @@ class Parallel:
         if not branches:
             raise PartError("Parallel needs its branches, as Parallel(first_network, second_network).")
         self.branches = [branch if isinstance(branch, list | tuple) else [branch] for branch in branches]
+
+    def __repr__(self) -> str:
+        return repr(_describe([self], parts=[])[0])
+
+    def to_saved(self) -> dict[str, Any]:
+        """Return the branches. They are saved like this when they are a model's `hidden` setting."""
+        return {"branches": self.branches}
+
+    @classmethod
+    def from_saved(cls, saved: dict[str, Any]) -> Self:
+        """Rebuild the branches. Those of a `Residual` already include its shortcut."""
+        joined = cls.__new__(cls)
+        joined.branches = saved["branches"]
+        return joined
 
 
 class Residual(Parallel):

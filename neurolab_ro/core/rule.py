@@ -167,6 +167,24 @@ def check_supervised_rule(rule: Any) -> None:
         raise PartError(f"rule must be a supervised rule with its settings, as rules.Adam(), not {rule!r}.")
 
 
+def check_takes_sample_weights(rule: Rule) -> None:
+    """Refuse a rule that would ignore the weights of the samples."""
+    if not rule.takes_sample_weights:
+        raise InputError(
+            f"{type(rule).__name__} cannot weight the samples. Use a gradient rule, such as Adam, or "
+            "LevenbergMarquardt."
+        )
+
+
+def check_takes_noise(rule: Rule, network: Network) -> None:
+    """Refuse a rule that would leave a layer such as dropout switched off."""
+    if not rule.takes_noise and network.wiring.noisy_layers:
+        raise PartError(
+            f"{type(rule).__name__} needs the same network at every step, and {network.wiring.noisy_layers[0]} "
+            "is random in training. Use a rule such as Adam or Backprop, or leave that layer out."
+        )
+
+
 def check_setting(name: str, value: float | Schedule, interval: str = "(-inf, inf)") -> None:
     """Check a setting that is a number or a schedule. A schedule's values are checked as they are used."""
     if not callable(value):

@@ -20,7 +20,7 @@ from neurolab_ro.core.history import History, StopReason
 from neurolab_ro.core.loops.own_epochs import epochs_of
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.rule import Epochs, Report, Rule, Task
+from neurolab_ro.core.rule import Epochs, Report, Rule, Task, check_takes_noise, check_takes_sample_weights
 from neurolab_ro.core.stopping import EarlyStopping, Limits, has_diverged
 from neurolab_ro.engine.threads import one_blas_thread_for
 from neurolab_ro.engine.wiring import check_finite
@@ -85,11 +85,7 @@ def train(
             raise InputError(f"{type(rule).__name__} cannot leave targets out. Use a gradient rule.")
         task.data = task.data.only(where)
     if sample_weight is not None:
-        if not rule.takes_sample_weights:
-            raise InputError(
-                f"{type(rule).__name__} cannot weight the samples. Use a gradient rule, such as Adam, or "
-                "LevenbergMarquardt."
-            )
+        check_takes_sample_weights(rule)
         task.data = task.data.with_weights(sample_weight)
     validation_data = None if validation is None else _check_validation(network, rule, validation)
     limits = Limits(epochs, goal, min_grad, time_limit)
@@ -283,11 +279,7 @@ def _check_arguments(network: Network, rule: Rule, d: Any) -> None:
         raise InputError(f"{name} learns from a teacher. Pass the targets d after x.")
     if d is not None and not rule.supervised:
         raise InputError(f"{name} learns without a teacher and would ignore the targets. Leave d out.")
-    if not rule.takes_noise and network.wiring.noisy_layers:
-        raise PartError(
-            f"{name} needs the same network at every step, and {network.wiring.noisy_layers[0]} is random in "
-            "training. Use a rule such as Adam or Backprop, or leave that layer out."
-        )
+    check_takes_noise(rule, network)
     check_finite(network.parameters)
 
 

@@ -44,6 +44,8 @@ class Data:
     lengths: Indices
     states: Array
     sample_weights: Array = field(default_factory=lambda: np.empty(0))
+    repeats: float = 1.0
+    """How many samples a row stands for, on average. Bayesian regularisation trusts more samples more."""
 
     @classmethod
     def checked(

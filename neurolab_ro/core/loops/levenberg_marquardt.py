@@ -1,6 +1,7 @@
 """Levenberg–Marquardt training: a network's errors are handed to the solver in `core/least_squares.py`."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,7 +26,8 @@ def levenberg_marquardt_epochs(
     """
     weights = task.network.parameters
     problem = NetworkErrors(task, rule_name=type(damping).__name__)
-    solver = Solver(problem, problem.weights[problem.free], damping, weight_decay * len(task.data.x))
+    samples = len(task.data.x) * task.data.repeats
+    solver = Solver(problem, problem.weights[problem.free], damping, weight_decay * samples)
     mu = task.keep("mu", float(damping.mu))  # A second `train` goes on with the μ that the first reached.
     solver.mu = float(mu)
     while True:
@@ -60,8 +62,9 @@ class NetworkErrors:
         self.weights = task.network.parameters.astype(float)
         """The solver tries steps on this copy, so the network gets only accepted ones. It is always float64."""
         runner_for = StepwiseRunner if task.network.state_size else make_runner
-        self.runner = runner_for(task.network.wiring, self.weights, task.data)
-        self.count = task.data.count()
+        data = replace(task.data, sample_weights=task.data.sample_weights * task.data.repeats)
+        self.runner = runner_for(task.network.wiring, self.weights, data)
+        self.count = data.count() * data.repeats
 
     def squared_error(self, w: Array) -> float:
         self.weights[self.free] = w
