@@ -37,6 +37,8 @@ from .forecast.presets.narx import NARX as NARX
 from .io.model_file import load as load
 from .io.reader import read_series as read_series
 from .io.reader import read_table as read_table
+from .tracing.layer_table import LayerTrace as LayerTrace
+from .tracing.layer_trace import trace_layer as trace_layer
 from .tracing.recording import Recording as Recording
 from .tracing.tables import Trace as Trace
 from .tracing.trace import trace as trace

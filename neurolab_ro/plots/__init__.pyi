@@ -21,6 +21,7 @@ from .hinton_diagrams import hinton as hinton
 from .html_report import report as report
 from .image_grids import images as images
 from .launcher import playground as playground
+from .layer_graphs import layer_graph as layer_graph
 from .memories import energy as energy
 from .memories import patterns as patterns
 from .memories import settling as settling

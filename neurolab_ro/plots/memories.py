@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from neurolab_ro.models.trajectory import Trajectory
 from neurolab_ro.plots.figures import Size, escape_label, figure_and_axes, panels, use_integer_ticks
-from neurolab_ro.plots.style import GREY, MEDIUM_LINE, RED, Style
+from neurolab_ro.plots.style import GREY, MEDIUM_LINE, RED, Style, signed_colours
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_array, check_integer
@@ -189,6 +189,6 @@ def _colour_scale(images: list[Array]) -> Style:
         largest = 1.0
     are_states = np.isin(values, (-1, 0, 1)).all()
     if values.min() < 0 and not are_states:
-        return {"cmap": "RdBu_r", "vmin": -largest, "vmax": largest}
+        return signed_colours(values)
     has_three_states = any(0 in image and -1 in image for image in images)
     return {"cmap": "Greys", "vmin": -1 if has_three_states else 0, "vmax": largest}

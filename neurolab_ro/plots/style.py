@@ -3,7 +3,10 @@
 from colorsys import hsv_to_rgb
 from typing import Any
 
-from matplotlib.colors import to_hex
+import numpy as np
+from matplotlib.colors import to_hex, to_rgb
+
+from neurolab_ro.utils.types import Array
 
 Style = dict[str, Any]
 """Keyword arguments for one of matplotlib's drawing calls. Widths and marker sizes are in points."""
@@ -46,6 +49,9 @@ FOREGROUND = 3
 MARKER_LIMIT = 30
 """A curve with fewer points than this has a dot at each. More dots would run together."""
 
+TINT_STRENGTH = 0.15
+"""A tint has this share of its colour, and is otherwise white, so that text on it stays easy to read."""
+
 
 def distinct_colours(count: int) -> list[str]:
     """Return `count` different colours. The named colours are used if there are enough of them."""
@@ -63,3 +69,15 @@ def distinct_colours(count: int) -> list[str]:
 def marker_for(point_count: int, limit: int = MARKER_LIMIT) -> str:
     """Return the marker of a curve: a dot if it has fewer points than `limit`, and otherwise none."""
     return "." if point_count < limit else ""
+
+
+def tint(colour: str) -> str:
+    """Return a pale form of a colour, for the background of a box."""
+    red, green, blue = 1 - TINT_STRENGTH * (1 - np.array(to_rgb(colour)))
+    return to_hex((red, green, blue))
+
+
+def signed_colours(values: Array) -> Style:
+    """Return the colour scale of an image in which zero is white, positive is red and negative is blue."""
+    largest = float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
+    return {"cmap": "RdBu_r", "vmin": -largest, "vmax": largest}
