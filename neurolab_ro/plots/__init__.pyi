@@ -1,11 +1,14 @@
 from .activation_functions import activations as activations
 from .animation import animate as animate
+from .attention_maps import attention as attention
 from .competitive import prototypes as prototypes
 from .competitive import som_grid as som_grid
 from .competitive import u_matrix as u_matrix
 from .confusion import confusion_matrix as confusion_matrix
 from .control import closed_loop as closed_loop
 from .control import validation as validation
+from .convolutions import feature_maps as feature_maps
+from .convolutions import filters as filters
 from .correlations import correlogram as correlogram
 from .correlations import residual_correlations as residual_correlations
 from .decision_boundaries import decision_boundary as decision_boundary
@@ -22,6 +25,7 @@ from .html_report import report as report
 from .image_grids import images as images
 from .launcher import playground as playground
 from .layer_graphs import layer_graph as layer_graph
+from .loss_curves import loss_functions as loss_functions
 from .memories import energy as energy
 from .memories import patterns as patterns
 from .memories import settling as settling

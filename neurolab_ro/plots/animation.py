@@ -12,8 +12,8 @@ from neurolab_ro.core.network import Network
 from neurolab_ro.plots.decision_boundaries import decision_boundary
 from neurolab_ro.plots.figures import close_if_inline, panels
 from neurolab_ro.plots.geometry import limits_with_margin
-from neurolab_ro.plots.network_diagrams import network_diagram
-from neurolab_ro.plots.style import BLUE, GREY, RED, SAMPLE_DOTS, Style
+from neurolab_ro.plots.network_diagrams import layout_of, needs_blocks, network_diagram
+from neurolab_ro.plots.style import BLUE, GREY, RED, SAMPLE_DOTS, Style, signed_colours
 from neurolab_ro.tracing.recording import Recording
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError
@@ -46,7 +46,8 @@ def animate(recording: Recording, draw: DrawNetwork | None = None, frames: int =
 
     `recording` is the `nl.Recording` that was given to `train`. `draw(network, ax)` draws one picture.
     By default, a network with one input is shown by its fitted curve. One with two inputs is shown by its
-    decision boundary or, if it has no targets, by its weights among the samples. Others get their diagram.
+    decision boundary or, if it has no targets, by its weights among the samples. Others get their diagram
+    or, if that shows no weights, a heat map of their first array of them.
     """
     if not isinstance(recording, Recording):
         raise InputError("animate takes a Recording: pass nl.Recording() to train, as callbacks=[recording].")
@@ -107,7 +108,7 @@ def _default_drawing(net: Network, data: Data) -> DrawNetwork:
     weights_are_points = np.ndim(first_weights) == 2 and np.shape(first_weights)[1] == 2
     if not has_targets and net.inputs == 2 and weights_are_points:
         return partial(_draw_weights_among_samples, data)
-    return network_diagram
+    return _draw_first_weights if needs_blocks(net) and net.parameters.size else network_diagram
 
 
 def _draw_response(data: Data, positions: np.ndarray, axis_name: str, net: Network, ax: Axes) -> None:
@@ -121,6 +122,17 @@ def _draw_response(data: Data, positions: np.ndarray, axis_name: str, net: Netwo
 
 def _draw_boundary(data: Data, net: Network, ax: Axes) -> None:
     decision_boundary(net, data.x, data.d, ax)
+
+
+def _draw_first_weights(net: Network, ax: Axes) -> None:
+    """Draw the network's first array of weights, with a row for each neuron or filter."""
+    for position, layer in enumerate(net.layers):
+        for name in layout_of(layer).parameters:
+            weights = np.atleast_2d(getattr(layer, name))
+            if weights.size:
+                ax.imshow(weights.reshape(len(weights), -1), aspect="auto", **signed_colours(weights))
+                ax.set(title=f"layers[{position}].{name}", xticks=[], yticks=[])
+                return
 
 
 def _draw_weights_among_samples(data: Data, net: Network, ax: Axes) -> None:

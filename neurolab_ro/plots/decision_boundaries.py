@@ -161,7 +161,7 @@ def _draw_samples(ax: Axes, x: Array, labels: np.ndarray, classes: np.ndarray, c
     """Draw each class's samples with its own colour and marker, and add a legend if it fits."""
     area = LARGE_MARKER_AREA if len(x) < FEW_SAMPLES else SMALL_MARKER_AREA
     for label, colour, marker in zip(classes, colours, cycle(MARKERS), strict=False):
-        name = f"{label:g}" if isinstance(label, float) else label
+        name = f"{label:g}" if isinstance(label, float | np.floating) else label
         x1, x2 = x[labels == label].T
         ax.scatter(x1, x2, s=area, color=colour, marker=marker, label=escape_label(name), **SAMPLE_STYLE)
     legend_columns = math.ceil(len(classes) / LEGEND_ROWS)

@@ -22,8 +22,8 @@ from neurolab_ro.utils.types import Array
 MAX_BOXES = 120
 """More boxes than this make a figure too large to read."""
 
-TEXT: Style = {"family": "DejaVu Sans Mono", "fontsize": 8, "va": "center", "ha": "center"}
-CHARACTER_WIDTH = 0.067
+TEXT: Style = {"family": "DejaVu Sans Mono", "fontsize": 8, "va": "center", "ha": "center", "parse_math": False}
+CHARACTER_WIDTH = 0.07
 LINE_HEIGHT = 0.15
 """A character of that font takes so many inches."""
 TITLE_CHARACTERS = 22
@@ -34,8 +34,9 @@ COLUMN_GAP = 0.36
 MARGIN = 0.15
 HEADING_HEIGHT = 0.6
 MIN_FIGURE_WIDTH = 7.0
-HEAT_MAP_WIDTH = 0.8
-HEAT_MAP_LINES = 3
+HEAT_MAP_WIDTH = 0.9
+HEAT_MAP_GAP = 0.03
+HEAT_MAP_LINES = 4
 """These are inches, but for the height of a heat map, which is that of so many lines."""
 
 BOX_STYLES: dict[str, Style] = {
@@ -100,11 +101,10 @@ def _contents(step: Step) -> list[_Line]:
         return [_Line(step.formula, weight="bold")]
     wrapped = textwrap.wrap(step.equation, TITLE_CHARACTERS, break_long_words=False)
     lines = [_Line(text, weight="bold") for text in wrapped]
-    details = [] if step.formula else [step.kind]
-    if step.value.shape:
-        details.append("×".join(map(str, step.value.shape)))
-    if details:
-        lines.append(_Line(", ".join(details), SHAPE_COLOUR))
+    if not step.formula:
+        lines.append(_Line(f"{step.kind} {step.value.shape}", SHAPE_COLOUR))
+    elif step.value.shape:
+        lines.append(_Line(f"shape {step.value.shape}", SHAPE_COLOUR))
     lines += _array_lines(step.value, NEAR_BLACK)
     if step.gradient is not None:
         lines.append(_Line(f"∂E/∂{step.name}", GRADIENT_COLOUR, "bold"))
@@ -114,7 +114,9 @@ def _contents(step: Step) -> list[_Line]:
 
 def _array_lines(array: Array, colour: str) -> list[_Line]:
     lines = [_Line(text, colour) for text in as_lines(array)]
-    return lines if is_small(array) else [_Line(heat_map=_as_picture(array)), *lines]
+    if is_small(array) or array.min() == array.max():
+        return lines
+    return [_Line(heat_map=_as_picture(array)), *lines]
 
 
 def _as_picture(array: Array) -> Array:
@@ -154,10 +156,9 @@ def _draw_box(ax: Axes, corner: Array, lines: list[_Line], style: Style) -> None
     for line in lines:
         line_width, line_height = line.size
         if line.heat_map is None:
-            text = line.text.replace("$", r"\$")
-            ax.text(middle, top - line_height / 2, text, color=line.colour, weight=line.weight, **TEXT)
+            ax.text(middle, top - line_height / 2, line.text, color=line.colour, weight=line.weight, **TEXT)
         else:
-            extent = (middle - line_width / 2, middle + line_width / 2, top - line_height, top)
+            extent = (middle - line_width / 2, middle + line_width / 2, top - line_height + HEAT_MAP_GAP, top)
             ax.imshow(line.heat_map, extent=extent, aspect="auto", zorder=2, **signed_colours(line.heat_map))
         top -= line_height
 
@@ -166,12 +167,9 @@ def _draw_heading(ax: Axes, table: LayerTrace) -> None:
     """Name the layer, and say what the colours mean."""
     kinds = {step.kind for step in table}
     handles = [Patch(label=kind, **style) for kind, style in BOX_STYLES.items() if kind in kinds]
-    title = escape_label(table.title)
-    if all(step.name != "E" for step in table):
-        title += ", with E = Σ y"
     ax.legend(
         handles=handles,
-        title=title,
+        title=escape_label(table.title),
         loc="upper left",
         alignment="left",
         ncols=len(handles),

@@ -11,8 +11,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
+from neurolab_ro.core.equation_layer import EquationLayer
 from neurolab_ro.core.layer import Layout, Memory
 from neurolab_ro.core.network import LayerView, Network
+from neurolab_ro.plots.block_diagrams import block_diagram
 from neurolab_ro.plots.figures import escape_label, figure_and_axes
 from neurolab_ro.plots.style import BLUE, FOREGROUND, GREY, NEAR_BLACK, RED
 from neurolab_ro.utils.errors import PartError
@@ -78,14 +80,14 @@ def network_diagram(net: Network, ax: Axes | None = None) -> Figure:
     """Draw the layers from left to right. A thick line is a large weight: blue if positive, red if negative.
 
     Grey lines lead into a layer without a table of weights, and z⁻¹ marks memory. Biases are left out.
+
+    Lines between neurons would misrepresent branches, images, tokens and layers such as dropout or the LSTM.
+    A network that has any is drawn as a block for each layer, with its output's shape and its number of weights.
     """
     if not isinstance(net, Network):
         raise PartError(f"network_diagram draws a Network, not {net!r}.")
-    if not _is_one_chain(net):
-        raise PartError(
-            "network_diagram draws layers in series. This network has parallel branches, or a part with a "
-            "bypass or a loop of its own. Draw each of net.parts, or each branch, by itself."
-        )
+    if needs_blocks(net):
+        return block_diagram(net, ax)
     figure, ax = figure_and_axes(ax)
     columns = _columns(net)
     _draw_connections(ax, net, columns)
@@ -102,7 +104,16 @@ def network_diagram(net: Network, ax: Axes | None = None) -> Figure:
 
 def layout_of(layer: LayerView) -> Layout:
     """Return what a layer of a network consists of: its number of outputs, parameters, masks and memory."""
-    return layer.description.layout(layer.inputs)
+    return layer._place.layout
+
+
+def needs_blocks(net: Network) -> bool:
+    """Return whether the network is more than columns of neurons in series."""
+    return not _is_one_chain(net) or not all(map(_is_a_column_of_neurons, net.layers))
+
+
+def _is_a_column_of_neurons(layer: LayerView) -> bool:
+    return not isinstance(layer.description, EquationLayer) and len(layout_of(layer).shape or ()) <= 1
 
 
 def _is_one_chain(net: Network) -> bool:

@@ -99,7 +99,13 @@ def number_text(number: float, digits: int = 4) -> str:
 
 def shown_operands(node: Node) -> tuple[Node, ...]:
     """Return the operands that a node's formula names. A neuron is one step, whatever happens inside it."""
+    if _is_negation(node):
+        return node.operands[1:]
     return node.operands[:1] if node.operation == "neuron" else node.operands
+
+
+def _is_negation(node: Node) -> bool:
+    return node.operation == "multiply" and node.operands[0].is_number(-1)
 
 
 def formula_of(node: Node, formulas: Mapping[Node, Formula]) -> Formula:
@@ -113,6 +119,10 @@ def formula_of(node: Node, formulas: Mapping[Node, Formula]) -> Formula:
             return _view_formula(node, operands[0])
         case "einsum":
             return _product_formula(node, operands)
+        case "max":
+            return Formula(f"max({listed}{_axes_text(node)})")
+        case "multiply" if _is_negation(node):
+            return Formula(f"−{operands[0].within(POWER)}", SUM)
         case "lookup":
             return Formula(f"{operands[0].within(ATOM)}[{operands[1].text}]")
         case "concatenate":
@@ -130,8 +140,6 @@ def _operator_formula(node: Node, left: Formula, right: Formula) -> Formula:
     if node.operation == "multiply":
         if first is second:
             return Formula(f"{left.within(ATOM)}²", POWER)
-        if first.is_number(-1):
-            return Formula(f"−{right.within(POWER)}", SUM)
         if not first.shape or not second.shape:
             sign = "·"
     left_tightness = tightness if tightness in (SUM, PRODUCT) else tightness + 1
@@ -143,13 +151,22 @@ def _product_formula(node: Node, operands: list[Formula]) -> Formula:
     subscripts = node.detail.operands
     result = node.detail.result
     if len(operands) == 1 and "".join(letter for letter in subscripts[0] if letter in result) == result:
-        return Formula(f"Σ {operands[0].within(POWER)}", SUM)
+        return Formula(f"Σ({operands[0].text}{_axes_text(node)})")
     if len(operands) == 2 and _is_matrix_product(subscripts[0], subscripts[1], result):
         return Formula(f"{operands[0].within(PRODUCT)}·{operands[1].within(POWER)}", PRODUCT)
     factors = [
         f"{operand.within(ATOM)}[{letters}]" for operand, letters in zip(operands, subscripts, strict=True)
     ]
     return Formula(f"Σ {' · '.join(factors)} → [{result}]", COMPARISON)
+
+
+def _axes_text(node: Node) -> str:
+    """Return the axes along which a sum or a maximum is taken, or nothing if it is taken along all."""
+    [letters] = node.detail.operands
+    axes = tuple(axis for axis, letter in enumerate(letters) if letter not in node.detail.result)
+    if len(axes) == len(letters):
+        return ""
+    return f", axis={axes[0] if len(axes) == 1 else axes}"
 
 
 def _is_matrix_product(left: str, right: str, result: str) -> bool:
@@ -163,6 +180,8 @@ def _view_formula(node: Node, base: Formula) -> Formula:
     grids = np.indices(node.shape, sparse=True)
     moves = sum(step * grid for step, grid in zip(node.detail.steps, grids, strict=True))
     positions = np.asarray(node.detail.offset + moves)
+    if positions.size == operand.size and np.array_equal(positions.squeeze(), every_position.squeeze()):
+        return base  # Only axes of length 1 have come or gone, which the book does not write.
     if np.array_equal(positions, every_position.T):
         return Formula(f"{base.within(ATOM)}ᵀ")
     if np.array_equal(positions.ravel(), every_position.ravel()):

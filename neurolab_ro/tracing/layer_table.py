@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import count, zip_longest
+from itertools import chain, count, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ MAX_LISTED_NUMBERS = 16
 """An array is written out if it is within these limits, which the weights of an LSTM with two cells just are."""
 
 MAX_STEPS_IN_FULL = 30
-"""A graph with more steps than this is abridged by default. An LSTM has 24, and a transformer block about 70."""
+"""A graph with more steps than this is abridged by default. An LSTM has 25 with its loss."""
 MAX_INLINED_LENGTH = 40
 """In an abridged graph, a formula with more characters than this keeps a row of its own."""
 
@@ -87,6 +87,8 @@ def as_lines(array: Array | None) -> list[str]:
     """Return a small array as lines of aligned numbers, and a large one as its range."""
     if array is None:
         return []
+    if not is_small(array) and array.min() == array.max():
+        return [f"all {number_text(array.min())}"]
     if not is_small(array):
         return [f"{number_text(array.min(), 2)} to {number_text(array.max(), 2)}"]
     cells = [[number_text(number) for number in row] for row in as_matrix(array)]
@@ -111,6 +113,9 @@ class Outline:
     variables: dict[Node, str] = field(default_factory=dict)
     """The names that the equations give to their own variables."""
 
+    def names(self) -> set[str]:
+        return {label.name for label in self.labels.values()}
+
     def operands(self, node: Node) -> tuple[Node, ...]:
         """Return the nodes from which this one is shown to come."""
         label = self.labels.get(node)
@@ -130,7 +135,7 @@ class Outline:
         """Return a label for each node that gets a row. A node with no name is called t1, t2 and so on."""
         is_abridged = len(nodes) > MAX_STEPS_IN_FULL if abridged is None else abridged
         uses = Counter(operand for node in nodes for operand in set(self.operands(node)))
-        taken = {label.name for label in self.labels.values()}
+        taken = self.names()
         written: dict[Node, Formula] = {}
         rows_used: dict[Node, tuple[Node, ...]] = {}
         rows = {}
@@ -158,17 +163,20 @@ class Outline:
         return formula_of(node, written) if self.operands(node) else Formula("")
 
     def _new_label(self, node: Node, taken: set[str]) -> Label:
-        """Name a node after its variable. A name that is used twice gets a number."""
+        """Name a node after its variable, or else by its number among the constants or the other steps."""
         is_constant = node.operation == "constant"
         kind = "constant" if is_constant else "computed"
         variable = self.variables.get(node)
-        if variable is not None and variable not in taken:
-            return Label(variable, kind)
         if variable is not None:
-            names = (f"{variable}_{number}" for number in count(2))
-        else:
-            names = (f"{'k' if is_constant else 't'}{number}" for number in count(1))
+            return Label(unused_name(variable, taken), kind)
+        names = (f"{'k' if is_constant else 't'}{number}" for number in count(1))
         return Label(next(name for name in names if name not in taken), kind)
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    """Return the name or, if that is taken, the name with a number."""
+    numbered = (f"{name}_{number}" for number in count(2))
+    return next(choice for choice in chain([name], numbered) if choice not in taken)
 
 
 def _is_plain_number(node: Node) -> bool:

@@ -25,10 +25,13 @@ from neurolab_ro.engine.tape.interpreter import compiled_stages
 from neurolab_ro.engine.tape.network_graph import read_layer
 from neurolab_ro.engine.tape.single_step import ONE_SAMPLE
 from neurolab_ro.tracing.formulas import number_text, variable_names
-from neurolab_ro.tracing.layer_table import Label, LayerTrace, Outline, Step
+from neurolab_ro.tracing.layer_table import Label, LayerTrace, Outline, Step, unused_name
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array, Shape
 from neurolab_ro.utils.validation import check_array, check_choice, check_integer
+
+WITHOUT_TARGETS = ", with E = Σ y"
+"""This ends the title of a table that has no loss."""
 
 
 def trace_layer(
@@ -66,7 +69,7 @@ def trace_layer(
         raise InputError("x is empty. Give one sample.")
     graph = _Graph()
     if isinstance(part, Neuron):
-        return graph.table(str(part), _read_neuron(graph, part, x, d), abridged)
+        return graph.table(f"{part}{WITHOUT_TARGETS}", _read_neuron(graph, part, x, d), abridged)
     if isinstance(part, Loss):
         return graph.table(str(part), _read_loss(graph, part, x, d), abridged)
     net = Network(x.shape or 1, [part]) if isinstance(part, Layer) else part
@@ -77,7 +80,8 @@ def trace_layer(
     signals = _first_signals(net, x, state)
     graph.weights = net.parameters
     error = _read_network(graph, net, position, signals, d, find_loss(loss))
-    return graph.table(repr(places[position].layer), error, abridged)
+    title = repr(places[position].layer) + (WITHOUT_TARGETS if d is None else "")
+    return graph.table(title, error, abridged)
 
 
 class _Numbers(NamedTuple):
@@ -160,7 +164,7 @@ def _copy_of(node: Node) -> Node:
     return Node("copy", (node,), node.shape, varies=True)
 
 
-def _one_sample(name: str, values: ArrayLike, shape: Shape) -> Array:
+def check_one_sample(name: str, values: ArrayLike, shape: Shape) -> Array:
     """Return one sample in this shape. It may also be flat, or lack or have further axes of length 1."""
     array = check_array(name, values)
     if array.squeeze().shape not in (np.empty(shape).squeeze().shape, (math.prod(shape),)):
@@ -185,7 +189,7 @@ def _read_loss(graph: _Graph, loss: Loss, y: Array, d: Any) -> Symbol:
     if d is None:
         raise InputError(f"{loss} compares outputs with targets. Give both, as in (loss, y, d).")
     outputs = graph.given("y", "input", np.atleast_1d(y))
-    targets = graph.given("d", "target", _one_sample("d", d, outputs.shape))
+    targets = graph.given("d", "target", check_one_sample("d", d, outputs.shape))
     with variable_names() as graph.variables:
         terms = loss.terms_of(outputs, targets)
     return graph.result("E", loss.scale * (terms.sum() if terms.shape else terms))
@@ -193,12 +197,12 @@ def _read_loss(graph: _Graph, loss: Loss, y: Array, d: Any) -> Symbol:
 
 def _first_signals(net: Network, x: Array, state: ArrayLike | None) -> Array:
     """Return the network's vector of signals, with the input and the state filled in."""
-    data = net.data(_one_sample("x", x, net.input_shape)[None])
+    data = net.data(check_one_sample("x", x, net.input_shape)[None])
     net.wiring.check(net.parameters, data)
     signals = np.zeros(net.wiring.signal_count)
     signals[net.wiring.input] = data.x[0]
     if state is not None:
-        signals[net.wiring.state] = _one_sample("state", np.ravel(state), (net.state_size,))
+        signals[net.wiring.state] = check_one_sample("state", np.ravel(state), (net.state_size,))
     return signals
 
 
@@ -225,18 +229,19 @@ def _read_network(graph: _Graph, net: Network, position: int, first: Array, d: A
         where = place.signals["y"].where
         signals = np.concatenate([signals[: where.start], y.reshape(-1), signals[where.stop :]])
 
-    targets = graph.given("d", "target", _one_sample("d", d, net.output_shape))
+    d_name = unused_name("d", graph.names())
+    targets = graph.given(d_name, "target", check_one_sample("d", d, net.output_shape))
     error = loss.scale * loss(signals[net.wiring.output].reshape(net.output_shape), targets)
-    formula = _loss_formula(loss, "y" if net.wiring.gives_output(position) else "later layers(y)")
-    graph.labels[error.node] = Label("E", "result", formula, (shown_output.node, targets.node))
+    formula = _loss_formula(loss, "y" if net.wiring.gives_output(position) else "later layers(y)", d_name)
+    graph.labels[error.node] = Label(unused_name("E", graph.names()), "result", formula, (shown_output.node, targets.node))
     return error
 
 
-def _loss_formula(loss: Loss, output: str) -> str:
+def _loss_formula(loss: Loss, output: str, targets: str) -> str:
     if loss == squared:
-        return f"½·Σ (d − {output})²"
+        return f"½·Σ ({targets} − {output})²"
     factor = "" if loss.scale == 1 else f"{number_text(loss.scale)}·"
-    return f"{factor}{loss.name}({output}, d)"
+    return f"{factor}{loss.name}({output}, {targets})"
 
 
 def _read_shown_layer(graph: _Graph, place: Place, x: Symbol, state: Symbol | None) -> Symbol:

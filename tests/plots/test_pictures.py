@@ -57,14 +57,15 @@ def test_a_diagram_has_a_line_for_each_connection():
     assert [len(group.get_segments()) for group in lines] == [3, 2, 2]
 
 
-def test_a_diagram_draws_parts_in_series_and_refuses_what_it_would_draw_wrongly():
+def test_a_diagram_draws_parts_in_series_and_the_others_as_blocks():
     lines = plots.network_diagram(nl.Network(2, [layers.Dense(2), unit()])).axes[0].collections[:2]
     assert [len(group.get_segments()) for group in lines] == [4, 2]
     with_bypass = nl.Network(2, [layers.Dense(2), layers.Dense(1)], bypass=True)
     with_loop = nl.Network(2, [layers.Feedback([1], 1), layers.Dense(1)])
     for part in (nl.Parallel(unit(), unit()), with_bypass, with_loop):
-        with pytest.raises(nl.PartError, match="in series"):
-            plots.network_diagram(nl.Network(2, [part, layers.Dense(1)]))
+        ax = plots.network_diagram(nl.Network(2, [part, layers.Dense(1)])).axes[0]
+        assert not ax.collections
+        assert ax.texts[0].get_text() == "input (2,)"
 
 
 def test_activations_draw_a_derivative_only_where_there_is_one():
