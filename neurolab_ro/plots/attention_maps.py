@@ -70,7 +70,9 @@ def _token_names(tokens: Any, count: int) -> list[str]:
     """Return the label of each token, or no labels if there are too many to read."""
     listed = list(tokens) if isinstance(tokens, Iterable) else [tokens]
     if len(listed) != count:
-        raise InputError(f"The sample has {count} tokens, but tokens names {len(listed)}. Name each in order.")
+        raise InputError(
+            f"The sample has {count} tokens, but tokens names {len(listed)}. Name each in order."
+        )
     if count > MAX_NAMED_TOKENS:
         return []
     return [VISIBLE_SPACES.get(str(token)) or class_name(token, LONGEST_TOKEN) for token in listed]

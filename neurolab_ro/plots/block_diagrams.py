@@ -41,7 +41,7 @@ class _Block(NamedTuple):
 
 
 def block_diagram(net: Network, ax: Axes | None) -> Figure:
-    """Draw each layer with its position in `net.layers`, the shape of its output and its number of weights."""
+    """Draw each layer with its position in `net.layers`, its output's shape and its number of weights."""
     blocks = _blocks(net)
     on_their_sides = {name: block.size[::-1] for name, block in blocks.items()}
     sources = {name: block.sources for name, block in blocks.items()}
@@ -92,6 +92,7 @@ def _writers(signals: list[tuple[slice, list[str]]], read: slice) -> list[str]:
 
 
 def _describe(net: Network, position: int) -> list[str]:
+    """Return the lines of a layer's block: what it is, what it gives, and what it remembers."""
     place = net.wiring.places[position]
     facts = [f"→ {_output_shape(place)}"]
     if place.parameters:
@@ -100,7 +101,9 @@ def _describe(net: Network, position: int) -> list[str]:
     lines = [*textwrap.wrap(f"{position}: {place.layer!r}", LINE_CHARACTERS, max_lines=2), ", ".join(facts)]
     if place.feeds_back:
         signals = [(other.signals["y"].where, [str(k)]) for k, other in enumerate(net.wiring.places)]
-        lines.append(f"z⁻¹: remembers the output of layer {' and '.join(_writers(signals, place.remembered))}")
+        lines.append(
+            f"z⁻¹: remembers the output of layer {' and '.join(_writers(signals, place.remembered))}"
+        )
     elif place.layout.memory and place.layout.memory.depth:
         lines.append("z⁻¹: has memory")
     return lines

@@ -20,7 +20,7 @@ class ChosenLayer(NamedTuple):
 
     @classmethod
     def find(cls, source: Any, layer: int | None, suits: Callable[[LayerView], bool], wanted: str) -> Self:
-        """Return the layer at this position, or else the first that `suits`. `wanted` says which those are."""
+        """Return the layer at this position, or else the first that `suits`. `wanted` names those."""
         if hasattr(source, "__sklearn_is_fitted__") and not source.__sklearn_is_fitted__():
             raise_not_fitted(source)
         network = getattr(source, "network_", source)

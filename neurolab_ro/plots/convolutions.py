@@ -39,10 +39,10 @@ MIN_WIDTH = 5.0
 def filters(net: Any, layer: int | None = None, *, shape: Shape | None = None, limit: int = 32) -> Figure:
     """Draw the weights of a layer's first `limit` filters. `net` is a network or a fitted model.
 
-    `layer` is a position in `net.layers`, by default the first that can be drawn. A `Conv2D` filter is an image
-    for each input channel, and a `Conv1D` filter is a curve for each. A neuron of a `Dense` layer is drawn as
-    a filter that covers its whole input. If that input is a flat row, `shape` gives the image's height and
-    width, which are equal by default.
+    `layer` is a position in `net.layers`, by default the first that can be drawn. A `Conv2D` filter is an
+    image for each input channel, and a `Conv1D` filter is a curve for each. A neuron of a `Dense` layer is
+    drawn as a filter that covers its whole input. If that input is a flat row, `shape` gives the image's
+    height and width, which are equal by default.
     """
     chosen = ChosenLayer.find(net, layer, _has_filters, "a Conv1D, Conv2D or Dense layer")
     weights = chosen.view.weights
@@ -51,7 +51,9 @@ def filters(net: Any, layer: int | None = None, *, shape: Shape | None = None, l
         weights = weights.reshape(len(weights), *_shape_of_inputs(chosen, shape))
         unit = "neuron"
     elif shape is not None:
-        raise InputError("shape is for a Dense layer. A convolution's filters have their own, so leave it out.")
+        raise InputError(
+            "shape is for a Dense layer. A convolution's filters have their own, so leave it out."
+        )
     limit = check_integer("limit", limit)
     if weights[0].ndim == IMAGE_AXES and weights.shape[1] > 1:
         limit = min(limit, MAX_FILTERS_IN_A_LINE)

@@ -20,6 +20,7 @@ from neurolab_ro.plots.network_diagrams import layout_of
 from neurolab_ro.plots.style import GREY, Style, distinct_colours
 from neurolab_ro.tracing.recording import Recording
 from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.progress import Progress
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_array, check_integer
 
@@ -119,8 +120,9 @@ def _mean_squared_errors(net: Network, x: Any, d: Any, indices: list[int], point
     runner = make_runner(net.wiring, parameters, data)
     allowed_points = np.where(net.wiring.exists[indices], points, 0)  # A masked weight is always zero.
     summed_errors = np.empty(len(points))
-    with one_blas_thread(), np.errstate(all="ignore"):
-        for n, point in enumerate(allowed_points):
+    progress = Progress("Error surface", len(points), "point")
+    with one_blas_thread(), np.errstate(all="ignore"), progress:
+        for n, point in enumerate(progress.over(allowed_points)):
             parameters[indices] = point
             summed_errors[n] = runner.loss(squared)
     return summed_errors / data.count()

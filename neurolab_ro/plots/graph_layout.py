@@ -1,7 +1,7 @@
 """Place the boxes of a directed graph in columns, so that its edges cross little and pass through no box.
 
-The method is that of Sugiyama, Tagawa and Toda (1981). Each box gets a column. An edge that skips a column gets
-an empty slot there. Each column is then sorted by where its neighbours lie. All lengths are in inches.
+The method is that of Sugiyama, Tagawa and Toda (1981). Each box gets a column. An edge that skips a column
+gets an empty slot there. Each column is then sorted by where its neighbours lie. All lengths are in inches.
 """
 
 from collections.abc import Mapping, Sequence
@@ -51,7 +51,7 @@ class GraphLayout(NamedTuple):
 
 @dataclass(eq=False)
 class _Slot:
-    """The room in a column for a box or, if it has no size, for the edges that pass on their way from a box."""
+    """The room in a column for a box or, if it has no size, for the edges of a box as they pass."""
 
     column: int
     width: float = 0.0
@@ -63,7 +63,7 @@ class _Slot:
 
 
 def lay_out(sizes: Mapping[str, Size], sources: Mapping[str, Sequence[str]], gap: float) -> GraphLayout:
-    """Lay a graph out from left to right, with `gap` between its columns. Each box comes after its sources."""
+    """Lay a graph out from left to right, with `gap` between its columns. Each box follows its sources."""
     boxes = {name: _Slot(column, *sizes[name]) for name, column in _column_numbers(sources).items()}
     columns: list[list[_Slot]] = [[] for _ in range(1 + max(box.column for box in boxes.values()))]
     trails = {name: [box] for name, box in boxes.items()}
@@ -87,7 +87,7 @@ def lay_out(sizes: Mapping[str, Size], sources: Mapping[str, Sequence[str]], gap
 
 
 def _column_numbers(sources: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    """Put each box as late as its targets allow, so that a weight stands just before the step that uses it."""
+    """Put each box as late as its targets allow, so that a weight stands beside the step that uses it."""
     earliest: dict[str, int] = {}
     for name in sources:
         earliest[name] = max((earliest[source] + 1 for source in sources[name]), default=0)
@@ -100,7 +100,7 @@ def _column_numbers(sources: Mapping[str, Sequence[str]]) -> dict[str, int]:
 
 
 def _route(trail: list[_Slot], target: _Slot, columns: list[list[_Slot]]) -> list[_Slot]:
-    """Return the slots of an edge. All the edges from one box share a `trail`, which grows as they need it."""
+    """Return the slots of an edge. The edges from one box share a `trail`, which grows as they need it."""
     while trail[-1].column < target.column - 1:
         slot = _Slot(trail[-1].column + 1)
         _connect(trail[-1], slot)
@@ -117,7 +117,7 @@ def _connect(source: _Slot, target: _Slot) -> None:
 
 
 def _untangle(columns: list[list[_Slot]]) -> None:
-    """Sort the columns by the mean rank of their slots' neighbours, back and forth, and keep the best order."""
+    """Sort the columns by the mean rank of each slot's neighbours, back and forth. Keep the best order."""
     orders = []
     for sweep in range(SWEEPS):
         is_backward = sweep % 2 == 0
@@ -196,7 +196,7 @@ def _points(route: list[_Slot], lefts: Array, widths: Array, bottom: float) -> A
 
 
 def _entrance(box: _Slot, source: _Slot) -> float:
-    """Return how far below a box's middle an edge arrives. The edges share the side, in their sources' order."""
+    """Return how far below a box's middle an edge arrives. Edges arrive in their sources' order."""
     rank = sum(other.level < source.level for other in box.sources)
     return box.height * ((rank + 1) / (len(box.sources) + 1) - 1 / 2)
 

@@ -28,8 +28,8 @@ def hinton(weights: ArrayLike, ax: Axes | None = None) -> Figure:
     w = np.atleast_2d(check_array("weights", weights))
     if w.ndim > 2 or not w.size:
         raise InputError(
-            f"weights has shape {w.shape}, but must be a table, as a Dense layer's weights are. Of a stack of "
-            "tables, such as an LSTM's, give one, as weights[0]. For a convolution, use plots.filters."
+            f"weights has shape {w.shape}, but must be a table, as a Dense layer's weights are. Of a stack "
+            "of tables, such as an LSTM's, give one, as weights[0]. For a convolution, use plots.filters."
         )
     figure, ax = figure_and_axes(ax)
     ax.add_collection(_squares(w))

@@ -22,7 +22,13 @@ from neurolab_ro.utils.types import Array
 MAX_BOXES = 120
 """More boxes than this make a figure too large to read."""
 
-TEXT: Style = {"family": "DejaVu Sans Mono", "fontsize": 8, "va": "center", "ha": "center", "parse_math": False}
+TEXT: Style = {
+    "family": "DejaVu Sans Mono",
+    "fontsize": 8,
+    "va": "center",
+    "ha": "center",
+    "parse_math": False,
+}
 CHARACTER_WIDTH = 0.07
 LINE_HEIGHT = 0.15
 """A character of that font takes so many inches."""
@@ -71,12 +77,14 @@ class _Line(NamedTuple):
 def layer_graph(part: Any, x: ArrayLike | None = None, d: ArrayLike | None = None, **options: Any) -> Figure:
     """Draw a layer's equations from left to right, with each array's value in black and its gradient in red.
 
-    The arguments are those of `nl.trace_layer`, which gives the same numbers as a table: a network with `layer=`,
-    a bare layer, a neuron or a loss; one sample `x`; and perhaps its targets `d`. `part` may also be that table.
+    The arguments are those of `nl.trace_layer`, which gives the same numbers as a table. `part` is a network,
+    a bare layer, a neuron, a loss, or that table itself. `x` is one sample, and `d` holds its targets.
     A large array is drawn as a heat map above its range, in which red is positive and blue is negative.
     """
     if isinstance(part, LayerTrace) != (x is None):
-        raise InputError("Give a layer or a network with one sample x, or else only a table from trace_layer.")
+        raise InputError(
+            "Give a layer or a network with one sample x, or else only a table from trace_layer."
+        )
     table = part if x is None else trace_layer(part, x, d, **options)
     if len(table) > MAX_BOXES:
         raise InputError(
@@ -136,7 +144,7 @@ def _box_size(lines: list[_Line]) -> Size:
 
 
 def _figure_in_inches(size: Size) -> tuple[Figure, Axes]:
-    """Return a figure with room for a graph of this size and a heading. The axes fill it, and count inches."""
+    """Return a figure for a graph of this size and its heading. The axes fill it, and count inches."""
     width = max(size[0] + 2 * MARGIN, MIN_FIGURE_WIDTH)
     height = size[1] + 2 * MARGIN + HEADING_HEIGHT
     figure, ax = panels(size=(width, height))
@@ -148,9 +156,12 @@ def _figure_in_inches(size: Size) -> tuple[Figure, Axes]:
 
 
 def _draw_box(ax: Axes, corner: Array, lines: list[_Line], style: Style) -> None:
+    """Draw a box from its lower left corner, and fill it with its lines from the top."""
     width, height = _box_size(lines)
     left, bottom = corner
-    ax.add_patch(FancyBboxPatch((left, bottom), width, height, f"round,pad=0,rounding_size={PADDING}", **style))
+    ax.add_patch(
+        FancyBboxPatch((left, bottom), width, height, f"round,pad=0,rounding_size={PADDING}", **style)
+    )
     middle = left + width / 2
     top = bottom + height - PADDING
     for line in lines:

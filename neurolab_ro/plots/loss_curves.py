@@ -50,7 +50,7 @@ def loss_functions(*losses: Loss | str, reach: float = 3.0) -> Figure:
 
 
 def _curve(loss: Loss, outputs: Array, d: float) -> tuple[list[float], list[float]]:
-    """Return E and ∂E/∂y for each output. Each is a sample by itself, since a loss may mix a sample's outputs."""
+    """Return E and ∂E/∂y for each output. Each is a sample by itself, since a loss may mix outputs."""
     if any(isinstance(value, tuple) for value in loss.values):
         raise InputError(f"{loss} has a setting for each of several outputs. Give a loss for each of them.")
     values = []

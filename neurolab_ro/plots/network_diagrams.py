@@ -82,7 +82,7 @@ def network_diagram(net: Network, ax: Axes | None = None) -> Figure:
     Grey lines lead into a layer without a table of weights, and z⁻¹ marks memory. Biases are left out.
 
     Lines between neurons would misrepresent branches, images, tokens and layers such as dropout or the LSTM.
-    A network that has any is drawn as a block for each layer, with its output's shape and its number of weights.
+    A network with any of those gets a block for each layer, with its output's shape and its count of weights.
     """
     if not isinstance(net, Network):
         raise PartError(f"network_diagram draws a Network, not {net!r}.")

@@ -68,7 +68,8 @@ def variable_names() -> Iterator[dict[Node, str]]:
             given = arguments.pop(frame)
             found = _variables(frame)
             function = frame.f_code.co_name
-            if isinstance(returned, Symbol) and function.isidentifier() and not function.startswith("_"):
+            is_helper = frame.f_back in arguments and function[0].isalpha()
+            if is_helper and isinstance(returned, Symbol):  # What softmax returns is called softmax.
                 found.setdefault(returned.node, function)
             names.update({node: name for node, name in found.items() if node not in given})
 
@@ -147,7 +148,7 @@ def _operator_formula(node: Node, left: Formula, right: Formula) -> Formula:
 
 
 def _product_formula(node: Node, operands: list[Formula]) -> Formula:
-    """Write a matrix product with a dot, a plain sum with Σ, and any other sum of products with its indices."""
+    """Write a matrix product with ·, a plain sum with Σ, and other sums of products with their indices."""
     subscripts = node.detail.operands
     result = node.detail.result
     if len(operands) == 1 and "".join(letter for letter in subscripts[0] if letter in result) == result:

@@ -16,7 +16,7 @@ from neurolab_ro.utils.types import Array
 MAX_LISTED_ROWS = 8
 MAX_LISTED_COLUMNS = 4
 MAX_LISTED_NUMBERS = 16
-"""An array is written out if it is within these limits, which the weights of an LSTM with two cells just are."""
+"""An array is written out within these limits, which the weights of an LSTM with two cells just meet."""
 
 MAX_STEPS_IN_FULL = 30
 """A graph with more steps than this is abridged by default. An LSTM has 25 with its loss."""
@@ -31,7 +31,7 @@ class Step(NamedTuple):
     kind: str
     """This is "input", "state", "parameter", "constant", "target", "computed" or "result"."""
     formula: str
-    """How the array is computed from the `operands`, which are the names of earlier steps. It may be empty."""
+    """How the array comes from the `operands`, which are the names of earlier steps. It may be empty."""
     operands: tuple[str, ...]
     value: Array
     gradient: Array | None
@@ -144,7 +144,8 @@ class Outline:
             operands = tuple(dict.fromkeys(row for item in self.operands(node) for row in rows_used[item]))
             has_name = node in self.labels or node in self.variables
             is_brief = 0 < len(formula.text) <= MAX_INLINED_LENGTH
-            if is_abridged and not has_name and is_brief and uses[node] == 1:
+            changes_nothing = [formula] == [written[operand] for operand in self.operands(node)]
+            if not has_name and (changes_nothing or (is_abridged and is_brief and uses[node] == 1)):
                 written[node] = formula
                 rows_used[node] = operands
                 continue

@@ -46,8 +46,8 @@ def trace_layer(
 ) -> LayerTrace:
     """Run a layer forward and backward on one sample `x`, and return the value and gradient of every array.
 
-    `part` is a network, and `layer` a position in its `layers`. It may also be a bare layer, which gets random
-    first weights, a neuron, for which x is its net input, or a loss, for which x is the output.
+    `part` is a network, and `layer` a position in its `layers`. It may also be a bare layer, which gets
+    random first weights, a neuron, for which x is its net input, or a loss, for which x is the output.
 
     With targets `d`, E is the `loss` of the network's output, as the rules descend it. Without them, E is the
     sum of the layer's outputs, so that ∂E/∂y = 1. A network with memory starts from `state`, as `net.run`
@@ -213,17 +213,18 @@ def _read_network(graph: _Graph, net: Network, position: int, first: Array, d: A
     for k, place in enumerate(net.wiring.places):
         if not has_equations(place.layer):
             raise PartError(
-                f"Layer {k}, {place.layer!r}, has no equations, so its steps cannot be followed. Write it with "
-                "@nl.layer, or use nl.trace to see the network's signals."
+                f"Layer {k}, {place.layer!r}, has no equations, so its steps cannot be followed. Write it "
+                "with @nl.layer, or use nl.trace to see the network's signals."
             )
         x = signals[place.signals["x"].where].reshape(place.input_shape)
         state = None
         if "state" in place.signals:
             state = signals[place.signals["state"].where].reshape(place.signals["state"].shape)
         if k == position:
-            y = shown_output = _read_shown_layer(graph, place, x, state)
+            shown_output = _read_shown_layer(graph, place, x, state)
+            y = shown_output
             if d is None:
-                return y.sum()
+                return shown_output.sum()
         else:
             y = Symbol(read_layer(place, x, state, is_training=False)["y"])
         where = place.signals["y"].where
@@ -232,8 +233,10 @@ def _read_network(graph: _Graph, net: Network, position: int, first: Array, d: A
     d_name = unused_name("d", graph.names())
     targets = graph.given(d_name, "target", check_one_sample("d", d, net.output_shape))
     error = loss.scale * loss(signals[net.wiring.output].reshape(net.output_shape), targets)
-    formula = _loss_formula(loss, "y" if net.wiring.gives_output(position) else "later layers(y)", d_name)
-    graph.labels[error.node] = Label(unused_name("E", graph.names()), "result", formula, (shown_output.node, targets.node))
+    formula = _loss_formula(loss, "y" if net.wiring.gives_output(position) else "later_layers(y)", d_name)
+    graph.labels[error.node] = Label(
+        unused_name("E", graph.names()), "result", formula, (shown_output.node, targets.node)
+    )
     return error
 
 

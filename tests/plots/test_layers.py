@@ -61,11 +61,16 @@ def test_a_graph_shows_the_values_and_the_gradients():
 def test_edges_that_need_not_cross_do_not():
     sources = {"a": [], "b": [], "c": [], "p": ["c"], "q": ["a"], "r": ["b"], "z": ["p", "q", "r"]}
     corners = lay_out(dict.fromkeys(sources, (1, 1)), sources, 0.3).corners
-    assert np.argsort([corners[n][1] for n in "cab"]).tolist() == np.argsort([corners[n][1] for n in "pqr"]).tolist()
+    assert (
+        np.argsort([corners[n][1] for n in "cab"]).tolist()
+        == np.argsort([corners[n][1] for n in "pqr"]).tolist()
+    )
 
 
 def convolutional():
-    return nl.Network((1, 6, 6), [layers.Conv2D(2, 3), layers.Conv2D(3, 2), layers.Dropout(), layers.Dense(2)])
+    return nl.Network(
+        (1, 6, 6), [layers.Conv2D(2, 3), layers.Conv2D(3, 2), layers.Dropout(), layers.Dense(2)]
+    )
 
 
 def test_filters_are_the_weights_with_a_line_for_each_channel():
@@ -170,7 +175,10 @@ def test_a_run_in_float32_with_dropout_has_its_error_surface_and_its_film(tmp_pa
         (lambda: plots.filters(np.ones((3, 3))), "Give a Network"),
         (lambda: plots.feature_maps(convolutional(), np.ones((2, 1, 6, 6))), "one sample"),
         (lambda: plots.attention(convolutional(), IMAGE), "has none"),
-        (lambda: plots.attention(nl.Network((6, 6), [layers.SelfAttention()]), IMAGE, tokens="ab"), "6 tokens"),
+        (
+            lambda: plots.attention(nl.Network((6, 6), [layers.SelfAttention()]), IMAGE, tokens="ab"),
+            "6 tokens",
+        ),
         (lambda: plots.hinton(convolutional().layers[0].weights), "plots.filters"),
         (lambda: plots.loss_functions(), "one or more"),
         (lambda: plots.loss_functions(neurons.tanh), "@nl.loss"),

@@ -49,7 +49,14 @@ def test_every_number_of_a_small_layer_is_what_the_book_gives():
         if step.name != "d":
             assert_allclose(step.value, expected[step.equation][0])
             assert_allclose(step.gradient, expected[step.equation][1])
-    assert [table[name].kind for name in "xWhdvy"] == "input parameter state target computed result".split()
+    assert [table[name].kind for name in "xWhdvy"] == [
+        "input",
+        "parameter",
+        "state",
+        "target",
+        "computed",
+        "result",
+    ]
     assert table["d"].gradient is None
     assert "v = t3 + b" in repr(table)
 
