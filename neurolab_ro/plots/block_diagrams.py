@@ -57,7 +57,8 @@ def block_diagram(net: Network, ax: Axes | None) -> Figure:
         box = Rectangle((left, bottom), *block.size, facecolor=tint(block.colour), edgecolor=block.colour)
         ax.add_patch(box)
         text = escape_label("\n".join(block.lines))
-        ax.text(*box.get_center(), text, ha="center", va="center", fontsize=FONT_SIZE * shrinkage)
+        x, y = box.get_center()
+        ax.text(x, y, text, ha="center", va="center", fontsize=FONT_SIZE * shrinkage)
     ax.set(xlim=(-MARGIN, width - MARGIN), ylim=(-MARGIN, height - MARGIN))
     ax.set_axis_off()
     return figure
@@ -65,8 +66,8 @@ def block_diagram(net: Network, ax: Axes | None) -> Figure:
 
 def _shrinkage(ax: Axes, size: Size) -> float:
     """Return the factor by which a diagram of this size must shrink to fit the axes."""
-    room = ax.get_window_extent().size / ax.figure.dpi
-    return float(min(1, *(room / size)))
+    room = ax.get_window_extent().transformed(ax.figure.dpi_scale_trans.inverted())
+    return min(1.0, room.width / size[0], room.height / size[1])
 
 
 def _blocks(net: Network) -> dict[str, _Block]:

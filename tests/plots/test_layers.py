@@ -132,6 +132,15 @@ def test_a_block_diagram_has_shapes_weights_and_an_arrow_for_the_shortcut():
     assert sum(isinstance(patch, FancyArrowPatch) for patch in figure.axes[0].patches) == 5
 
 
+def test_a_block_diagram_shrinks_to_fit_the_axes_that_it_is_given():
+    figure, ax = plots.panels(size=(2, 2))
+    plots.network_diagram(convolutional(), ax)
+    figure.draw_without_rendering()
+    assert not any(
+        a.get_window_extent().overlaps(b.get_window_extent()) for a, b in combinations(ax.texts, 2)
+    )
+
+
 def test_losses_are_drawn_with_their_slopes():
     losses, slopes = plots.loss_functions("huber", nl.loss(lambda y, d: np.log(np.cosh(y - d)))).axes
     error, values = losses.lines[1].get_data()
