@@ -63,6 +63,9 @@ from neurolab_ro.engine.tape.simd import (
     zero_tile,
 )
 
+LN2_HIGH = 0.693359375
+LN2_LOW = -2.1219444005469057e-4
+"""These add up to ln 2. The first has so few digits that its product with a whole number is exact."""
 TANH_LIMIT = 40.0
 """Beyond half of this, tanh is 1 to within rounding."""
 WORD = 0xFFFFFFFF
@@ -164,7 +167,7 @@ def _exponential(operation: int, v: Vector) -> Vector:
     lowest = -largest_exponent(v) * LN2
     t = where(highest < t, highest, where(t < lowest, lowest, t))
     k = np.floor(t * (1 / LN2) + 0.5)
-    r = t - k * LN2
+    r = (t - k * LN2_HIGH) - k * LN2_LOW
     r2 = r * r
     q = 1.0 + r2 * (Q2 + r2 * (Q4 + r2 * Q6))
     p = r * (P1 + r2 * (P3 + r2 * P5))
