@@ -28,7 +28,10 @@ DERIVATIVES: dict[str, tuple[Function | None, ...]] = {
     "subtract": (lambda y, a, b: 1, lambda y, a, b: -1),
     "multiply": (lambda y, a, b: b, lambda y, a, b: a),
     "divide": (lambda y, a, b: 1 / b, lambda y, a, b: y * (-1 / b)),
-    "power": (lambda y, a, b: b * a ** (b - 1), lambda y, a, b: np.where(y == 0, 0, y * np.log(a))),
+    "power": (
+        lambda y, a, b: np.where(b == 0, 0, b * a ** (b - 1)),
+        lambda y, a, b: np.where(y == 0, 0, y * np.log(a)),
+    ),
     "maximum": (_first_wins, lambda y, a, b: ~_first_wins(y, a, b)),
     "minimum": (_first_wins, lambda y, a, b: ~_first_wins(y, a, b)),
     "where": (None, lambda y, condition, a, b: condition, lambda y, condition, a, b: condition == 0),

@@ -19,6 +19,7 @@ from neurolab_ro.engine.equations.graph import Node, Slope, computed, constant, 
 from neurolab_ro.engine.equations.symbol import FUNCTIONS, Symbol, Unsupported, decide_branch
 from neurolab_ro.engine.equations.tracing import as_result, leaf, run_equations
 from neurolab_ro.engine.generated import argument_names, define
+from neurolab_ro.engine.overriding import is_library_code
 from neurolab_ro.utils.errors import EquationError
 from neurolab_ro.utils.types import Function, Settings
 
@@ -53,17 +54,29 @@ SCALAR_CODE = {
 def neuron_node(
     name: str, function: Function, derivative: Function | None, settings: Settings, v: Node, refusal: str
 ) -> Node:
-    """Return the node of a neuron's outputs. `refusal` is the message for a neuron that is flat everywhere."""
+    """Return the node of a neuron's outputs. `refusal` is the message for one that is flat everywhere."""
     y = trace_scalar_function(name, function, (Symbol(v), *settings))
     if derivative is None:
         slope = slope_of(name, y, v)
     else:
+        y = _faster_form(y)
         slope = trace_scalar_function(name, derivative, (Symbol(v), Symbol(y), *settings))
     if y is v and slope is not None and slope.is_number(1):
         return v
     if y.shape != v.shape or y.operation == "view":
         y = computed("copy", [y], v.shape)
     return computed("neuron", [v, y], v.shape, Slope(name, slope, refusal))
+
+
+def _faster_form(y: Node) -> Node:
+    """Write "0 if v < 0 else v" as a maximum. That has the same values, though another slope at 0."""
+    if y.operation != "where" or y.operands[0].operation != "less":
+        return y
+    condition, chosen, otherwise = y.operands
+    smaller, larger = condition.operands
+    if smaller is otherwise and larger.is_number(0) and chosen.is_number(0):
+        return operations.elementwise("maximum", otherwise, chosen)
+    return y
 
 
 def trace_scalar_function(name: str, function: Function, arguments: tuple[Any, ...]) -> Node:
@@ -105,15 +118,27 @@ def _for_symbols(value: Any, callers: tuple[Function, ...]) -> Any:
         return FUNCTIONS["tanh"]
     if value is exponential.fast_logistic:
         return FUNCTIONS["expit"]
+    value = getattr(value, "py_func", value) if callable(value) else value  # It may be compiled by numba.
     if not isinstance(value, FunctionType) or value in callers or str(value.__module__).startswith("numpy"):
         return value
     callers = (*callers, value)
     names = [name for name in global_names(value.__code__) if name in value.__globals__]
     scope = {name: _for_symbols(value.__globals__[name], callers) for name in names}
+    if not is_library_code(value.__code__):
+        scope = {"float": _converter(float), "int": _converter(int)} | scope
     cells = tuple(CellType(_for_symbols(cell.cell_contents, callers)) for cell in value.__closure__ or ())
     copy = FunctionType(value.__code__, scope, value.__name__, value.__defaults__, cells)
     copy.__kwdefaults__ = value.__kwdefaults__
     return copy
+
+
+def _converter(kind: type) -> Function:
+    """Return a stand-in for `float` or `int` that also accepts a symbol."""
+    return lambda value: value.astype(kind) if isinstance(value, Symbol) else kind(value)
+
+
+def _logarithm(value: Any, base: Any = None) -> Any:
+    return np.log(value) if base is None else np.log(value) / np.log(base)
 
 
 @cache
@@ -132,6 +157,7 @@ def _math_for_symbols() -> SimpleNamespace:
         numpy_name = _NUMPY_NAMES.get(name, name)
         if numpy_name in FUNCTIONS and name != "remainder":  # The two remainders are defined differently.
             members[name] = accepting_symbols(original, FUNCTIONS[numpy_name])
+    members["log"] = accepting_symbols(math.log, _logarithm)
     return SimpleNamespace(**members)
 
 
@@ -161,11 +187,14 @@ def _local_slope(name: str, node: Node, position: int) -> Node:
 
 
 def _chain(outer: Node, inner: Node) -> Node:
-    """Multiply two slopes. Zero times infinity is zero here, as where exp has overflowed in 1/(1 + exp(v))."""
+    """Multiply two slopes. Zero times infinity is zero here, as where exp overflows in 1/(1 + exp(v))."""
     product = operations.elementwise("multiply", outer, inner)
-    if outer.operation == "constant" or inner.is_number(1):
+    if outer.operation == "constant" or inner.operation == "constant":
         return product
-    return operations.where(operations.elementwise("equal", outer, constant(0.0)), constant(0.0), product)
+    for factor in (outer, inner):
+        is_zero = operations.elementwise("equal", factor, constant(0.0))
+        product = operations.where(is_zero, constant(0.0), product)
+    return product
 
 
 def derived_function(name: str, function: Function, settings: Settings) -> Function | None:

@@ -31,13 +31,9 @@ def elementwise(operation: str, *operands: Node) -> Node:
 
 
 def where(condition: Node, chosen: Node, otherwise: Node) -> Node:
-    """Choose between two arrays by a condition of zeros and ones. Two common cases have a faster form."""
+    """Choose between two arrays by a condition of zeros and ones."""
     if chosen.is_number(1) and otherwise.is_number(0):
         return condition
-    if condition.operation == "less":
-        smaller, larger = condition.operands
-        if smaller is otherwise and larger.is_number(0) and chosen.is_number(0):
-            return elementwise("maximum", otherwise, chosen)
     return elementwise("where", condition, chosen, otherwise)
 
 
@@ -139,7 +135,7 @@ def _picked(base: Node, positions: Indices, all_positions: Indices) -> Node:
         next_along_axis = tuple(int(k == axis and length > 1) for k in range(positions.ndim))
         steps.append(int(positions[next_along_axis]) - offset)
     if not np.may_share_memory(positions, all_positions):
-        grids = np.indices(positions.shape, sparse=True)
+        grids: Sequence[Any] = np.indices(positions.shape, sparse=True)
         regular = offset + sum(step * grid for step, grid in zip(steps, grids, strict=True))
         if not np.array_equal(positions, regular):
             return lookup(reshape(base, (base.size,)), constant(positions))
