@@ -1,4 +1,4 @@
-"""Checks for your own neurons, rules and layers, and the Hypothesis strategies that they draw cases from.
+"""Checks for your own neurons, rules, layers and losses, and the Hypothesis strategies behind them.
 
 A *law* is something that must be true of a part in every case, such as "the output is finite". A check tries
 its laws on many small cases. If one breaks, the check reports the simplest case that it can find.
@@ -6,6 +6,7 @@ its laws on many small cases. If one breaks, the check reports the simplest case
 
 from neurolab_ro.testing.counterexamples import CheckFailed
 from neurolab_ro.testing.layer_checks import check_layer
+from neurolab_ro.testing.loss_checks import check_loss, is_never_negative, is_smallest_at_the_target
 from neurolab_ro.testing.neuron_checks import check_neuron, never_decreases
 from neurolab_ro.testing.rule_checks import check_rule
 from neurolab_ro.testing.rule_laws import (
@@ -22,8 +23,11 @@ __all__ = [
     "Trial",
     "arrays",
     "check_layer",
+    "check_loss",
     "check_neuron",
     "check_rule",
+    "is_never_negative",
+    "is_smallest_at_the_target",
     "keeps_weights_bounded",
     "networks",
     "never_decreases",

@@ -22,6 +22,8 @@ MIN_SHIFT = 0.005
 """A nearby point lies at least so far off in each coordinate, which is far more than h."""
 MAX_SHIFT = 0.02
 """It lies at most so far off, which is well short of the next tenth, where the next corner may be."""
+DIRECTIONS = 2
+"""A wrong entry shows in nearly every random direction. A second one guards against bad luck."""
 
 ScalarFunction = Callable[[Array], float]
 Gradient = Callable[[Array], Array]
@@ -52,18 +54,36 @@ def find_mismatch(function: ScalarFunction, gradient: Gradient, point: Array) ->
     here = _compare(function, gradient, point)
     if not here.differs.any():
         return None
-    shift = np.random.default_rng(0).uniform(MIN_SHIFT, MAX_SHIFT, len(point))
-    nearby = _compare(function, gradient, point + shift)
+    nearby = _compare(function, gradient, near(point))
     for i in np.flatnonzero(here.differs):
         if nearby.differs[i] or not np.isfinite(here.claimed[i]):
             return Mismatch(int(i), here.claimed[i], here.measured[i])
     return None
 
 
+def near(point: Array) -> Array:
+    """Return a point close by, which does not lie on the same corners and jumps."""
+    return point + np.random.default_rng(0).uniform(MIN_SHIFT, MAX_SHIFT, len(point))
+
+
+def agrees_in_some_directions(function: ScalarFunction, gradient: Gradient, point: Array) -> bool:
+    """Compare a gradient with the slopes along a few random directions, which is quick for any size."""
+    directions = np.random.default_rng(0).uniform(-1, 1, (len(point), DIRECTIONS))
+
+    def along(steps: Array) -> float:
+        return function(point + directions @ steps)
+
+    def slopes(steps: Array) -> Array:
+        return gradient(point + directions @ steps) @ directions
+
+    return find_mismatch(along, slopes, np.zeros(DIRECTIONS)) is None
+
+
 def _compare(function: ScalarFunction, gradient: Gradient, point: Array) -> _Comparison:
     """Measure the slope along each axis, and compare it with the claimed gradient."""
     measured = np.empty(len(point))
-    for i, step in enumerate(STEP * np.eye(len(point))):
+    for i in range(len(point)):
+        step = STEP * (np.arange(len(point)) == i)
         rise = function(point + step) - function(point - step)
         measured[i] = rise / (2 * STEP)
     claimed = gradient(point)

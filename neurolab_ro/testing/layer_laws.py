@@ -1,5 +1,6 @@
 """The laws of a layer. Each is a function of one `LayerCase`, and raises AssertionError if it is broken."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.layer_binding import Buffers
 from neurolab_ro.testing.counterexamples import format_numbers, require
-from neurolab_ro.testing.finite_differences import find_mismatch
+from neurolab_ro.testing.finite_differences import agrees_in_some_directions, find_mismatch, near
 from neurolab_ro.testing.layer_harness import LayerCase, LayerHarness
 from neurolab_ro.utils.types import Array
 
@@ -21,6 +22,8 @@ BATCH_SHIFTS = (0.0, 0.13, -0.29)
 """A batch has three samples, which are the case's input plus each of these. They only need to differ."""
 BATCH_FACTORS = (1.0, -0.5, 2.0)
 """Likewise, the gradients for a batch's outputs are the case's gradient times each of these."""
+MANY_ENTRIES = 24
+"""A larger point's gradient is tried in a few directions, and entry by entry only if that fails."""
 
 
 def fills_its_output(case: LayerCase) -> None:
@@ -48,12 +51,17 @@ def has_the_right_gradients(case: LayerCase) -> None:
     """Require that `backward` gives the gradient of E = d_outputs·outputs that finite differences measure."""
     harness = case.harness
 
+    def moved_to(point: Array) -> Array:
+        return np.where(harness.has_slope, point, case.point)
+
     def loss(point: Array) -> float:
-        return float(harness.outputs(point * harness.exists) @ case.d_outputs)
+        return float(harness.outputs(moved_to(point)) @ case.d_outputs)
 
     def gradient(point: Array) -> Array:
-        return harness.gradient(point * harness.exists, case.d_outputs) * harness.exists
+        return harness.gradient(moved_to(point), case.d_outputs) * harness.has_slope
 
+    if len(case.point) > MANY_ENTRIES and agrees_in_some_directions(loss, gradient, case.point):
+        return
     mismatch = find_mismatch(loss, gradient, case.point)
     if mismatch is not None:
         name = harness.entry_names[mismatch.position]
@@ -73,10 +81,69 @@ def adds_to_the_gradients(case: LayerCase) -> None:
     _require_equal(harness, added_to_one, gradient + 1, message)
 
     without_d_x = harness.gradient(case.point, case.d_outputs, needs_d_x=False)
-    x_entries = slice(harness.parameter_count, harness.parameter_count + harness.place.inputs)
+    x_entries = harness.x_entries
     without_d_x[x_entries] = gradient[x_entries]  # These may be anything, so they are not compared.
     message = "When needs_d_x is false, d_{name} is {found} and not {expected}."
     _require_equal(harness, without_d_x, gradient, message)
+
+
+def computes_what_numpy_does(case: LayerCase) -> None:
+    """Require that the tape gives what the equations give when they are called on plain arrays."""
+    message = (
+        "On plain arrays the equations give {name} = {expected}, but on the tape {found}. They must not "
+        "depend on the type of their arguments."
+    )
+
+    def compare(point: Array) -> None:
+        _require_signals(case.harness, case.harness.run_tape(point), case.harness.run_numpy(point), message)
+
+    _here_or_nearby(case, compare)
+
+
+def equations_match_forward(case: LayerCase) -> None:
+    """Require that a layer which has both `equations` and `forward` gives the same signals by either."""
+    harness = case.harness
+    message = "forward gives {name} = {found}, but the equations give {expected}."
+
+    def compare(point: Array) -> None:
+        _require_signals(harness, harness.run_forward(point), harness.run_numpy(point), message)
+
+    _here_or_nearby(case, compare)
+
+
+def equations_match_backward(case: LayerCase) -> None:
+    """Require that the gradient which follows from the `equations` is the one that `backward` gives."""
+    harness = case.harness
+    message = "backward gives d_{name} = {found}, but the equations give {expected}."
+
+    def compare(point: Array) -> None:
+        found = harness.gradient(point, case.d_outputs) * harness.has_slope
+        expected = harness.tape_gradient(point, case.d_outputs) * harness.has_slope
+        _require_equal(harness, found, expected, message)
+
+    _here_or_nearby(case, compare)
+
+
+def _here_or_nearby(case: LayerCase, compare: Callable[[Array], None]) -> None:
+    """On a corner or a jump, two right results can differ. So a difference counts only if it stays nearby."""
+    try:
+        compare(case.point)
+    except AssertionError as failure:
+        try:
+            compare(np.where(case.harness.has_slope, near(case.point), case.point))
+        except AssertionError:
+            raise failure from None
+
+
+def _require_signals(
+    harness: LayerHarness, buffers: Buffers, signals: dict[str, Array], message: str
+) -> None:
+    """Require that the buffers hold these signals. The message has the fields of `_require_equal`'s."""
+    for name, expected in signals.items():
+        found = buffers.find(name, harness.place)
+        if not np.allclose(found, expected, rtol=RELATIVE_TOLERANCE, atol=ABSOLUTE_TOLERANCE):
+            numbers = {"found": format_numbers(found), "expected": format_numbers(expected)}
+            raise AssertionError(message.format(name=name, **numbers))
 
 
 def batches_forward(case: LayerCase) -> None:

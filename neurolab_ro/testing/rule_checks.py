@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
+from neurolab_ro.core.losses import binary_cross_entropy, find_loss
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.engine.generated import argument_names
@@ -19,8 +20,9 @@ from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.restricted import Restricted
 from neurolab_ro.layers.softmax import Softmax
 from neurolab_ro.layers.symmetric import Symmetric
-from neurolab_ro.neurons import signum, tanh
+from neurolab_ro.neurons import sigmoid, signum, tanh
 from neurolab_ro.testing.counterexamples import CheckFailed, Law, as_list_of_laws, check_laws
+from neurolab_ro.testing.loss_checks import outputs_for
 from neurolab_ro.testing.rule_laws import Trial, leaves_the_data_alone, repeats, resumes
 from neurolab_ro.testing.strategies import Size, arrays, networks
 from neurolab_ro.utils.errors import CompileError, PartError
@@ -84,7 +86,8 @@ def _how_to_change_weights(rule: Rule) -> str:
     if isinstance(rule, SampleRule):
         return f"The method update must make the change {in_place}"
     if isinstance(rule, GradientRule):
-        return "The method change must return the change of one weight, such as -rate * g."
+        written = "The function" if hasattr(rule, "function") else "The method change"
+        return f"{written} must return the change of one weight, such as -rate * g."
     return f"The method epochs must change w = task.network.parameters {in_place}"
 
 
@@ -121,12 +124,8 @@ def _usual_kinds(rule: Rule) -> dict[str, list[Architecture]]:
     is_per_weight = isinstance(rule, SampleRule) and rule.changes_one_weight()
     single_layer_sizes = [1] if is_per_weight else range(1, MAX_NEURONS + 1)
     bias = _needs_a_bias(rule)
-    two_layers: list[Architecture] = []
-    for hidden in hidden_layers:
-        two_layers.append([hidden, Dense(1)])
-        two_layers.append([hidden, Dense(2)])
     return {
-        "two layers": two_layers,
+        "two layers": _two_layers(rule, hidden_layers),
         "single layer": [[Dense(size, bias=bias)] for size in single_layer_sizes],
         "competitive": [[Competitive(2)], [Competitive(MAX_NEURONS)]],
         "classifier": [[hidden, Dense(2), Softmax()] for hidden in hidden_layers],
@@ -136,6 +135,19 @@ def _usual_kinds(rule: Rule) -> dict[str, list[Architecture]]:
         "vector quantiser": [[Competitive(PROTOTYPES), Dense(2, bias=False, frozen=True)]],
         "Madaline": [[Dense(MAX_NEURONS, signum), Vote()]],
     }
+
+
+def _two_layers(rule: Rule, hidden_layers: list[Dense]) -> list[Architecture]:
+    """Return networks with one hidden layer, whose outputs suit the rule's loss."""
+    last_layers = [Dense(1), Dense(2)]
+    if isinstance(rule, GradientRule):
+        loss = find_loss(rule.loss)
+        sizes = outputs_for(loss, (1, 2))
+        if loss == binary_cross_entropy:
+            last_layers = [Dense(size, sigmoid) for size in sizes]
+        else:
+            last_layers = [Dense(size) for size in sizes]
+    return [[hidden, last] for hidden in hidden_layers for last in last_layers]
 
 
 def _needs_a_bias(rule: Rule) -> bool:

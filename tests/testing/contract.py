@@ -1,10 +1,10 @@
-"""Every exported neuron, rule and layer keeps the laws. CI runs this compiled, and again interpreted."""
+"""Every exported neuron, rule, layer and loss keeps the laws. CI runs this compiled and interpreted."""
 
 import numpy as np
 import pytest
 
 import neurolab_ro as nl
-from neurolab_ro import layers, neurons, rules, testing
+from neurolab_ro import layers, losses, neurons, rules, testing
 
 
 def exported(package):
@@ -35,6 +35,13 @@ ARGUMENTS = {
     layers.Mixture: (1,),
     layers.CMAC: (2, 3, 4),
     layers.BSpline: (2, 3, 3),
+    layers.Conv1D: (2, 2, neurons.tanh),
+    layers.Conv2D: (2, 2, neurons.tanh),
+    layers.Embedding: (4, 2),
+    layers.GRU: (2,),
+    layers.LSTM: (2,),
+    layers.Reshape: ((2, 2),),
+    layers.TokenDense: (2, neurons.tanh),
 }
 """For each part that has settings without defaults."""
 
@@ -63,5 +70,16 @@ def test_a_layer(layer):
     testing.check_layer(layer(*ARGUMENTS.get(layer, ())), examples=15)
 
 
-def test_cross_entropy_gets_a_network_that_gives_probabilities():
-    testing.check_rule(rules.Backprop(loss="cross_entropy"), [testing.reduces_error], examples=15)
+LOSSES = [loss for loss in exported(losses) if isinstance(loss, nl.Loss)] + [
+    losses.quantile(level=[0.1, 0.9])
+]
+
+
+@pytest.mark.parametrize("loss", LOSSES, ids=repr)
+def test_a_loss(loss):
+    testing.check_loss(loss, [testing.is_smallest_at_the_target, testing.is_never_negative], examples=20)
+
+
+@pytest.mark.parametrize("loss", LOSSES, ids=repr)
+def test_a_rule_gets_a_network_that_suits_its_loss(loss):
+    testing.check_rule(rules.Backprop(rate=0.001, loss=loss), [testing.reduces_error], examples=5)

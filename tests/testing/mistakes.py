@@ -1,6 +1,6 @@
 """The mistakes that students make, one for each law. `test_checks.py` runs this without the compiler."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import neurolab_ro as nl
-from neurolab_ro import neurons, testing
+from neurolab_ro import losses, neurons, testing
+from neurolab_ro.engine.equations.symbol import without_gradient
 from tests.student import Leaky
 
 ticks = count()
@@ -146,7 +147,7 @@ class Amnesic(Leaky):
 def test_right_layers_pass_every_law_even_on_corners():
     assert len(testing.check_layer(Gain())) == 6
     assert len(testing.check_layer(Leaky(2))) == 4
-    assert len(testing.check_layer(nl.layers.Dense(2, neurons.relu, mask=[[1, 0], [1, 1]]))) == 6
+    assert len(testing.check_layer(nl.layers.Dense(2, neurons.relu, mask=[[1, 0], [1, 1]]))) == 9
 
 
 @pytest.mark.parametrize(
@@ -169,3 +170,100 @@ def test_right_layers_pass_every_law_even_on_corners():
 def test_a_wrong_layer_fails(layer, message):
     with pytest.raises(testing.CheckFailed, match=message):
         testing.check_layer(layer)
+
+
+@dataclass(frozen=True)
+class GainWithEquations(Gain):
+    """The equations are those of `Gain`, with one mistake or none."""
+
+    slip: str = ""
+    forward = staticmethod(Gain.forward)  # Equations that are newer than these two would replace them.
+    backward = staticmethod(Gain.backward)
+
+    def equations(self, x, gain):
+        if self.slip == "sorts":
+            return gain * np.sort(x)
+        if self.slip == "detaches":
+            return gain * without_gradient(x)
+        return gain * x + (self.slip == "shifts")
+
+
+@nl.layer
+def asks_for_the_type(x):
+    return x if isinstance(x, np.ndarray) else 2 * x
+
+
+@nl.layer(W=(30, "inputs"))
+def detaches_one_weight(x, W):
+    return W @ x + without_gradient(W[17, 0])
+
+
+class OneRowShort(nl.layers.Embedding):
+    def shapes(self, input_shape):
+        return {"weights": (self.vocabulary - 1, self.size)}
+
+
+@pytest.mark.parametrize(
+    ("layer", "message"),
+    [
+        (GainWithEquations(slip="shifts"), r"forward gives y = \[0\], but the equations give \[1\]"),
+        (GainWithEquations(slip="detaches"), r"backward gives d_x\[0\] = .*, but the equations give 0"),
+        (asks_for_the_type(), '"computes what numpy does"'),
+        (detaches_one_weight(), r"d_W\[17, 0\]"),
+        (nl.layer(lambda x: np.log(x))(), "not finite"),
+        (OneRowShort(5, 1), r"x = \[4\]"),
+    ],
+    ids=repr,
+)
+def test_wrong_equations_fail(layer, message):
+    with pytest.raises(testing.CheckFailed, match=message):
+        testing.check_layer(layer)
+
+
+def test_right_equations_pass_in_any_shape():
+    assert "equations match backward" in testing.check_layer(GainWithEquations(), examples=5)
+    assert len(testing.check_layer(nl.layer(lambda x: x.max(axis=1))(), (2, 60), examples=3)) == 3
+    assert len(testing.check_layer(nl.layers.TokenDense(1, neurons.step), examples=3)) == 2
+
+
+@pytest.mark.parametrize("layer", [GainWithEquations(slip="sorts"), nl.layer(lambda x: np.sort(x))()])
+def test_equations_that_cannot_be_read_are_reported_as_such(layer):
+    with pytest.raises(nl.NeurolabError, match=r"^The equations of .* np\.sort"):
+        testing.check_layer(layer)
+
+
+@pytest.mark.parametrize(
+    ("loss", "message"),
+    [
+        (nl.loss(lambda y, d: -d * np.log(y)), "The loss is nan"),
+        (nl.loss(lambda y, d: np.abs(y - d) ** 0.3), "The gradient is .*nan"),
+        (nl.loss(lambda y, d: (y - d) * without_gradient(y - d)), "The equations give d_y"),
+        (replace(losses.squared, derivative=lambda y, d: d - y), "The derivative gives d_y"),
+        (nl.loss(lambda y, d: (y + d) ** 2), '"is smallest at the target"'),
+        (nl.loss(lambda y, d: (y - d) ** 2 - 1), '"is never negative"'),
+    ],
+)
+def test_a_wrong_loss_fails(loss, message):
+    with pytest.raises(testing.CheckFailed, match=message):
+        testing.check_loss(loss, [testing.is_smallest_at_the_target, testing.is_never_negative])
+
+
+def test_a_loss_of_probabilities_is_given_some():
+    mine = nl.loss(lambda y, d: -d * np.log(y))
+    testing.check_loss(mine, [testing.is_never_negative], kind="probabilities", examples=10)
+    testing.check_loss(mine, kind="classes", outputs=4, examples=10)
+
+
+@nl.gradient_rule(state=["previous"])
+def heavy_ball(g, previous, rate=0.01):
+    change = 0.5 * previous - rate * g
+    return change, change
+
+
+def test_a_decorated_gradient_rule_is_checked_with_any_loss():
+    log_cosh = nl.loss(lambda y, d: np.log(np.cosh(y - d)))
+    testing.check_rule(heavy_ball(loss=log_cosh), [testing.reduces_error], examples=3)
+    with pytest.raises(testing.CheckFailed, match='"reduces error"'):
+        testing.check_rule(nl.gradient_rule(lambda g: 0.001 * g)(), [testing.reduces_error], examples=10)
+    with pytest.raises(testing.CheckFailed, match="must return the change"):
+        testing.check_rule(nl.gradient_rule(lambda g: 0 * g)(), examples=3)
