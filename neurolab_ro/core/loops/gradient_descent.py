@@ -78,12 +78,15 @@ def weight_update(change: Function, setting_count: int) -> Function:
 
     def update(descent: Descent, summed_gradient: Array, batch_size: int, table: Array, row: int) -> None:
         w = descent.weights
+        as_number = w.dtype.type  # In a network of float32, the whole update is then computed in that.
         descent.updates[0] += 1
-        n = descent.updates[0]
+        n = as_number(descent.updates[0])
         settings = as_tuple(table[min(row, len(table) - 1)])
-        share = min(1.0 / batch_size, 1.0)  # Without `min`, the compiler divides again for every weight.
+        weight_decay = as_number(descent.weight_decay)
+        # Without `min`, the compiler would divide again for every weight.
+        share = as_number(min(1.0 / batch_size, 1.0))
         for i in range(len(w)):
-            g = summed_gradient[i] * share + descent.weight_decay * w[i]
+            g = summed_gradient[i] * share + weight_decay * w[i]
             w[i] += change(g, w[i], n, i, descent.running, settings)
             summed_gradient[i] = 0.0
         # Putting the frozen weights back is faster than testing every weight in the loop above.

@@ -19,6 +19,8 @@ from neurolab_ro.engine.blockwise import can_run_in_blocks
 from neurolab_ro.engine.compilation import RepeatedKernel, cached_kernel, jitable
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.rule_binding import bind_change
+from neurolab_ro.engine.single_precision import in_single_precision
+from neurolab_ro.engine.subnormals import without_subnormals
 from neurolab_ro.engine.tape.runner import TapeRunner
 from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.utils.data import Data, split_rows
@@ -132,13 +134,14 @@ class WeightUpdater:
         self.wiring, self.loss = attach_loss(task.network.wiring.in_training(task.rng), rule.loss, task.data)
         self.score = Score(self.loss, self.wiring, task.data)
 
-        change = jitable(type(rule).change)
+        self.weights = task.network.parameters
+        written = type(rule).change
+        change = jitable(in_single_precision(written) if self.weights.dtype == np.float32 else written)
         fields = rule.get_params()
         settings = tuple(name for name in argument_names(change) if name in fields)
-        self.scheduler = Scheduler(task, rule, settings)
+        self.scheduler = Scheduler(task, rule, settings, self.weights.dtype)
         self.update = weight_update(bind_change(change, settings, rule.running), len(settings))
 
-        self.weights = task.network.parameters
         running = tuple(task.keep(name, np.zeros_like(self.weights)) for name in rule.running)
         updates = task.keep("updates", [0.0])
         frozen = np.nonzero(~task.free())[0]
@@ -224,10 +227,13 @@ def _mini_batch_epochs(
 
     def learn(rows: Indices, bounds: Indices) -> float:
         table = updater.scheduler.take(len(rows), bounds[:-1])
-        return loop.call(rows, bounds, source, gradient, updater.descent, table)
+        with without_subnormals(gradient.dtype):
+            return loop.call(rows, bounds, source, gradient, updater.descent, table)
 
     # This compiles the loop before the run's time is counted.
-    loop.call(np.arange(0), np.arange(0), source, gradient, updater.descent, np.empty((0, 0)))
+    loop.call(
+        np.arange(0), np.arange(0), source, gradient, updater.descent, np.empty((0, 0), updater.weights.dtype)
+    )
     batches_per_call = 1 if task.observer else runner.rows_per_call // most_rows + 1
     yield updater.first_report(runner)
     while True:

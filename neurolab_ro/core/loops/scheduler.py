@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from neurolab_ro.core.rule import Rule, Schedule, Task
 from neurolab_ro.utils.errors import InputError
@@ -15,13 +15,14 @@ from neurolab_ro.utils.validation import is_all_finite
 class Scheduler:
     """Counts the samples presented, and gives the named settings for the next ones as a table of numbers."""
 
-    def __init__(self, task: Task, rule: Rule, names: Iterable[str]) -> None:
+    def __init__(self, task: Task, rule: Rule, names: Iterable[str], dtype: DTypeLike = float) -> None:
+        self.dtype = dtype
         self.t = task.keep("t", 0)
         self.rule = rule
         self.settings = {name: getattr(rule, name) for name in names}
         self.constant_table = None
         if not any(map(callable, self.settings.values())):
-            self.constant_table = np.array([list(self.settings.values())], dtype=float)
+            self.constant_table = np.array([list(self.settings.values())], dtype=dtype)
 
     def take(self, samples: int, offsets: ArrayLike | None = None) -> Array:
         """Let so many samples pass, and return a row of settings for each, or for those at the `offsets`.
@@ -40,7 +41,7 @@ class Scheduler:
                 self._check(name, column, t)
             else:
                 column[:] = setting
-        return table
+        return table.astype(self.dtype, copy=False)
 
     def _check(self, name: str, values: Array, t: Array) -> None:
         """Refuse a schedule that leaves the range which the rule allows for this setting."""

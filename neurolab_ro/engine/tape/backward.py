@@ -11,15 +11,15 @@ from neurolab_ro.engine.equations import operations
 from neurolab_ro.engine.equations.derivatives import differentiable_operands, partial_derivative
 from neurolab_ro.engine.equations.graph import Node, Subscripts, constant
 from neurolab_ro.engine.tape import instructions as codes
-from neurolab_ro.engine.tape.encoding import AFTER, BEFORE, INSIDE
-from neurolab_ro.engine.tape.forward import WITHOUT_MEMORY, ForwardWriter, lookup_views, pieces, view_of
+from neurolab_ro.engine.tape.forward import ForwardWriter, lookup_views, pieces, places_in_states, view_of
 from neurolab_ro.engine.tape.memory import Buffer, View
 from neurolab_ro.engine.tape.schedule import Stage, sources
+from neurolab_ro.engine.tape.script import AFTER, BEFORE, INSIDE
 from neurolab_ro.utils.errors import PartError
 
 
 class BackwardWriter:
-    """Encodes the stages that find the gradient for the weights, and for the `wanted` inputs.
+    """Writes the stages that find the gradient for the weights, and for the `wanted` inputs.
 
     `seeds` gives, for some of the graph's results, the node that holds their gradient. The weights' gradient
     is added to what the memory holds, unless each sample has a gradient of its own. The states' gradients
@@ -34,25 +34,19 @@ class BackwardWriter:
         per_sample: bool = False,
     ) -> None:
         self.forward = forward
-        steps, lanes, _ = forward.geometry
+        allocator = forward.allocator
         # With a gradient for each sample, one more row is left for the errors of a Jacobian.
-        self._weights = forward.allocator.buffer(forward.weight_count + per_sample, varies=per_sample)
-        self.weights = self._weights.offset
-        self.states = forward.allocator.take((steps + 1) * forward.state_size * lanes)
-        self._per_sample = per_sample
+        self.weights = allocator.buffer(forward.weights.size + per_sample, per_sample, is_temporary=False)
+        self.weights.written = [] if per_sample else [range(self.weights.size)]
+        self.states = allocator.states(forward.states.size)
+        self.states.written = [range(self.states.size)]
+        self._buffers = places_in_states(forward.nodes, self.states, for_values=False)
         self._needed = _on_the_way(forward.nodes, set(wanted))
-        self._buffers: dict[Node, Buffer] = {}
-        for node in forward.nodes:
-            if node.operation == "remember":
-                value = node.operands[0]
-                if value.varies and value.operation not in WITHOUT_MEMORY:
-                    self._buffers.setdefault(value, self._buffer(node))
 
         for result, seed in seeds.items():
             if result in self._needed:
-                gradient = self.gradient(result)
-                forward.add_to(BEFORE, codes.COPY, True, gradient, forward.compute(seed))
-        forward.encoder.end_stage()
+                forward.add_to(BEFORE, codes.COPY, True, self.gradient(result), forward.compute(seed))
+        forward.script.end_stage()
         for stage in reversed(forward.stages):
             self._write_stage(stage)
 
@@ -67,13 +61,7 @@ class BackwardWriter:
 
     def _new_buffer(self, node: Node) -> Buffer:
         if node.operation == "parameter":
-            whole = self._weights
-            offset = whole.offset + node.detail * whole.lanes
-            return Buffer(offset, node.size, whole.step_stride, whole.lanes, is_written=not self._per_sample)
-        if node.operation in ("state", "remember"):
-            buffer = self.forward.state_buffer(self.states, node)
-            buffer.is_written = True
-            return buffer
+            return self.weights.part(node.detail, node.size)
         if node.operation == "view":
             return self._buffer(node.operands[0])
         if node in self.forward.sums:  # A term has the same gradient as its sum.
@@ -81,44 +69,42 @@ class BackwardWriter:
         return self.forward.allocator.buffer(node.size, node.varies)
 
     def _write_stage(self, stage: Stage) -> None:
-        """Only what goes round the circle waits for the next time step. The rest is done afterwards, at once."""
+        """Only what goes round the circle waits for the next time step. The rest follows for all steps."""
         circle = set(stage.nodes) if stage.is_circle else set()
         for node in reversed(stage.nodes):
-            if node not in self._needed or not self._buffer(node).is_written:
+            if node not in self._needed or node.operation == "view" or not self._buffer(node).written:
                 continue
+            self.forward.clear_gaps(INSIDE if circle else BEFORE, self._buffer(node))
             for position in differentiable_operands(node):
                 operand = node.operands[position]
                 if operand in self._needed and self._buffer(operand) is not self._buffer(node):
-                    part = BEFORE if not circle else INSIDE if operand in circle else AFTER
-                    self._hand_on(part, node, position)
-        self.forward.encoder.end_stage(direction=-1)
+                    part_of_circle = INSIDE if operand in circle else AFTER
+                    self._hand_on(part_of_circle if circle else BEFORE, node, position)
+        self.forward.script.end_stage(direction=-1)
 
     def _hand_on(self, part: int, node: Node, position: int) -> None:
         """Add a node's share to the gradient of its operand at this position."""
-        add_to = self.forward.add_to
+        forward = self.forward
         gradient = self.gradient(node)
         target = self.gradient(node.operands[position])
         match node.operation:
-            case "remember":
-                add_to(part, codes.COPY, True, target, gradient)
-            case "concatenate":
-                add_to(part, codes.COPY, node.varies, target, pieces(node, gradient)[position])
+            case "remember" | "concatenate":
+                piece = pieces(node, gradient)[position]
+                if not piece.is_same_as(target):
+                    forward.add_to(part, codes.COPY, node.varies, target, piece)
             case "einsum":
                 self._hand_on_product(part, node, position)
             case "max":
                 self._hand_on_maximum(part, node)
             case "lookup":
-                first_row, index, limit, jump = lookup_views(
-                    target, self.forward.value(node.operands[1]), node
-                )
-                add_to(part, codes.SCATTER, node.varies, first_row, index, gradient, limit=limit, jump=jump)
+                first_row, index, details = lookup_views(target, forward.value(node.operands[1]), node)
+                forward.add_to(part, codes.SCATTER, node.varies, first_row, index, gradient, **details)
             case _:
-                slope = _slope(node, position)
-                target = target.broadcast_to(node.shape)
-                if slope.is_number(1):
-                    add_to(part, codes.COPY, node.varies, target, gradient)
-                else:
-                    add_to(part, codes.CHAIN, node.varies, target, gradient, self.forward.compute(slope))
+                operation, factors = _times_slope(_slope(node, position))
+                values = [forward.compute(factor) for factor in factors]
+                forward.add_to(
+                    part, operation, node.varies, target.broadcast_to(node.shape), gradient, *values
+                )
 
     def _hand_on_product(self, part: int, node: Node, position: int) -> None:
         """For c = Σ a·b, the gradient of a is Σ (∂E/∂c)·b: the same loops, with two arrays changing roles."""
@@ -159,6 +145,23 @@ def _slope(node: Node, position: int) -> Node:
     if slope is None:
         raise PartError(node.detail.refusal)
     return slope
+
+
+def _times_slope(slope: Node) -> tuple[int, list[Node]]:
+    """Return the operation that multiplies a gradient by this slope, and what else that needs.
+
+    The slopes of the commonest neurons have operations of their own, so that they need not be stored.
+    """
+    if slope.is_number(1):
+        return codes.COPY, []
+    match slope:
+        case Node("less", (zero, v)) if zero.is_number(0):
+            return codes.RELU_CHAIN, [v]
+        case Node("subtract", (one, Node("multiply", (y, also_y)))) if one.is_number(1) and y is also_y:
+            return codes.TANH_CHAIN, [y]
+        case Node("multiply", (y, Node("subtract", (one, also_y)))) if one.is_number(1) and y is also_y:
+            return codes.EXPIT_CHAIN, [y]
+    return codes.CHAIN, [slope]
 
 
 def _on_the_way(nodes: list[Node], wanted: set[Node]) -> set[Node]:

@@ -27,9 +27,6 @@ from neurolab_ro.engine.tape.simd import COLUMNS, TILE_ROWS
 from neurolab_ro.engine.vectors import aligned_zeros
 from neurolab_ro.utils.types import Array, Indices
 
-BEFORE, INSIDE, AFTER = range(3)
-"""The parts of a stage. What is inside its circle runs for each time step, and the rest for all at once."""
-
 # These are rough numbers of cycles, like those in `products.py`.
 START_OF_RUN = 8
 VECTOR = 4
@@ -51,6 +48,8 @@ class Statement(NamedTuple):
     accumulates: bool = False
     limit: int = 0
     jump: int = 0
+    by_rows: int | None = None
+    """The array, if any, whose copy with one sample after another is meant."""
 
 
 class _Instruction(NamedTuple):
@@ -59,12 +58,18 @@ class _Instruction(NamedTuple):
     """The count that is in proportion to the number of time steps, if there is one."""
 
 
+class _Stage(NamedTuple):
+    instructions: list[_Instruction]
+    direction: int
+
+
 @dataclass(frozen=True)
 class Program:
     """All of a tape but its memory. Any number of tapes can be made from it."""
 
     geometry: Geometry
-    instructions: Any
+    fields: Indices
+    """The fields of all instructions, in a row."""
     stages: Any
     tables: Any
     timed_counts: Indices
@@ -78,8 +83,7 @@ class Program:
         with np.errstate(over="ignore"):  # A constant such as −1e300 is simply −∞ in float32.
             for offset, values in self.constants.items():
                 memory[offset : offset + len(values)] = values
-        instructions = self.instructions.view(np.int64).copy().view(INSTRUCTION)  # Records copy slowly.
-        return Tape(instructions, self.stages, self.tables, memory)
+        return Tape(self.fields.copy().view(INSTRUCTION), self.stages, self.tables, memory)
 
 
 class Encoder:
@@ -88,85 +92,82 @@ class Encoder:
     def __init__(self, allocator: Allocator) -> None:
         self.allocator = allocator
         self.geometry = allocator.geometry
-        self.stages: list[tuple[int, int, int]] = []
-        self._instructions: list[_Instruction] = []
-        self._parts: tuple[list[_Instruction], ...] = ([], [], [])
+        self._stages: list[_Stage] = []
         self._tables: list[Indices] = []
         self._table_starts: dict[tuple[Axis, ...], int] = {}
         self._table_size = 0
+        self._packing_space: dict[tuple[int, int], int] = {}
 
-    def end_stage(self, direction: int = 0) -> int:
-        """Close the present stage, whose circle runs in this direction of time. Return the number of stages."""
-        for part, instructions in enumerate(self._parts):
-            if instructions:
-                start = len(self._instructions)
-                self._instructions.extend(instructions)
-                self.stages.append((start, len(self._instructions), direction if part == INSIDE else 0))
-                instructions.clear()
-        return len(self.stages)
+    def add_stage(self, statements: list[Statement], direction: int) -> None:
+        """Encode some statements. With a direction, they run for one time step after another."""
+        self._stages.append(_Stage([], direction))
+        for statement in statements:
+            self._add(statement)
+
+    @property
+    def _is_in_circle(self) -> bool:
+        return self._stages[-1].direction != 0
 
     def program(self) -> Program:
         """Return all that has been encoded."""
-        values = np.zeros((len(self._instructions), len(FIELDS)), dtype=np.int64)
+        values = []
+        stages = []
         timed_counts = []
-        for k, (fields, timed_field) in enumerate(self._instructions):
-            values[k] = [fields.get(name, 0) for name in FIELDS]
-            if timed_field:
-                place = k * len(FIELDS) + FIELDS.index(timed_field)
-                timed_counts.append((place, fields[timed_field] // self.geometry.steps))
+        for instructions, direction in self._stages:
+            stages.append((len(values), len(values) + len(instructions), direction))
+            for fields, timed_field in instructions:
+                if timed_field:
+                    place = len(values) * len(FIELDS) + FIELDS.index(timed_field)
+                    timed_counts.append((place, fields[timed_field] // self.geometry.steps))
+                values.append([fields.get(name, 0) for name in FIELDS])
         return Program(
             self.geometry,
-            values.reshape(-1).view(INSTRUCTION),
-            np.array(self.stages, dtype=STAGE),
-            np.concatenate([offsets([]), *self._tables][bool(self._tables) :]).astype(np.int32).reshape(-1),
+            np.array(values, dtype=np.int64).reshape(-1),
+            np.array(stages, dtype=STAGE),
+            np.concatenate([*self._tables, offsets([])]).astype(np.int32).reshape(-1),
             np.array(timed_counts, dtype=np.intp).reshape(-1, 2),
             self.allocator.size + self.geometry.vector_width,
             self.allocator.constants,
         )
 
-    def add(self, statement: Statement, part: int, by_rows: int | None = None) -> None:
-        """Encode a statement. `by_rows` names the array, if any, of which the copy by rows is meant."""
-        if 0 in statement.out.shape:
-            return
-        nest = self._nest(statement, part, by_rows)
+    def _add(self, statement: Statement) -> None:
+        nest = self._nest(statement, statement.by_rows)
         is_summed = any(axis.strides[OUT] == 0 for axis in nest.axes)
         if statement.operation != codes.PRODUCT:
-            self._add_elementwise(statement, nest, part)
+            self._add_elementwise(statement, nest)
         elif is_summed:
             nests = [nest]
             for operand, view in ((A, statement.a), (B, statement.b)):
                 if view.buffer.by_rows is not None:
-                    nests.append(self._nest(statement, part, operand))
-            self._add_product(nests, statement.accumulates, part)
+                    nests.append(self._nest(statement, operand))
+            self._add_product(nests, statement.accumulates)
         else:
-            self._add_elementwise(statement._replace(operation=codes.MULTIPLY), nest, part)
+            self._add_elementwise(statement._replace(operation=codes.MULTIPLY), nest)
 
-    def _nest(self, statement: Statement, part: int, by_rows: int | None) -> Nest:
+    def _nest(self, statement: Statement, by_rows: int | None) -> Nest:
         views = (statement.out, statement.a, statement.b)
         placements = [placement(view, self.geometry, k == by_rows) for k, view in enumerate(views)]
         steps, lanes = self.geometry[:2] if statement.varies else (1, 1)
-        return nest_of(placements, (steps, *statement.out.shape, lanes), part == INSIDE)
+        return nest_of(placements, (steps, *statement.out.shape, lanes), self._is_in_circle)
 
-    def _add_elementwise(self, statement: Statement, nest: Nest, part: int) -> None:
+    def _add_elementwise(self, statement: Statement, nest: Nest) -> None:
         accumulates = statement.accumulates
         is_summed = any(axis.strides[OUT] == 0 for axis in nest.axes) and statement.operation != codes.MAXIMUM
         if is_summed and not accumulates:
-            self._add_zeros(nest, part)
+            self._add_zeros(nest)
             accumulates = True
-        self._add_runs(
-            statement.operation, nest, part, accumulates, limit=statement.limit, jump=statement.jump
-        )
+        self._add_runs(statement.operation, nest, accumulates, limit=statement.limit, jump=statement.jump)
 
-    def _add_zeros(self, nest: Nest, part: int) -> None:
+    def _add_zeros(self, nest: Nest) -> None:
         """Clear a nest's result, so that sums can be added to it."""
-        zero = self.allocator.number(0).buffer.offset
+        zero = self.allocator.zero.buffer.offset
         axes = [axis._replace(strides=(axis.strides[OUT], 0, 0)) for axis in nest.axes if axis.strides[OUT]]
         clearing = Nest(joined(axes), (nest.starts[OUT], zero, zero), (nest.step_strides[OUT], 0, 0))
-        self._add_runs(codes.COPY, clearing, part, accumulates=False)
+        self._add_runs(codes.COPY, clearing, accumulates=False)
 
-    def _add_runs(self, operation: int, nest: Nest, part: int, accumulates: bool, **fields: int) -> None:
+    def _add_runs(self, operation: int, nest: Nest, accumulates: bool, **fields: int) -> None:
         """Choose the loop that becomes the runs, and whether those are taken as vectors or number by number."""
-        if operation == codes.COPY and not accumulates and self._add_transposition(nest, part):
+        if operation == codes.COPY and not accumulates and self._add_transposition(nest):
             return
         choices = []
         for axis in [*nest.axes, Axis(1, (1, 0, 0))]:
@@ -190,9 +191,9 @@ class Encoder:
                 choices.append((cycles, ONE_AT_A_TIME.get(operation, operation), axis))
         _, chosen_operation, run = min(choices, key=lambda choice: choice[0])
         tables = _outer_and_rows(nest.without(run))
-        self._append(part, nest, run, tables, operation=chosen_operation, accumulates=accumulates, **fields)
+        self._append(nest, run, tables, operation=chosen_operation, accumulates=accumulates, **fields)
 
-    def _add_transposition(self, nest: Nest, part: int) -> bool:
+    def _add_transposition(self, nest: Nest) -> bool:
         """Encode a copy as a transposition, if it is one. Tell whether it was."""
         candidates = [axis for axis in nest.axes if products.fits_a_square(axis)]
         along_result = [axis for axis in candidates if axis.strides[OUT] == 1 and axis.strides[A] > 1]
@@ -202,54 +203,62 @@ class Encoder:
         columns = along_source[0]
         tables = _outer_and_rows(nest.without(along_result[0], columns))
         fields = {"operation": codes.TRANSPOSE, "limit": columns.length, "jump": columns.strides[OUT]}
-        self._append(part, nest, along_result[0], tables, **fields)
+        self._append(nest, along_result[0], tables, **fields)
         return True
 
-    def _add_product(self, nests: list[Nest], accumulates: bool, part: int) -> None:
-        nest, vector, _ = products.cheapest_way(nests, self.geometry, part == INSIDE)
+    def _add_product(self, nests: list[Nest], accumulates: bool) -> None:
+        nest, vector, _ = products.cheapest_way(nests, self.geometry, self._is_in_circle)
         for operand in products.operands_to_pack(vector):
-            nest, vector = self._pack(nest, vector, operand, part)
+            nest, vector = self._pack(nest, vector, operand)
         tables = products.roles(nest, vector)._asdict()
         if vector.strides[OUT] == 1:
-            self._append(part, nest, vector, tables, operation=codes.PRODUCT, accumulates=accumulates)
+            self._append(nest, vector, tables, operation=codes.PRODUCT, accumulates=accumulates)
             return
         if not accumulates:
-            self._add_zeros(nest, part)
+            self._add_zeros(nest)
         # Summing a vector is slow. So all the whole vectors of a long run first meet in one tile.
         width = self.geometry.vector_width
         whole_vectors = 0 if vector.is_time else vector.length // width
         if whole_vectors:
             depth = [*tables["depth"], Axis(whole_vectors, (0, width, width))]
             self._append(
-                part, nest, vector._replace(length=width), tables | {"depth": depth}, operation=codes.PRODUCT
+                nest, vector._replace(length=width), tables | {"depth": depth}, operation=codes.PRODUCT
             )
         done = whole_vectors * width
         if done < vector.length:
             rest = nest._replace(starts=(nest.starts[OUT], nest.starts[A] + done, nest.starts[B] + done))
-            self._append(
-                part, rest, vector._replace(length=vector.length - done), tables, operation=codes.PRODUCT
-            )
+            self._append(rest, vector._replace(length=vector.length - done), tables, operation=codes.PRODUCT)
 
-    def _pack(self, nest: Nest, vector: Axis, operand: int, part: int) -> tuple[Nest, Axis]:
+    def _pack(self, nest: Nest, vector: Axis, operand: int) -> tuple[Nest, Axis]:
         """Copy an operand so that it lies along the vector. Return the nest and the vector for that copy."""
-        moving = [axis for axis in nest.without(vector) if axis.strides[operand] != 0] + [vector]
-        start = self.allocator.take(count(moving))
-        new_strides = {id(axis): stride for axis, stride in zip(moving, dense_strides(moving), strict=True)}
-        axes = [axis._replace(strides=(new_strides[id(axis)], axis.strides[operand], 0)) for axis in moving]
+        ordered = [*nest.without(vector), vector]
+        moving = [axis for axis in ordered if axis.strides[operand] != 0]
+        steps = iter(dense_strides(moving))
+        new_strides = [next(steps) if axis.strides[operand] != 0 else 0 for axis in ordered]
+
+        # The weights that a circle uses are packed once, before it. Any other copy is needed for a moment only.
+        is_packed_once = self._is_in_circle and not nest.varying[operand]
+        purpose = (operand, count(moving))
+        if is_packed_once or purpose not in self._packing_space:
+            self._packing_space[purpose] = self.allocator.take(count(moving))
+        start = self._packing_space.pop(purpose) if is_packed_once else self._packing_space[purpose]
+
+        pairs = list(zip(ordered, new_strides, strict=True))
+        axes = [axis._replace(strides=(stride, axis.strides[operand], 0)) for axis, stride in pairs if stride]
         copying = Nest(joined(axes), (start, nest.starts[operand], 0), (0, nest.step_strides[operand], 0))
-        is_same_at_every_step = part == INSIDE and nest.step_strides[operand] == 0
-        self._add_runs(codes.COPY, copying, BEFORE if is_same_at_every_step else part, accumulates=False)
+        self._add_runs(codes.COPY, copying, accumulates=False)
+        if is_packed_once:
+            self._stages[-2].instructions.append(self._stages[-1].instructions.pop())
 
         def replaced(numbers: tuple[int, ...], number: int) -> tuple[int, ...]:
             return (*numbers[:operand], number, *numbers[operand + 1 :])
 
-        ordered = [*nest.without(vector), vector]
-        axes = [
-            axis._replace(strides=replaced(axis.strides, new_strides.get(id(axis), 0))) for axis in ordered
+        axes = [axis._replace(strides=replaced(axis.strides, stride)) for axis, stride in pairs]
+        return Nest(axes, replaced(nest.starts, start), replaced(nest.step_strides, 0), nest.varying), axes[
+            -1
         ]
-        return Nest(axes, replaced(nest.starts, start), replaced(nest.step_strides, 0)), axes[-1]
 
-    def _append(self, part: int, nest: Nest, run: Axis, tables: dict[str, list[Axis]], **fields: int) -> None:
+    def _append(self, nest: Nest, run: Axis, tables: dict[str, list[Axis]], **fields: int) -> None:
         """Add one instruction, given the loop that is its run and the loops of each of its tables."""
         fields["length"] = run.length
         for k, name in enumerate(("out", "a", "b")):
@@ -263,7 +272,7 @@ class Encoder:
             fields[count_field] = count(axes)
             if any(axis.is_time for axis in axes):
                 timed_field = count_field
-        self._parts[part].append(_Instruction(fields, timed_field))
+        self._stages[-1].instructions.append(_Instruction(fields, timed_field))
 
     def _table(self, axes: list[Axis]) -> int:
         """Return where the offsets of these loops lie among the tables. The last row fills out a tile."""

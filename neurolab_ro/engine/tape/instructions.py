@@ -18,42 +18,46 @@ ADD = 1
 SUBTRACT = 2
 MULTIPLY = 3
 CHAIN = 4
-"""a·b, but 0 wherever a is 0, even if b is infinite. The chain rule multiplies by it, with the gradient as a."""
-DIVIDE = 5
-MAXIMUM = 6
-MINIMUM = 7
-LESS = 8
-LESS_EQUAL = 9
-EQUAL = 10
-ABSOLUTE = 11
-SQRT = 12
-FLOOR = 13
-EXP = 14
-TANH = 15
-EXPIT = 16
+"""a·b, but 0 wherever a is 0, even if b is infinite. In the chain rule, a is the gradient."""
+RELU_CHAIN = 5
+TANH_CHAIN = 6
+EXPIT_CHAIN = 7
+"""These multiply a by the slope of a neuron, whose net input (relu) or output (the others) is b."""
+DIVIDE = 8
+MAXIMUM = 9
+MINIMUM = 10
+LESS = 11
+LESS_EQUAL = 12
+EQUAL = 13
+ABSOLUTE = 14
+SQRT = 15
+FLOOR = 16
+EXP = 17
+TANH = 18
+EXPIT = 19
 
 # These work on one number at a time.
-MOVE = 17
+MOVE = 20
 """COPY for any strides."""
-RUNNING_MAXIMUM = 18
+RUNNING_MAXIMUM = 21
 """MAXIMUM for any strides."""
-LOG = 19
-LOG1P = 20
-EXPM1 = 21
-POWER = 22
-SIN = 23
-COS = 24
-ARCTAN = 25
-ERF = 26
-NOISE = 27
-LOOKUP = 28
+LOG = 22
+LOG1P = 23
+EXPM1 = 24
+POWER = 25
+SIN = 26
+COS = 27
+ARCTAN = 28
+ERF = 29
+NOISE = 30
+LOOKUP = 31
 """out = b[a], where b is the first of `limit` rows that lie `jump` apart."""
-SCATTER = 29
+SCATTER = 32
 """out[a] += b, which is the gradient of LOOKUP."""
 
 # These have loops of their own.
-TRANSPOSE = 30
-PRODUCT = 31
+TRANSPOSE = 33
+PRODUCT = 34
 """out = Σ a·b, summed over the offsets of a third table, `depth`."""
 
 _FIELDS = (

@@ -2,7 +2,7 @@
 
 import math
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from neurolab_ro.engine.tape.instructions import (
     DIVIDE,
     EQUAL,
     EXP,
+    EXPIT_CHAIN,
     EXPM1,
     INSTRUCTION,
     LESS,
@@ -33,6 +34,7 @@ from neurolab_ro.engine.tape.instructions import (
     NOISE,
     POWER,
     PRODUCT,
+    RELU_CHAIN,
     RUNNING_MAXIMUM,
     SCATTER,
     SIN,
@@ -40,6 +42,7 @@ from neurolab_ro.engine.tape.instructions import (
     STAGE,
     SUBTRACT,
     TANH,
+    TANH_CHAIN,
     TRANSPOSE,
     Tape,
 )
@@ -74,6 +77,17 @@ HALF_WORD = 16
 """Multiplying by MIXER, with the upper half of a word folded into the lower, turns a count into a random word."""
 
 
+class _Run(NamedTuple):
+    """The fields of an instruction that are the same for each of its runs, which stay in registers this way."""
+
+    operation: int
+    accumulates: int
+    length: int
+    out_stride: int
+    a_stride: int
+    b_stride: int
+
+
 def run_stages(tape: Tape, first: int, stop: int, steps: int, seed: int) -> float:
     """Run the stages from `first` up to `stop`. `seed` chooses the random numbers, if the tape draws any."""
     tables = unchecked(tape.tables)
@@ -96,30 +110,45 @@ def run_stages(tape: Tape, first: int, stop: int, steps: int, seed: int) -> floa
 
 def _visit_runs(instruction: Any, tables: Any, memory: Any, out: int, a: int, b: int, seed: int) -> None:
     """Apply an operation other than a product to each of its runs."""
-    for g in range(instruction.outer_count):
-        outer = instruction.outer + g * COLUMNS
-        for r in range(instruction.row_count):
-            row = instruction.rows + r * COLUMNS
-            out_run = out + tables[outer] + tables[row]
-            a_run = a + tables[outer + 1] + tables[row + 1]
-            b_run = b + tables[outer + 2] + tables[row + 2]
-            if instruction.operation < MOVE:
-                _apply_to_vectors(instruction, memory, out_run, a_run, b_run)
-            elif instruction.operation == TRANSPOSE:
+    run = _Run(
+        instruction.operation,
+        instruction.accumulates,
+        instruction.length,
+        instruction.out_stride,
+        instruction.a_stride,
+        instruction.b_stride,
+    )
+    first_row = instruction.rows
+    last_row = first_row + instruction.row_count * COLUMNS
+    outer = instruction.outer
+    while outer < instruction.outer + instruction.outer_count * COLUMNS:
+        out_start = out + tables[outer]
+        a_start = a + tables[outer + 1]
+        b_start = b + tables[outer + 2]
+        outer += COLUMNS
+        row = first_row
+        while row < last_row:
+            out_run = out_start + tables[row]
+            a_run = a_start + tables[row + 1]
+            b_run = b_start + tables[row + 2]
+            row += COLUMNS
+            if run.operation < MOVE:
+                _apply_to_vectors(run, memory, out_run, a_run, b_run)
+            elif run.operation == TRANSPOSE:
                 _transpose(instruction, memory, out_run, a_run)
             else:
                 _apply_to_numbers(instruction, memory, out_run, a_run, b_run, seed)
 
 
 @as_written
-def _apply_to_vectors(instruction: Any, memory: Any, out: int, a: int, b: int) -> None:
+def _apply_to_vectors(run: _Run, memory: Any, out: int, a: int, b: int) -> None:
     """Apply an operation to a run whose strides are 1 or 0. If the result's is 0, the run is summed."""
-    operation = instruction.operation
-    length = instruction.length
+    operation = run.operation
+    length = run.length
     i = 0
     while i < length:
-        x = load(memory, a + i) if instruction.a_stride else load_one(memory, a)
-        y = load(memory, b + i) if instruction.b_stride else load_one(memory, b)
+        x = load(memory, a + i) if run.a_stride else load_one(memory, a)
+        y = load(memory, b + i) if run.b_stride else load_one(memory, b)
         if operation == COPY:
             result = x
         elif operation == ADD:
@@ -128,6 +157,12 @@ def _apply_to_vectors(instruction: Any, memory: Any, out: int, a: int, b: int) -
             result = where(x, x * y, 0.0)
         elif operation == MULTIPLY:
             result = x * y
+        elif operation == RELU_CHAIN:
+            result = where(0.0 < y, x, 0.0)
+        elif operation == TANH_CHAIN:
+            result = x * (1.0 - y * y)
+        elif operation == EXPIT_CHAIN:
+            result = x * (y * (1.0 - y))
         elif operation == SUBTRACT:
             result = x - y
         elif operation >= EXP:
@@ -150,10 +185,10 @@ def _apply_to_vectors(instruction: Any, memory: Any, out: int, a: int, b: int) -
             result = np.sqrt(x)
         else:
             result = np.floor(x)
-        if instruction.out_stride == 0:
+        if run.out_stride == 0:
             memory[out] += total(result, length - i)
         else:
-            if instruction.accumulates:
+            if run.accumulates:
                 result = result + load(memory, out + i)
             store(memory, out + i, result, length - i)
         i += vector_width(memory)
@@ -249,17 +284,20 @@ def _multiply(instruction: Any, tables: Any, memory: Any, out: int, a: int, b: i
                 tile = zero_tile(memory)
                 term = instruction.depth
                 last_term = term + instruction.depth_count * COLUMNS
-                if instruction.a_stride:
+                if instruction.row_count == 1 and instruction.a_stride == 0:
+                    store(memory, 0, _one_row(tables, memory, a_run, b_run, term, last_term), width)
+                elif instruction.a_stride:
                     while term < last_term:
                         vector = load(memory, b_run + tables[term + 2])
                         tile = add_products(tile, memory, a_run + tables[term + 1], tables, rows, vector)
                         term += COLUMNS
+                    store_tile(memory, tile)
                 else:
                     while term < last_term:
                         vector = load(memory, b_run + tables[term + 2])
                         tile = add_multiples(tile, memory, a_run + tables[term + 1], tables, rows, vector)
                         term += COLUMNS
-                store_tile(memory, tile)
+                    store_tile(memory, tile)
 
                 count = instruction.length - i
                 out_run = out + tables[outer] + i * instruction.out_stride
@@ -276,6 +314,20 @@ def _multiply(instruction: Any, tables: Any, memory: Any, out: int, a: int, b: i
                             count,
                         )
                 i += width
+
+
+@as_written
+def _one_row(tables: Any, memory: Any, a: int, b: int, term: int, last_term: int) -> Vector:
+    """Sum a product that has a single row. With two sums in turn, an addition need not wait for the last one."""
+    first_sum = load_one(memory, a + tables[term + 1]) * load(memory, b + tables[term + 2])
+    second_sum = where(first_sum, 0.0, 0.0)
+    term += COLUMNS
+    while term < last_term:
+        latest_sum = second_sum + load_one(memory, a + tables[term + 1]) * load(memory, b + tables[term + 2])
+        second_sum = first_sum
+        first_sum = latest_sum
+        term += COLUMNS
+    return first_sum + second_sum
 
 
 def empty_tape(dtype: np.dtype) -> Tape:

@@ -10,7 +10,9 @@ from neurolab_ro.engine.tape.memory import Geometry, View, contiguous_steps
 from neurolab_ro.engine.tape.simd import COLUMNS
 from neurolab_ro.utils.types import Indices
 
-OUT, A, B = range(COLUMNS)
+OUT = 0
+A = 1
+B = 2
 Three = tuple[int, ...]
 """A number for each of `out`, `a` and `b`."""
 
@@ -30,6 +32,8 @@ class Nest(NamedTuple):
     axes: list[Axis]
     starts: Three
     step_strides: Three
+    varying: Three = (True,) * COLUMNS
+    """Whether each array differs from one sample to the next."""
 
     def without(self, *axes: Axis) -> list[Axis]:
         """Return the other loops."""
@@ -42,7 +46,7 @@ class Nest(NamedTuple):
             return tuple(numbers[column] for column in columns)
 
         axes = [axis._replace(strides=selected(axis.strides)) for axis in self.axes]
-        return Nest(axes, selected(self.starts), selected(self.step_strides))
+        return Nest(axes, selected(self.starts), selected(self.step_strides), selected(self.varying))
 
 
 class Placement(NamedTuple):
@@ -50,6 +54,7 @@ class Placement(NamedTuple):
 
     start: int
     strides: tuple[int, ...]
+    varies: bool
 
 
 def placement(view: View, geometry: Geometry, by_rows: bool = False) -> Placement:
@@ -58,11 +63,9 @@ def placement(view: View, geometry: Geometry, by_rows: bool = False) -> Placemen
     offset, steps = view.strides
     if by_rows:
         assert buffer.by_rows is not None
-        return Placement(buffer.by_rows + offset, (buffer.size * geometry.lanes, *steps, buffer.size))
-    own_strides = [step * buffer.lanes for step in steps]
-    return Placement(
-        buffer.offset + offset * buffer.lanes, (buffer.step_stride, *own_strides, int(buffer.lanes > 1))
-    )
+        return Placement(buffer.by_rows + offset, (buffer.size * geometry.lanes, *steps, buffer.size), True)
+    strides = (buffer.step_stride, *(step * buffer.lanes for step in steps), int(buffer.lanes > 1))
+    return Placement(buffer.offset + offset * buffer.lanes, strides, buffer.varies)
 
 
 def nest_of(placements: list[Placement], lengths: Iterable[int], is_in_circle: bool) -> Nest:
@@ -70,11 +73,11 @@ def nest_of(placements: list[Placement], lengths: Iterable[int], is_in_circle: b
 
     In a circle, the interpreter itself goes through the time steps.
     """
-    starts = tuple(start for start, _ in placements)
-    strides = list(zip(*(strides for _, strides in placements), strict=True))
+    starts = tuple(place.start for place in placements)
+    strides = list(zip(*(place.strides for place in placements), strict=True))
     axes = [Axis(length, strides[k], is_time=k == 0) for k, length in enumerate(lengths)]
     if is_in_circle:
-        return Nest(joined(axes[1:]), starts, strides[0])
+        return Nest(joined(axes[1:]), starts, strides[0], tuple(place.varies for place in placements))
     return Nest(joined(axes), starts, (0,) * COLUMNS)
 
 

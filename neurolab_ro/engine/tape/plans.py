@@ -106,20 +106,31 @@ def _ports(forward: ForwardWriter, graph: NetworkGraph, **places: int) -> Any:
         "outputs": graph.y.size,
         "steps_in_use": steps,
     }
-    sizes |= {"weight_count": forward.weight_count, "state_size": forward.state_size}
+    sizes |= {"weight_count": forward.weights.size, "state_size": forward.states.size}
     known = (
         sizes
         | places
-        | {"weights": forward.weights, "states": forward.states, "x": forward.entrances[graph.x]}
+        | {
+            "weights": forward.weights.offset,
+            "states": forward.states.offset,
+            "x": forward.entrances[graph.x],
+        }
     )
     return np.array([known.get(name, 0) for name in PORTS.names or ()], dtype=np.int64)
 
 
 def _forward(
-    graph: NetworkGraph, wiring: Wiring, geometry: Geometry, inputs: list[Node], results: list[Node]
+    graph: NetworkGraph,
+    wiring: Wiring,
+    geometry: Geometry,
+    inputs: list[Node],
+    results: list[Node],
+    reuses_memory: bool = True,
 ) -> ForwardWriter:
     results = [*results, *graph.remembered]
-    return ForwardWriter(geometry, [graph.x, *inputs], results, wiring.parameter_count, len(wiring.sources))
+    return ForwardWriter(
+        geometry, [graph.x, *inputs], results, wiring.parameter_count, len(wiring.sources), reuses_memory
+    )
 
 
 def plan_outputs(
@@ -127,13 +138,13 @@ def plan_outputs(
 ) -> Plan:
     """Return the plan that gives the network's outputs, and perhaps a row of the Jacobian for each sample."""
     d_y = Node("input", (), graph.y.shape, varies=False)
-    forward = _forward(graph, wiring, geometry, [d_y], [graph.y])
+    forward = _forward(graph, wiring, geometry, [d_y], [graph.y], reuses_memory=not with_jacobian)
     y = forward.add_output(forward.value(graph.y))
-    forward_stages = forward.encoder.end_stage()
-    gradient = BackwardWriter(forward, {graph.y: d_y}, per_sample=True).weights if with_jacobian else 0
-    all_stages = forward.encoder.end_stage()
+    forward_stages = forward.script.end_stage()
+    gradient = BackwardWriter(forward, {graph.y: d_y}, per_sample=True).weights.offset if with_jacobian else 0
+    all_stages = forward.script.end_stage()
     ports = _ports(forward, graph, y=y, gives_outputs=1, forward_stages=forward_stages, all_stages=all_stages)
-    return Plan(forward.encoder.program(), ports, gradient, forward.entrances[d_y])
+    return Plan(forward.script.program(), ports, gradient, forward.entrances[d_y])
 
 
 def plan_loss(
@@ -149,11 +160,11 @@ def plan_loss(
     places = {"targets": graph.y.size, "d": forward.entrances[loss.d], "share": forward.entrances[loss.share]}
     places["loss"] = forward.add_output(forward.value(loss.loss))
     places["hits"] = forward.add_output(forward.value(loss.hits))
-    places["forward_stages"] = forward.encoder.end_stage()
+    places["forward_stages"] = forward.script.end_stage()
     gradient = 0
     if with_gradient:
         backward = BackwardWriter(forward, {loss.loss: constant(scale)})
-        gradient = backward.weights
-        places["d_states"] = backward.states
-    places["all_stages"] = forward.encoder.end_stage()
-    return Plan(forward.encoder.program(), _ports(forward, graph, **places), gradient)
+        gradient = backward.weights.offset
+        places["d_states"] = backward.states.offset
+    places["all_stages"] = forward.script.end_stage()
+    return Plan(forward.script.program(), _ports(forward, graph, **places), gradient)

@@ -14,16 +14,21 @@ from typing import NamedTuple
 
 from neurolab_ro.engine.tape.loops import OUT, A, Axis, B, Nest, count
 from neurolab_ro.engine.tape.memory import Geometry
-from neurolab_ro.engine.tape.simd import SQUARE, TILE_ROWS
+from neurolab_ro.engine.tape.simd import SQUARE, TILE_ROWS, VECTOR_BYTES
 
 # These are rough numbers of cycles. Only their ratios matter.
 TERM_WITH_ONE_VECTOR = TILE_ROWS
 TERM_WITH_MANY_VECTORS = 1.3 * TILE_ROWS
+TERM_OF_ONE_ROW = 2
 START_OF_TILE = 25
 STORED_ROW = 4
 SUMMED_ROW = 12
 TRANSPOSED_NUMBER = 0.4
 MOVED_NUMBER = 3
+
+NEAREST_CACHE_BYTES = 32_768
+SLOWER_CACHE = 2.5
+"""Vectors that do not fit in the nearest cache take about this many times as long to load."""
 
 SINGLE = Axis(1, (1, 0, 1))
 """The vector of a statement that has no loop to spare for one."""
@@ -68,7 +73,7 @@ def cheapest_way(nests: list[Nest], geometry: Geometry, is_in_circle: bool) -> W
                 if b_stride != 0 and (out_stride == 1 or (out_stride == 0 and a_stride != 0)):
                     cycles = _product_cycles(nest, vector, geometry)
                     for operand in operands_to_pack(vector):
-                        is_packed_once = is_in_circle and nest.step_strides[operand] == 0
+                        is_packed_once = is_in_circle and not nest.varying[operand]
                         cycles += _packing_cycles(nest, vector, operand) / (
                             geometry.steps if is_packed_once else 1
                         )
@@ -87,9 +92,20 @@ def _product_cycles(nest: Nest, vector: Axis, geometry: Geometry) -> float:
     tiles = math.ceil(count(rows) / TILE_ROWS) * count(outer)
     term = TERM_WITH_MANY_VECTORS if vector.strides[A] else TERM_WITH_ONE_VECTOR
     is_summed = vector.strides[OUT] == 0
+    if vector.strides[A] and not _rows_stay_in_the_cache(rows, depth, vectors):
+        term *= SLOWER_CACHE
+    if count(rows) == 1 and not vector.strides[A]:
+        term = TERM_OF_ONE_ROW
     ending = START_OF_TILE + min(count(rows), TILE_ROWS) * (SUMMED_ROW if is_summed else STORED_ROW)
     endings = min(vectors, 2) if is_summed and not vector.is_time else vectors
     return tiles * (vectors * count(depth) * term + endings * ending)
+
+
+def _rows_stay_in_the_cache(rows: list[Axis], depth: list[Axis], vectors: int) -> bool:
+    """Tell whether a tile's rows of `a` are short, or are mostly the same numbers, as a sliding window's are."""
+    depth_strides = {axis.strides[A] for axis in depth}
+    overlap = any(axis.strides[A] in depth_strides for axis in rows)
+    return overlap or TILE_ROWS * count(depth) * vectors * VECTOR_BYTES <= NEAREST_CACHE_BYTES
 
 
 def _packing_cycles(nest: Nest, vector: Axis, operand: int) -> float:

@@ -90,7 +90,7 @@ def _plan_layer(
     forward = ForwardWriter(
         ONE_SAMPLE, [*inputs.values(), *seeds.values()], results, weights.stop, state_size=0
     )
-    forward_stages = forward.encoder.end_stage()
+    forward_stages = forward.script.end_stage()
     backward = BackwardWriter(forward, seeds if with_gradient else {}, wanted=inputs.values())
     input_rows = [
         (start, node.size, forward.entrances[node], backward.gradient(node).buffer.offset)
@@ -103,11 +103,11 @@ def _plan_layer(
     weight_row = (
         weights.start,
         len(weights),
-        forward.weights + weights.start,
-        backward.weights + weights.start,
+        forward.weights.offset + weights.start,
+        backward.weights.offset + weights.start,
     )
     return _StepPlan(
-        forward.encoder.program(),
+        forward.script.program(),
         forward_stages,
         np.array([weight_row]),
         np.array(input_rows),
@@ -126,14 +126,14 @@ def loss_tape(loss: Loss, shape: Shape, has_gaps: bool) -> StepTape:
         output_rows = [
             (0, 1, forward.add_output(forward.value(node)), 0) for node in (graph.loss, graph.hits)
         ]
-        forward_stages = forward.encoder.end_stage()
+        forward_stages = forward.script.end_stage()
         backward = BackwardWriter(forward, {graph.loss: constant(loss.scale)}, wanted=[y])
         input_rows = [
             (0, node.size, forward.entrances[node], backward.gradient(node).buffer.offset) for node in inputs
         ]
         no_weights = np.zeros((0, len(input_rows[0])), dtype=np.intp)
         return _StepPlan(
-            forward.encoder.program(), forward_stages, no_weights, np.array(input_rows), np.array(output_rows)
+            forward.script.program(), forward_stages, no_weights, np.array(input_rows), np.array(output_rows)
         )
 
     return _new_tape(_plans.get((signature([y, *graph]), loss.scale), plan))
