@@ -178,7 +178,7 @@ def _registered_copy(function: FunctionType, references: _References) -> Functio
         if references.checked:
             options["boundscheck"] = True
         compiler = UserCompiler if references.is_users else LibraryCompiler
-        register_jitable(forceinline=True, pipeline_class=compiler, **options)(copy)
+        register_jitable(forceinline=True, no_cfunc_wrapper=True, pipeline_class=compiler, **options)(copy)
         # numba's cache key pickles a closure's functions. Those found here by name pickle alike every time.
         globals()[name] = copy
     return globals()[name]

@@ -9,6 +9,7 @@ import gc
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,7 +77,20 @@ class LibraryCompiler(Compiler):
         state: Any = self.state
         state.library = state.targetctx.codegen().create_library(state.func_id.func_qualname)
         state.library._optimize_final_module = lambda: None
+        if not state.flags.boundscheck and hasattr(state.library, "_shared_module"):
+            state.library._optimize_final_module = partial(_keep_only_for_inlining, state.library)
         return super().define_pipelines()
+
+
+def _keep_only_for_inlining(library: Any) -> None:
+    """Set a part's code aside for the loops that call it, and spare the part itself from becoming machine code."""
+    library._shared_module = library._final_module.clone()
+    for function in library._shared_module.functions:
+        if not function.is_declaration and function.linkage.name == "external":
+            function.linkage = "linkonce_odr"
+    for function in library._final_module.functions:
+        if not function.is_declaration:
+            function.linkage = "available_externally"
 
 
 class UserCompiler(LibraryCompiler):

@@ -34,6 +34,10 @@ if TYPE_CHECKING:
 SMALL_BATCH = 4
 SMALL_WORK = 2000
 """A batch of fewer rows, or of fewer rows times weights, is faster sample by sample than on a tape."""
+FEW_LAYERS = 3
+FEW_ROWS = 1000
+"""The online loop is compiled anew for each stack of layers, which takes seconds for more layers than these.
+On so few rows, it would take thousands of epochs to win that time back."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ def gradient_epochs(task: Task, rule: GradientRule) -> Epochs:
     # The online loop sends no gradient back in time. That is right for one row, or if there is none to send.
     can_be_online = batch_size == 1 or not task.network.wiring.recurrences
     if can_be_online and (
-        task.observer or _is_faster_online(updater.wiring, updater.weights, updater.loss, batch_size)
+        task.observer or _is_faster_online(task, updater.wiring, updater.loss, batch_size)
     ):
         return _online_epochs(updater, batch_size)
     runner = updater.batch_runner(updater.weights)
@@ -77,10 +81,13 @@ def gradient_epochs(task: Task, rule: GradientRule) -> Epochs:
     return _mini_batch_epochs(updater, batch_size, runner)
 
 
-def _is_faster_online(wiring: Wiring, weights: Array, loss: Loss, batch_size: Any) -> bool:
+def _is_faster_online(task: Task, wiring: Wiring, loss: Loss, batch_size: Any) -> bool:
     """Tell whether batches of this size are best taken sample by sample, by the layers' own functions."""
     if batch_size is None or isinstance(batch_size, Sequences) or (batch_size > 1 and wiring.recurrences):
         return False
+    if len(wiring.places) > FEW_LAYERS and len(task.data.x) <= FEW_ROWS:
+        return False
+    weights = task.network.parameters
     is_small = batch_size < SMALL_BATCH or batch_size * len(weights) < SMALL_WORK
     return bool(is_small) and is_hand_written(wiring, weights, loss)
 
@@ -108,7 +115,7 @@ class LossMeasure:
         wiring, self.loss = attach_loss(task.network.wiring, rule.loss, data)
         weights = task.network.parameters
         # A runner of the same kind as the one that trains has nothing more to compile.
-        if not _is_faster_online(wiring, weights, self.loss, getattr(rule, "batch_size", None)):
+        if not _is_faster_online(task, wiring, self.loss, getattr(rule, "batch_size", None)):
             self.runner = tape_runner(wiring, weights, data) or make_runner(wiring, weights, data, self.loss)
         elif self.loss is squared and can_run_in_blocks(wiring) and not len(data.sample_weights):
             self.runner = make_runner(wiring, weights, data)

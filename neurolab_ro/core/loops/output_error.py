@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurolab_ro.core.loss import Loss
+from neurolab_ro.core.losses import squared
 from neurolab_ro.engine.compilation import kernel
 from neurolab_ro.engine.tape import step_functions
 from neurolab_ro.engine.tape.single_step import loss_tape
@@ -63,8 +64,10 @@ class OutputError:
 
     def __init__(self, loss: Loss, data: Data, output_shape: Shape, hits: Array) -> None:
         self.data = data
+        has_gaps = data.count() < data.d.size
+        self._is_sum_of_squares = loss is squared and not has_gaps and not len(data.sample_weights)
         if needs_a_tape(loss, output_shape):
-            tape = loss_tape(loss, output_shape, has_gaps=data.count() < data.d.size)
+            tape = loss_tape(loss, output_shape, has_gaps)
             self.differentiate: Function = _differentiate_on_tape
             self.arrays = LossArrays(data.sample_weights, hits, tape)
         else:
@@ -75,6 +78,9 @@ class OutputError:
 
     def total(self, y: Array, first_row: int) -> float:
         """Return the summed loss of these outputs, which belong to the rows from `first_row` on."""
+        if self._is_sum_of_squares:  # This is the usual case, for which nothing need be compiled.
+            errors = self.data.d[first_row : first_row + len(y)] - y
+            return float(np.vdot(errors, errors))
         return float(
             _sum_loop(self.differentiate)(y, self.data.d, first_row, np.empty(y.shape[1]), self.arrays)
         )
