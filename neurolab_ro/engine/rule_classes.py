@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Collection, Mapping
-from dataclasses import field, make_dataclass
+from dataclasses import MISSING, field, make_dataclass
 from typing import Any
 
 import numpy as np
@@ -87,7 +87,7 @@ def make_gradient_rule_class(base: type, function: Function, state: tuple[str, .
     }
     if "weight_decay" in settings:
         namespace["penalty"] = 0.0  # The function applies the decay itself, so it is not added to g as well.
-    fields = [(key, Any, _field(setting)) for key, setting in settings.items()]
+    fields = [(key, Any, _field(setting, key == "weight_decay")) for key, setting in settings.items()]
     if "batch_size" not in settings:
         fields.append(("batch_size", Any, field(default=DEFAULT_BATCH_SIZE)))
     rule_class = make_dataclass(name, fields, bases=(base,), namespace=namespace, frozen=True)
@@ -148,8 +148,9 @@ def _check_settings(
             raise PartError(f"{name} cannot have a setting called {key!r}. Give it another name.")
 
 
-def _field(setting: inspect.Parameter) -> Any:
-    return field() if setting.default is setting.empty else field(default=setting.default)
+def _field(setting: inspect.Parameter, by_name_only: bool = False) -> Any:
+    default = MISSING if setting.default is setting.empty else setting.default
+    return field(default=default, kw_only=by_name_only)
 
 
 def _is_numeric(setting: inspect.Parameter) -> bool:

@@ -145,8 +145,8 @@ class _Graph(Outline):
         backward = BackwardWriter(forward, {error: constant(1)}, wanted)
         buffers = {node: (forward.buffer(node), backward.gradient(node).buffer) for node in shown}
 
-        tape = forward.encoder.program().new_tape()
-        tape.memory[forward.weights :][: len(self.weights)] = self.weights
+        tape = forward.script.program().new_tape()
+        tape.memory[forward.weights.offset :][: len(self.weights)] = self.weights
         for node, values in self.inputs.items():
             tape.memory[forward.entrances[node] :][: node.size] = values.ravel()
         compiled_stages(tape, 0, len(tape.stages), 1, 0)
@@ -155,7 +155,7 @@ class _Graph(Outline):
             return tape.memory[offset:][: node.size].reshape(node.shape).copy()
 
         return {
-            node: _Numbers(read(node, value.offset), read(node, slope.offset) if slope.is_written else None)
+            node: _Numbers(read(node, value.offset), read(node, slope.offset) if slope.written else None)
             for node, (value, slope) in buffers.items()
         }
 

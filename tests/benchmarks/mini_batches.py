@@ -42,7 +42,9 @@ def dense(*sizes, rows, batch, neuron=neurons.tanh):
     stack = [*(layers.Dense(size, neuron) for size in sizes[1:-1]), layers.Dense(sizes[-1]), layers.Softmax()]
     x = rng.standard_normal((rows, sizes[0]), dtype="f")
     d = np.eye(sizes[-1], dtype="f")[rng.integers(sizes[-1], size=rows)]
-    return Case(f"Dense {'-'.join(map(str, sizes))}, {rows:,} rows, batch {batch}", sizes[0], stack, x, d, batch)
+    return Case(
+        f"Dense {'-'.join(map(str, sizes))}, {rows:,} rows, batch {batch}", sizes[0], stack, x, d, batch
+    )
 
 
 def recurrent(kind, units, batch, sequences, steps=100, inputs=4):
@@ -56,7 +58,14 @@ def convolutional(rows=3968, batch=32):
     stack = [layers.Conv2D(8, 5, neurons.relu), layers.MaxPool2D(2), layers.Conv2D(16, 5, neurons.relu)]
     stack += [layers.MaxPool2D(2), layers.Dense(10), layers.Softmax()]
     d = np.eye(10, dtype="f")[labels[:rows]]
-    return Case(f"Convolutional 8-16, {rows:,} images, batch {batch}", (1, 28, 28), stack, images[:rows].astype("f"), d, batch)
+    return Case(
+        f"Convolutional 8-16, {rows:,} images, batch {batch}",
+        (1, 28, 28),
+        stack,
+        images[:rows].astype("f"),
+        d,
+        batch,
+    )
 
 
 def transformer(tokens=32, width=64, rows=512, batch=32):
@@ -80,7 +89,13 @@ def cases():
     for kind in (layers.Recurrent, layers.GRU, layers.LSTM):
         for units in (8, 32):
             yield recurrent(kind, units, batch=1, sequences=16)
-    for kind, units in [(layers.Recurrent, 32), (layers.GRU, 16), (layers.LSTM, 32), (layers.GRU, 64), (layers.LSTM, 128)]:
+    for kind, units in [
+        (layers.Recurrent, 32),
+        (layers.GRU, 16),
+        (layers.LSTM, 32),
+        (layers.GRU, 64),
+        (layers.LSTM, 128),
+    ]:
         yield recurrent(kind, units, batch=32, sequences=128)
     yield convolutional()
     yield transformer()
@@ -98,7 +113,10 @@ def ours(case, start):
 
 
 def weights_of(net):
-    return [{name: np.array(place.view(name, net.parameters)) for name in place.parameters} for place in net.wiring.places]
+    return [
+        {name: np.array(place.view(name, net.parameters)) for name in place.parameters}
+        for place in net.wiring.places
+    ]
 
 
 def with_jax(case, start):
@@ -155,10 +173,17 @@ def with_jax(case, start):
                 return x + p["weights"]
             case layers.TransformerBlock():
                 z = normalise(x, p["attention_gain"], p["attention_bias"])
-                q, k, v = ((z @ p[name].T).reshape(*x.shape[:2], layer.heads, -1) for name in ("query", "key", "value"))
+                q, k, v = (
+                    (z @ p[name].T).reshape(*x.shape[:2], layer.heads, -1)
+                    for name in ("query", "key", "value")
+                )
                 x = x + jax.nn.dot_product_attention(q, k, v, is_causal=True).reshape(x.shape) @ p["output"].T
                 z = normalise(x, p["network_gain"], p["network_bias"])
-                return x + jax.nn.relu(z @ p["hidden_weights"].T + p["hidden_bias"]) @ p["output_weights"].T + p["output_bias"]
+                return (
+                    x
+                    + jax.nn.relu(z @ p["hidden_weights"].T + p["hidden_bias"]) @ p["output_weights"].T
+                    + p["output_bias"]
+                )
         return over_time(layer, p, x)
 
     def loss(parameters, x, d):
@@ -172,7 +197,9 @@ def with_jax(case, start):
         mean = jax.tree.map(lambda m, g: 0.9 * m + 0.1 * g, mean, g)
         square = jax.tree.map(lambda s, g: 0.999 * s + 0.001 * g * g, square, g)
         first, second = 1 - 0.9**n, 1 - 0.999**n
-        parameters = jax.tree.map(lambda w, m, s: w - RATE / first * m / (jnp.sqrt(s / second) + 1e-8), parameters, mean, square)
+        parameters = jax.tree.map(
+            lambda w, m, s: w - RATE / first * m / (jnp.sqrt(s / second) + 1e-8), parameters, mean, square
+        )
         return (parameters, mean, square, n + 1), value
 
     batches = tuple(jnp.array(a.reshape(-1, case.batch, *a.shape[1:])) for a in (case.x, case.d))
@@ -214,7 +241,9 @@ def with_torch(case, start, threads):
                 module = getattr(nn, type(layer).__name__)(inputs, layer.size, batch_first=True)
                 values = [p["weights"], p["recurrent_weights"], p["bias"], 0 * p["bias"]]
             case _:
-                return nn.ParameterDict({name: nn.Parameter(torch.tensor(value)) for name, value in p.items()})
+                return nn.ParameterDict(
+                    {name: nn.Parameter(torch.tensor(value)) for name, value in p.items()}
+                )
         for parameter, value in zip(module.parameters(), values, strict=True):
             parameter.data = torch.tensor(value).reshape(parameter.shape)
         module.bias_hh_l0.requires_grad = False
@@ -237,7 +266,10 @@ def with_torch(case, start, threads):
                 return x + p["weights"]
             case layers.TransformerBlock():
                 z = functional.layer_norm(x, x.shape[-1:], p["attention_gain"], p["attention_bias"])
-                q, k, v = ((z @ p[name].T).unflatten(-1, (layer.heads, -1)).transpose(1, 2) for name in ("query", "key", "value"))
+                q, k, v = (
+                    (z @ p[name].T).unflatten(-1, (layer.heads, -1)).transpose(1, 2)
+                    for name in ("query", "key", "value")
+                )
                 gathered = functional.scaled_dot_product_attention(q, k, v, is_causal=True)
                 x = x + gathered.transpose(1, 2).flatten(2) @ p["output"].T
                 z = functional.layer_norm(x, x.shape[-1:], p["network_gain"], p["network_bias"])
@@ -248,7 +280,9 @@ def with_torch(case, start, threads):
     pairs = zip(start.layers, weights_of(start), strict=True)
     modules = nn.ModuleList(module_for(layer.description, p, layer.inputs) for layer, p in pairs)
     optimiser = torch.optim.Adam([p for p in modules.parameters() if p.requires_grad], RATE, fused=True)
-    batches = list(zip(torch.tensor(case.x).split(case.batch), torch.tensor(case.d).split(case.batch), strict=True))
+    batches = list(
+        zip(torch.tensor(case.x).split(case.batch), torch.tensor(case.d).split(case.batch), strict=True)
+    )
 
     def epoch():
         torch.set_num_threads(threads)
@@ -279,7 +313,9 @@ def main(words):
         if "--no-torch" not in sys.argv:
             peers |= {threads: with_torch(case, start, threads) for threads in (1, os.cpu_count())}
         for name, (_, peers_loss) in peers.items():
-            assert np.isclose(loss, peers_loss, rtol=0.01), f"{case.name}: {loss}, but {name} has {peers_loss}"
+            assert np.isclose(loss, peers_loss, rtol=0.01), (
+                f"{case.name}: {loss}, but {name} has {peers_loss}"
+            )
         times = side_by_side({"ours": work} | {name: peer for name, (peer, _) in peers.items()}, seconds=2)
         torch_times = [times.pop(name) for name in peers if name != "JAX"]
         report(case.name, times | ({"PyTorch": min(torch_times)} if torch_times else {}))
