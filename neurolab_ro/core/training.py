@@ -95,7 +95,7 @@ def train(
     if isinstance(random_state, Integral):
         network.learning |= {"seed": int(random_state), "rng": task.rng}
     if rule.supervised and history.stop_reason is not StopReason.GOAL:
-        evidence = collect_evidence(network.wiring, network.parameters, task.data, history, task.layer)
+        evidence = collect_evidence(task, rule, history)
         history.diagnose_later(partial(findings_with_cause, evidence))
     return history
 

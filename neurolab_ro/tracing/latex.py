@@ -2,7 +2,7 @@
 
 from neurolab_ro.tracing.cells import ELLIPSIS, Cell, Row, format_cell
 
-SYMBOLS = {"δ": r"\delta", "slope": "f'(v)"}
+SYMBOLS = {"δ": r"\delta", "δy": r"\delta_y", "slope": "f'(v)"}
 """These columns are not headed by their own names."""
 
 

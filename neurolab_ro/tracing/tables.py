@@ -17,7 +17,7 @@ from neurolab_ro.utils.validation import check_integer
 if TYPE_CHECKING:
     import pandas as pd
 
-SIGNAL_COLUMNS = ("x", "v", "y", "slope", "output", "d", "e", "δ")
+SIGNAL_COLUMNS = ("x", "v", "y", "slope", "output", "d", "e", "δ", "δy")
 """The signals are shown in this order, which is the order in which they are computed by hand."""
 SHOWN_ROWS = 60
 """A printed trace shows at most so many updates, half from its start and half from its end."""

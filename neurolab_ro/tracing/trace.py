@@ -14,7 +14,7 @@ from neurolab_ro.core.rule import Rule, Task
 from neurolab_ro.core.training import prepare_task, train_task
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.layer_binding import Buffers
-from neurolab_ro.engine.layer_functions import backward_of
+from neurolab_ro.engine.layer_functions import backward_of, has_only_equations
 from neurolab_ro.tracing.cells import Row
 from neurolab_ro.tracing.tables import Trace
 from neurolab_ro.utils.errors import DivergenceError, InputError
@@ -48,7 +48,8 @@ def trace(
 
     The arguments mean what they do in `train`. A row holds the signals that an update used, the changes Δw
     and Δb, and then the new weights and the rule's state. Backpropagation has a row for each layer, with its
-    δ = −∂E/∂v. Layers are numbered as in `network.layers`, and a frozen one shows its signals alone.
+    δ = −∂E/∂v. A layer that is given by its equations has no v, and shows δy = −∂E/∂y. Layers are numbered
+    as in `network.layers`, and a frozen one shows its signals alone.
 
     The target d and the error e belong to the whole network, and stand in the update's last row. Where that
     row's y is not the network's output, the row also has the column `output`, and e = d − output.
@@ -186,9 +187,13 @@ class _UpdateRecorder:
         return {name: buffers.find(name, place) for name in ("x", "v", "y") if place.has(name)}
 
     def _delta(self, layer: int, buffers: Buffers) -> NamedArrays:
-        """Return a layer's δ = −∂E/∂v, or nothing if the backward pass does not compute one for it."""
+        """Return a layer's δ = −∂E/∂v. Equations name no v, so a layer made of those gives δy = −∂E/∂y."""
         place = self.wiring.places[layer]
-        if layer < self.wiring.first_backward or "d_v" not in argument_names(backward_of(place.layer)):
+        if layer < self.wiring.first_backward:
+            return {}
+        if has_only_equations(place.layer):
+            return {"δy": -buffers.find("d_y", place)}
+        if "d_v" not in argument_names(backward_of(place.layer)):
             return {}
         return {"δ": -buffers.find("d_v", place)}
 

@@ -101,3 +101,18 @@ def test_a_recording_keeps_the_whole_composition():
     thawed = nl.Network(2, [nl.Parallel(part(1), part(2)), Sum(2)])
     with pytest.raises(nl.InputError, match="another network"):
         nl.train(thawed, rules.Backprop(), X, D, callbacks=[recording])
+
+
+@nl.layer(W=("size", "inputs"))
+def squashed(x, W):
+    return np.tanh(W @ x)
+
+
+def test_a_layer_of_equations_shows_the_gradient_for_its_output():
+    net = nl.Network(2, [squashed(size=1), nl.layers.Dense(1, bias=False)])
+    net.parameters = [0.5, -0.1, 2]
+    table = nl.trace(net, rules.Backprop(0.1, loss="absolute"), [[1, 2]], [5])
+    slope = 1 - np.tanh(0.3) ** 2
+    np.testing.assert_allclose(np.ravel(table["δy", 0]), [2])
+    np.testing.assert_allclose(np.ravel(table["ΔW", 0]), 0.1 * 2 * slope * np.array([1, 2]))
+    assert r"\delta_y" in table.to_latex()

@@ -25,6 +25,12 @@ CAUSES = (
     linear_causes.inseparable_classes,
 )
 """The causes are tried in this order."""
+CAUSES_FOR_ANY_LOSS = (
+    neuron_causes.identical_neurons,
+    neuron_causes.saturated_neurons,
+    neuron_causes.dead_neurons,
+)
+"""These stop a neuron from learning, whatever the loss. The others are shown by comparing squared errors."""
 
 
 def diagnose(evidence: Evidence) -> str | None:
@@ -36,7 +42,7 @@ def diagnose(evidence: Evidence) -> str | None:
         needs_explaining = evidence.mean_squared_error > GOOD_FIT * evidence.target_variance
         if not needs_explaining:
             return None
-        for cause in CAUSES:
+        for cause in CAUSES if evidence.is_judged_by_squares else CAUSES_FOR_ANY_LOSS:
             advice = cause(evidence)
             if advice is not None:
                 return advice

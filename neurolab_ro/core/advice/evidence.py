@@ -7,9 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.history import History, StopReason
 from neurolab_ro.core.loops.runner import make_runner
+from neurolab_ro.core.loss import Loss
+from neurolab_ro.core.losses import binary_cross_entropy, cross_entropy, find_loss, squared
 from neurolab_ro.core.neuron import Neuron
+from neurolab_ro.core.rule import Rule, Task
 from neurolab_ro.engine.overriding import overrides
 from neurolab_ro.engine.place import Place
 from neurolab_ro.engine.wiring import Wiring
@@ -46,6 +50,16 @@ class Evidence:
     history: History
     trained_layer: int | None
     """The only layer that learned, if the user chose one."""
+    loss: Loss = squared
+
+    @property
+    def is_judged_by_squares(self) -> bool:
+        """Whether the plain squared error tells how well the run did what it was asked to do.
+
+        It does not if the rows have weights, or if the loss ignores outliers or aims at a quantile.
+        """
+        aims_at_the_mean = self.loss in (squared, cross_entropy, binary_cross_entropy)
+        return aims_at_the_mean and len(self.data.sample_weights) == 0
 
     def signal(self, layer: int, name: str) -> Array:
         """Return one of a layer's signals, such as "v", with a row for each row of the sample."""
@@ -75,7 +89,9 @@ class Evidence:
         if len(losses) < MIN_EPOCHS_TO_STALL:
             return False
         half = len(losses) // 2
-        return bool(losses[half:].min() > CLEAR_IMPROVEMENT * losses[:half].min())
+        earlier_best = losses[:half].min()
+        gain = earlier_best - losses[half:].min()
+        return bool(gain < (1 - CLEAR_IMPROVEMENT) * abs(earlier_best))  # A user's loss may be negative.
 
     @cached_property
     def neuron_layers(self) -> dict[int, LayerOfNeurons]:
@@ -123,8 +139,11 @@ class Evidence:
         return False
 
 
-def collect_evidence(
-    wiring: Wiring, parameters: Array, data: Data, history: History, trained_layer: int | None
-) -> Evidence:
+def collect_evidence(task: Task, rule: Rule, history: History) -> Evidence:
     """Copy what a diagnosis needs, so that the diagnosis can wait until someone reads the advice."""
-    return Evidence(wiring, parameters.copy(), data.sample(SAMPLE_ROWS), copy(history), trained_layer)
+    network = task.network
+    loss = find_loss(rule.loss) if isinstance(rule, GradientRule) else squared
+    sample = task.data.sample(SAMPLE_ROWS)
+    # The causes are looked for in double precision, whatever the network's type is.
+    sample = replace(sample, x=np.asarray(sample.x, float), d=np.asarray(sample.d, float))
+    return Evidence(network.wiring, network.parameters.astype(float), sample, copy(history), task.layer, loss)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neurolab_ro.core.advice.evidence import TRIAL_NET_INPUTS, Evidence, LayerOfNeurons
+from neurolab_ro.core.losses import binary_cross_entropy
 from neurolab_ro.utils.types import Array
 
 POOR_FIT = 0.1
@@ -134,6 +135,8 @@ def _is_saturated(evidence: Evidence, layer: LayerOfNeurons) -> bool:
     """Tell whether the layer has smooth S-shaped neurons, and most of their responses are on a flat end."""
     if layer.neuron.active is None or not layer.neuron.has_derivative:
         return False
+    if evidence.loss == binary_cross_entropy and layer.position == evidence.output_layer:
+        return False  # This loss cancels a sigmoid output's slope, so that learns even where it is flat.
     steepest_slope = np.abs(layer.neuron.derivative(TRIAL_NET_INPUTS)).max()
     slopes = np.abs(layer.neuron.derivative(evidence.signal(layer.position, "v")))
     is_flat = slopes < FLAT_SLOPE * steepest_slope

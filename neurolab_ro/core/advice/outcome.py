@@ -86,9 +86,10 @@ def findings_from_losses(task: Task, rule: Rule, history: History, is_unchanged:
     # Weights may also come full circle in each epoch, as a perceptron's do on XOR. The losses then differ.
     if is_unchanged and math.isclose(running_loss, final_loss):
         return [NO_WEIGHT_CHANGED, _why_nothing_changed(task, rule)]
-    if final_loss < MISLEADING_RATIO * running_loss:
+    gap = final_loss - running_loss
+    if gap < (MISLEADING_RATIO - 1) * abs(running_loss):  # A user's loss may be negative.
         return []
-    if final_loss - running_loss < NOTICEABLE_GAP * history.initial_loss:
+    if gap < NOTICEABLE_GAP * abs(history.initial_loss):
         return []
     return _explain_running_loss(task, running_loss)
 

@@ -9,12 +9,18 @@ from neurolab_ro.core.history import StopReason
 from neurolab_ro.core.least_squares import Damping, Solver
 from neurolab_ro.core.loops.runner import StepwiseRunner, make_runner
 from neurolab_ro.core.losses import squared
+from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Epochs, Report, Task
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 
 MAX_WEIGHTS = 4000
 """Memory grows with the square of the number of weights, and the time of a step with its cube."""
+
+
+def suits_levenberg_marquardt(network: Network) -> bool:
+    """Tell whether a network is small enough for this method, and has no layer that is random in training."""
+    return np.count_nonzero(network.wiring.free()) <= MAX_WEIGHTS and not network.wiring.noisy_layers
 
 
 def levenberg_marquardt_epochs(
