@@ -19,6 +19,7 @@ from neurolab_ro.core.network import Network
 from neurolab_ro.forecast.features import Features
 from neurolab_ro.forecast.member import DELAY_LAYERS
 from neurolab_ro.layers import DelayLine, Dense, Feedback, simplify
+from neurolab_ro.layers.hidden import HiddenLayer
 from neurolab_ro.utils.types import Array, Flags
 
 
@@ -71,7 +72,7 @@ def hidden_layers_of(learner: Network) -> list[Layer]:
     return [layer.description for layer in learner.layers[:-1]]
 
 
-def can_fold(hidden: Sequence[Layer]) -> bool:
+def can_fold(hidden: Sequence[HiddenLayer]) -> bool:
     """Return whether these hidden layers are just one ordinary dense layer.
 
     Folding would lose a mask, and would let a frozen layer learn. A subclass of Dense may compute anything.

@@ -120,7 +120,7 @@ def _describe_member(member: Member) -> dict[str, Any]:
 def _member_arrays(member: Member) -> dict[str, Array]:
     """Return the arrays of z = A·r + C·f(W·r + b) + c. In a linear member, W, b and C are empty."""
     if member.is_composed:
-        layers = ", ".join(repr(layer) for layer in member.hidden_layers)
+        layers = ", ".join(member.describe_hidden_layers())
         raise PartError(
             "The equations can be written out only for one hidden layer that is a plain Dense, with no mask "
             f"and not frozen, but this model has {layers}. Use save."

@@ -112,6 +112,11 @@ class Member:
         # In a saved file, a plain network may compute its features in a frozen layer.
         return tuple(layer for layer in self.network.layers[DELAY_LAYERS:-1] if not layer.frozen)
 
+    def describe_hidden_layers(self) -> list[str]:
+        """Return each hidden layer of a composed member as text. A `Residual` counts as one layer."""
+        entries = self.network.parts[0].wiring.description.entries
+        return [repr(entry) for entry in entries[:-1]]
+
     @property
     def has_memory(self) -> bool:
         """Return whether any layer besides the two delay layers remembers earlier rows."""

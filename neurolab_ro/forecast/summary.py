@@ -205,7 +205,7 @@ def _describe_hidden_layers(model: LearnedState) -> list[str]:
     leader = model.leader_
     sentences = []
     if leader.is_composed:
-        layers = ", then ".join(repr(layer) for layer in leader.hidden_layers)
+        layers = ", then ".join(leader.describe_hidden_layers())
         sentences.append(f"The features of the lags pass through {layers}.")
     if leader.has_memory:
         sentences.append("The hidden part has a memory, so f also depends on rows before those lags.")

@@ -6,15 +6,17 @@ errors from the features. Last, the two are joined into one closed loop.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.history import History
-from neurolab_ro.core.layer import Layer
+from neurolab_ro.core.loops.levenberg_marquardt import suits_levenberg_marquardt
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
+from neurolab_ro.core.losses import find_loss, quantile
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.rule import Rule, Task
+from neurolab_ro.core.rule import Rule, Task, check_supervised_rule, check_takes_noise
 from neurolab_ro.core.training import train_task
 from neurolab_ro.forecast.composition import can_fold, hidden_layers_of, linear_network, member_network
 from neurolab_ro.forecast.examples import independent_examples, sequence_examples
@@ -23,16 +25,23 @@ from neurolab_ro.forecast.member import Design, Member
 from neurolab_ro.forecast.stability import accept_refit, has_stable_linear_part
 from neurolab_ro.forecast.time_split import TRAINING, VALIDATION, TimeSplit
 from neurolab_ro.layers import Dense
-from neurolab_ro.rules import BayesianRegularisation
+from neurolab_ro.layers.hidden import HiddenLayer
+from neurolab_ro.rules import Adam, BayesianRegularisation
 from neurolab_ro.utils.data import Data
+from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 
 DEFAULT_RULE_EPOCHS = 40
 """The default rule runs for at most this many epochs. It stops sooner if its loss has settled."""
+FIRST_ORDER_RULE = Adam(rate=0.01, weight_decay=1e-4)
+"""This stands in for the default rule where that cannot run, as with dropout. It stops on validation."""
+FIRST_ORDER_PATIENCE = 50
+"""Its steps are short and noisy, so it waits this many epochs for a new best validation loss."""
 DEFAULT_MIN_GRAD = 1e-7
 """Training stops when the gradient is shorter than this, as it does in `nl.train`."""
 MIN_TARGET_SCALE = 1e-12
 """The targets are never divided by less than this, since the linear part may leave no error at all."""
+MEDIAN = 0.5
 SETTLING_EPOCHS = 3
 SETTLED_CHANGE = 1e-3
 """A loss has settled when it has changed by less than this share over the last `SETTLING_EPOCHS` epochs."""
@@ -83,12 +92,12 @@ class OpenLoopTrainer:
     learners: dict[Network, _TrainedLearner] = field(default_factory=dict)
     """This maps each member's network to its learner, from which a refit continues."""
 
-    def train(self, split: TimeSplit, design: Design, hidden: Sequence[Layer]) -> Member:
+    def train(self, split: TimeSplit, design: Design, hidden: Sequence[HiddenLayer]) -> Member:
         """Return a new member with these hidden layers, or a linear one if there are none, and its error."""
         if hidden:
             features = Features(split, design, fit_linear_part=self.bypass)
             learner = self._new_learner(features, hidden, direct=self._has_direct_connections(hidden))
-            member = self._train_stable_member(features, learner, self._first_epochs())
+            member = self._train_stable_member(features, learner, self._first_epochs(learner))
         else:
             member = Member(linear_network(Features(split, design)), design, hidden=0)
         member.error = split.score(member.network)
@@ -105,29 +114,35 @@ class OpenLoopTrainer:
             network = linear_network(Features(split, member.design))
         return accept_refit(split, member, replace(member, network=network))
 
-    def _has_direct_connections(self, hidden: Sequence[Layer]) -> bool:
+    def _has_direct_connections(self, hidden: Sequence[HiddenLayer]) -> bool:
         """Return whether a learner with these hidden layers gets a bypass of its own.
 
         Such a bypass must be folded into the linear part, or that part's stability check would miss it.
         """
         return self.policy.corrects_linear_part and self.bypass and self.rule is None and can_fold(hidden)
 
-    def _new_learner(self, features: Features, hidden: Sequence[Layer], direct: bool) -> Network:
+    def _new_learner(self, features: Features, hidden: Sequence[HiddenLayer], direct: bool) -> Network:
         inputs = features.design.count_features(features.outputs)
         return Network(inputs, [*hidden, Dense(features.outputs)], bypass=direct, random_state=self.rng)
 
-    def _first_epochs(self) -> int:
+    def _first_epochs(self, learner: Network) -> int:
         """Return the number of epochs for a learner that starts from random weights."""
         if self.epochs is not None:
             return self.epochs
-        return DEFAULT_RULE_EPOCHS if self.rule is None else self.policy.user_rule_epochs
+        return DEFAULT_RULE_EPOCHS if self._validated_rule(learner) is None else self.policy.user_rule_epochs
+
+    def _validated_rule(self, learner: Network) -> Rule | None:
+        """Return the rule that is stopped on validation, or None if the policy's default rule is to run."""
+        if self.rule is None and not suits_levenberg_marquardt(learner):
+            return FIRST_ORDER_RULE
+        return self.rule
 
     def _train_stable_member(self, features: Features, learner: Network, epochs: int) -> Member:
         """Train a member. If direct connections make its linear part unstable, start again without them."""
         member = self._train_member(features, learner, epochs)
         if learner.wiring.bypass and not has_stable_linear_part(member):
             learner = self._new_learner(features, hidden_layers_of(learner), direct=False)
-            member = self._train_member(features, learner, self._first_epochs())
+            member = self._train_member(features, learner, self._first_epochs(learner))
         return member
 
     def _train_member(self, features: Features, learner: Network, epochs: int) -> Member:
@@ -158,7 +173,8 @@ class OpenLoopTrainer:
         rule_state = learner.learning.get("state", {})
         task = Task(learner, training_data, layer, policy.shuffle, self.rng, rule_state)
 
-        if self.rule is None:
+        rule = self._validated_rule(learner)
+        if rule is None:
             return train_task(
                 task,
                 policy.default_rule,
@@ -167,16 +183,17 @@ class OpenLoopTrainer:
                 callbacks=[has_settled],
                 progress=False,
             )
+        check_takes_noise(rule, learner)
         validation = None
-        if policy.stops_bayesian_rule_early or not isinstance(self.rule, BayesianRegularisation):
+        if policy.stops_bayesian_rule_early or not isinstance(rule, BayesianRegularisation):
             validation = self._examples(features, learner, target_scale, VALIDATION)
         return train_task(
             task,
-            self.rule,
+            rule,
             epochs=epochs,
             min_grad=self.min_grad,
             validation=validation,
-            patience=policy.patience,
+            patience=FIRST_ORDER_PATIENCE if self.rule is None else policy.patience,
         )
 
     def _examples(self, features: Features, learner: Network, target_scale: Array, part: int) -> Data | None:
@@ -195,6 +212,25 @@ class OpenLoopTrainer:
         # A sample rule learns at every row that it sees, so it cannot be shown a row without a target.
         only_target_rows = isinstance(self.rule, SampleRule) or learner.state_size == 0
         return sequence_examples(features, rows, target_scale, learner.state_size, max_rows, only_target_rows)
+
+
+def check_forecasting_rule(rule: Any) -> None:
+    """Check a forecaster's setting `rule`. Its loss must aim at the centre of the next value.
+
+    Each prediction is fed back as the next input, and the mean of the errors is then corrected. A network
+    that was trained for some quantile would therefore not forecast that quantile.
+    """
+    check_supervised_rule(rule)
+    if not isinstance(rule, GradientRule):
+        return
+    loss = find_loss(rule.loss)
+    if loss.right_answers is not None:
+        raise InputError(f"{loss} is a loss for classes. Use another, or forecast.ClassForecaster.")
+    if loss.function is quantile.function and np.any(np.ravel(loss.settings["level"]) != MEDIAN):
+        raise InputError(
+            f"A forecaster feeds its outputs back, so {loss} would not give that quantile. Leave the loss "
+            "out, and ask the forecast for it, as in model.forecast(12).quantile(0.9)."
+        )
 
 
 def _first_hidden_size(learner: Network) -> int:

@@ -198,9 +198,9 @@ REGISTRY = {
     "forecast.Verdict": "forecast:Verdict",
     "forecast.WindowForecaster": "forecast:WindowForecaster",
     # The model of the command `classify`
-    "classify.CategoryEncoding": "cli.classification.encoding:CategoryEncoding",
-    "classify.NumberEncoding": "cli.classification.encoding:NumberEncoding",
-    "classify.TableClassifier": "cli.classification.classifier:TableClassifier",
+    "classify.CategoryEncoding": "models.column_encodings:CategoryEncoding",
+    "classify.NumberEncoding": "models.column_encodings:NumberEncoding",
+    "classify.TableClassifier": "models.table_classifier:TableClassifier",
     # Control
     "control.AdaptiveInverse": "control:AdaptiveInverse",
     "control.Approximator": "control:Approximator",

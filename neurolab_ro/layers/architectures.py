@@ -15,14 +15,14 @@ from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.layers.delays import DelayLine
 from neurolab_ro.layers.dense import Dense
-from neurolab_ro.layers.hidden import Hidden, hidden_layers
+from neurolab_ro.layers.hidden import Hidden, HiddenLayer, hidden_layers
 from neurolab_ro.layers.pipelined import Pipelined
 from neurolab_ro.layers.recurrent import FIR, Context, Recurrent
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.validation import check_integer
 
 
-def time_delay(hidden: Hidden, neuron: Neuron, taps: int | None) -> list[Layer]:
+def time_delay(hidden: Hidden, neuron: Neuron, taps: int | None) -> list[HiddenLayer]:
     """Return the layers of a time-delay network, which is a perceptron that sees its last `taps` inputs.
 
     If `taps` is None, the inputs are already lagged values, and nothing delays them again.
@@ -37,7 +37,7 @@ def time_delay(hidden: Hidden, neuron: Neuron, taps: int | None) -> list[Layer]:
     return [tapped_delay_line(taps), *layers]
 
 
-def fir(hidden: Hidden, neuron: Neuron, taps: int, inputs_are_lags: bool = False) -> list[Layer]:
+def fir(hidden: Hidden, neuron: Neuron, taps: int, inputs_are_lags: bool = False) -> list[HiddenLayer]:
     """Return the layers of a network whose every synapse is a filter of `taps` weights (Wan, 1990).
 
     With `inputs_are_lags`, the first layer's plain weights on those lags are already its filters.
@@ -54,7 +54,7 @@ def jordan(
     context_units: int | None = None,
     decay: float = 0.5,
     start: str | None = None,
-) -> list[Layer]:
+) -> list[HiddenLayer]:
     """Return the layers of Jordan's (1986) network, which sees a fading trace of its own outputs.
 
     The caller feeds those outputs back, as the last `context_units` inputs. Their trace fades by `decay` at
@@ -64,12 +64,12 @@ def jordan(
     return [Context(decay, context_units), *layers]
 
 
-def elman(hidden: Hidden, neuron: Neuron) -> list[Layer]:
+def elman(hidden: Hidden, neuron: Neuron) -> list[HiddenLayer]:
     """Return the layers of Elman's (1990) network, in which each hidden layer sees its own last outputs."""
     return _layers(hidden, lambda size: Recurrent(size, neuron))
 
 
-def pipelined(hidden: Hidden, neuron: Neuron, modules: int) -> list[Layer]:
+def pipelined(hidden: Hidden, neuron: Neuron, modules: int) -> list[HiddenLayer]:
     """Return the layers of Haykin and Li's (1995) network, which is one chain of `modules` equal modules."""
     layers = _layers(hidden, lambda size: Pipelined(modules, size, forgetting=1.0, neuron=neuron))
     chains = [layer for layer in layers if isinstance(layer, Pipelined)]
@@ -83,7 +83,7 @@ def tapped_delay_line(taps: int) -> DelayLine:
     return DelayLine(range(check_integer("taps", taps)))
 
 
-def _layers(hidden: Hidden, make_layer: Callable[[int], Layer]) -> list[Layer]:
+def _layers(hidden: Hidden, make_layer: Callable[[int], Layer]) -> list[HiddenLayer]:
     """Return the layers that `hidden` describes, of which there must be at least one."""
     layers = hidden_layers(hidden, make_layer)
     if not layers:

@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from neurolab_ro.core.layer import Layer
+from neurolab_ro.core.network import Parallel
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.validation import check_integer
 
-Hidden: TypeAlias = int | Layer | Iterable[int | Layer]
+HiddenLayer: TypeAlias = Layer | Parallel
+"""A `Residual` or a `Parallel` may stand wherever a hidden layer does."""
+Hidden: TypeAlias = int | HiddenLayer | Iterable[int | HiddenLayer]
 """What `hidden` may be: a number of neurons, a layer, or a list that mixes the two."""
 
 
-def hidden_layers(hidden: Hidden, make_layer: Callable[[int], Layer]) -> list[Layer]:
+def hidden_layers(hidden: Hidden, make_layer: Callable[[int], Layer]) -> list[HiddenLayer]:
     """Return the layers that `hidden` describes, in order from the inputs to the outputs.
 
     A layer is used as it is. A number stands for the model's usual layer of that many neurons, which
@@ -22,9 +25,9 @@ def hidden_layers(hidden: Hidden, make_layer: Callable[[int], Layer]) -> list[La
     [Dense(4, relu), Dense(8, tanh)]
     """
     entries = hidden if isinstance(hidden, Iterable) and not isinstance(hidden, str) else [hidden]
-    layers = []
+    layers: list[HiddenLayer] = []
     for entry in entries:
-        if isinstance(entry, Layer):
+        if isinstance(entry, HiddenLayer):
             layers.append(entry)
         elif isinstance(entry, type) and issubclass(entry, Layer):
             name = entry.__name__

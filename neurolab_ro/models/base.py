@@ -15,6 +15,8 @@ checked inputs and d the network's targets, both with one sample a row. Without 
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -23,7 +25,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
 from neurolab_ro.core.network import Network
-from neurolab_ro.core.rule import Rule
+from neurolab_ro.core.rule import Rule, Task
 from neurolab_ro.core.training import prepare_task, train_task
 from neurolab_ro.models.checks import check_flag, check_weights, is_clean_table
 from neurolab_ro.models.rescaling import ColumnStatistics, Rescaling, rescale_inputs
@@ -69,10 +71,7 @@ class Estimator(Model, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Forget any earlier training, learn from the rows of X, and return the model."""
-        # If this fit fails halfway, the old network must not be left beside a new scaling.
-        for name in list(vars(self)):
-            if name.endswith("_"):
-                delattr(self, name)
+        self._forget()
         x, d = self._prepare_first_examples(X, y)
         self._fit(x, d)
         return self
@@ -91,23 +90,39 @@ class Estimator(Model, BaseEstimator):
         self._partial_fit(x, d)
         return self
 
+    def _forget(self) -> None:
+        """Drop all that was learned, so that a fit which fails leaves no old network beside a new scaling."""
+        for name in list(vars(self)):
+            if name.endswith("_"):
+                delattr(self, name)
+
     def _prepare_first_examples(self, X: Any, y: Any, classes: Any = None) -> tuple[Array, Any]:
         """Check the first examples and find their scaling. Return the scaled inputs and their targets."""
         x, d = self._check_examples(X, y, is_first=True, classes=classes)
+        self._fit_target_scaling(d)
         self._fit_scaling(x)
-        return self._scale_inputs(x), d
+        return self._scale_inputs(x), self._scale_targets(d)
 
     def _prepare_later_piece(self, X: Any, y: Any, classes: Any) -> tuple[Array, Any]:
         """Check further examples and update the scaling. Return the scaled inputs and their targets."""
-        # Training resumes its momentum and schedules only if it finds the weights as it left them. Rescaled
-        # weights stand for the same network, so the record of the last run is rescaled with them.
+        x, d = self._check_examples(X, y, is_first=False, classes=classes)
+        with self._resuming():
+            self._update_target_scaling(d)
+            self._update_scaling(x)
+        return self._scale_inputs(x), self._scale_targets(d)
+
+    @contextmanager
+    def _resuming(self) -> Iterator[None]:
+        """Let the weights be rescaled, without losing the momentum and the schedules of the last run.
+
+        Training resumes those only if it finds the weights as it left them. Rescaled weights stand for the
+        same network, so the record of the last run is rescaled with them.
+        """
         last_run = self._fitted_network().learning
         can_resume = np.array_equal(last_run.get("weights", ()), self.network_.parameters)
-        x, d = self._check_examples(X, y, is_first=False, classes=classes)
-        self._update_scaling(x)
+        yield
         if can_resume:
             last_run["weights"] = self.network_.parameters.copy()
-        return self._scale_inputs(x), d
 
     # Building and training the network. Here x and d are already scaled.
 
@@ -151,14 +166,18 @@ class Estimator(Model, BaseEstimator):
     ) -> None:
         """Train any network by `rule_`, and keep the run's `history_`. The options are as in `nl.train`."""
         shuffle = options.pop("shuffle", getattr(self, "shuffle", False))
+        task = self._prepare_task(network, x, d, layer, shuffle)
+        self.history_ = train_task(task, self.rule_, epochs=epochs, **options)
+
+    def _prepare_task(self, network: Network, x: Array, d: Any, layer: int | None, shuffle: bool) -> Task:
         task = prepare_task(network, self.rule_, x, d, layer=layer, shuffle=shuffle, random_state=self.rng_)
         task.initial_loss_rows = INITIAL_LOSS_ROWS
-        self.history_ = train_task(task, self.rule_, epochs=epochs, **options)
+        return task
 
     # Checking the data.
 
     def _check_examples(self, X: Any, y: Any, is_first: bool, classes: Any = None) -> tuple[Array, Any]:
-        """Return the checked inputs, which are not yet scaled, and their targets."""
+        """Return the checked inputs, and their targets, neither of which is scaled yet."""
         return self._check_inputs(X, is_first), None
 
     def _check_inputs(self, X: Any, is_first: bool) -> Array:
@@ -187,19 +206,22 @@ class Estimator(Model, BaseEstimator):
 
     def _fit_scaling(self, x: Array) -> None:
         """Find the scaling from the first inputs."""
-        if self._uses_scaling():
-            self.statistics_ = ColumnStatistics.of(x)
-            self.scaling_ = self._scaling_from(self.statistics_)
-        else:
-            self.statistics_ = None
-            self.scaling_ = None
+        self._start_scaling(ColumnStatistics.of(x) if self._uses_scaling() else None)
+
+    def _start_scaling(self, statistics: ColumnStatistics | None) -> None:
+        self.statistics_ = statistics
+        self.scaling_ = None if statistics is None else self._scaling_from(statistics)
 
     def _update_scaling(self, x: Array) -> None:
         """Bring the scaling up to date with further inputs, and keep what the network has learned."""
+        if self.statistics_ is not None:
+            self._move_scaling(ColumnStatistics.of(x))
+
+    def _move_scaling(self, new_statistics: ColumnStatistics) -> None:
         if self.statistics_ is None or self.scaling_ is None:
             return
         was_constant = self.statistics_.is_constant()
-        self.statistics_ = self.statistics_.including(x)
+        self.statistics_ = self.statistics_.joined(new_statistics)
         new_scaling = self._scaling_from(self.statistics_)
         if self._rewrites_weights():
             self._rescale_inputs(Rescaling.between(self.scaling_, new_scaling, was_constant))
@@ -221,6 +243,16 @@ class Estimator(Model, BaseEstimator):
     def _unscale_inputs(self, x: Array) -> Array:
         """Return points of the network's input space, such as prototypes, in the units of X."""
         return x if self.scaling_ is None else self.scaling_.undo(x)
+
+    def _fit_target_scaling(self, d: Any, sample_weight: Array | None = None) -> None:
+        """Find the scaling from the first targets. Only a regressor has one."""
+
+    def _update_target_scaling(self, d: Any, sample_weight: Array | None = None) -> None:
+        """Bring that scaling up to date with further targets, and keep what the network has learned."""
+
+    def _scale_targets(self, d: Any) -> Any:
+        """Return the targets as the network learns them."""
+        return d
 
     def _output_scaling(self) -> Scaling | None:
         """Return the scaling between y and the network's outputs. Only a regressor has one."""

@@ -9,26 +9,27 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurolab_ro.core.history import History
-from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.layers.committees import Mixture
 from neurolab_ro.layers.dense import Dense
+from neurolab_ro.layers.hidden import HiddenLayer
 from neurolab_ro.layers.softmax import Softmax
 from neurolab_ro.models.inspectable import Inspectable
 from neurolab_ro.models.mlp import MLPClassifier, MLPRegressor
-from neurolab_ro.models.multilayer import Multilayer
+from neurolab_ro.models.multilayer import Multilayer, Run
 from neurolab_ro.models.rescaling import ColumnStatistics, DenseWeights, Rescaling, rescale_outputs
+from neurolab_ro.models.weighting import Examples
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Array, Seed
-from neurolab_ro.utils.validation import check_integer, check_random_state
+from neurolab_ro.utils.validation import check_integer
 
 
-class _Run(NamedTuple):
+class _Start(NamedTuple):
     """The result of training from one random start."""
 
-    mean_squared_error: float
+    error: float
     network: Network
     history: History
 
@@ -37,6 +38,8 @@ class _Experts(Multilayer, Inspectable):
     """A gate and its experts, trained like a multilayer perceptron from several random starts."""
 
     early_stopping = False
+    loss = None
+    dtype = "float64"
 
     def __init__(
         self,
@@ -61,7 +64,10 @@ class _Experts(Multilayer, Inspectable):
         """Standardise the inputs as a multilayer perceptron does, and do not scale them to [−1, 1]."""
         return statistics.standard()
 
-    def _build_layers(self, rows: int, outputs: int) -> list[Layer]:
+    def _hidden_layers(self, rows: int = 0) -> list[HiddenLayer]:
+        return []
+
+    def _build_layers(self, rows: int, outputs: int) -> list[HiddenLayer]:
         experts = check_integer("experts", self.experts)
         return [Dense(experts + experts * outputs), Mixture(experts)]
 
@@ -72,31 +78,34 @@ class _Experts(Multilayer, Inspectable):
         experts. So the expert with the nearest c has the largest share, and s is the gate's sharpness.
         """
         network = super()._build_network(x, d, rng)
-        # np.resize repeats the rows if there are fewer of them than experts.
-        centres = x[np.resize(rng.permutation(len(x)), self.experts)]
-        total_variance = x.var(axis=0).sum()
+        # Equal rows would give equal gates. np.resize repeats the rows only if there are fewer than experts.
+        distinct_rows = np.unique(x, axis=0)
+        centres = distinct_rows[np.resize(rng.permutation(len(distinct_rows)), self.experts)]
+        total_variance = distinct_rows.var(axis=0).sum()
         sharpness = 2 / total_variance if total_variance > 0 else 2
         layer = network.layers[0]
         layer.weights[: self.experts] = 2 * sharpness * centres
         layer.bias[: self.experts] = -sharpness * np.vecdot(centres, centres)
         return network
 
-    def _fit(self, x: Array, d: Array) -> None:
-        """Train from `starts` random starts, and keep the run with the lowest squared error."""
-        self.rng_ = check_random_state(self.random_state)
-        runs = []
+    def _fit_examples(self, examples: Examples) -> None:
+        """Train from `starts` random starts, and keep the one with the lowest error."""
+        results = []
         for _ in range(check_integer("starts", self.starts)):
-            self.network_ = self._build_network(x, d, self.rng_)
-            self._ignore_constant_inputs()
-            self.rule_ = self._default_rule(len(x)) if self.rule is None else self._choose_rule(x)
-            self._train(x, d, self._choose_epochs(self.rule_, len(x)))
-            errors = self.network_(x) - d
-            runs.append(_Run(np.mean(errors**2), self.network_, self.history_))
-        best_run = min(runs, key=lambda run: run.mean_squared_error)
-        self.network_ = best_run.network
-        self.history_ = best_run.history
+            super()._fit_examples(examples)
+            results.append(_Start(self._error_on(examples), self.network_, self.history_))
+        best = min(results, key=lambda result: result.error)
+        self.network_ = best.network
+        self.history_ = best.history
 
-    def _train_output_layer(self, x: Array, d: Array, epochs: int, **options: Any) -> None:
+    def _error_on(self, examples: Examples) -> float:
+        """Return the mean squared error, or else the loss that the rule was given."""
+        if self._loss() != self._default_loss:
+            return float(self.history_.final_loss or 0)
+        squared_errors = np.mean((self.network_(examples.x) - examples.d) ** 2, axis=1)
+        return float(np.average(squared_errors, weights=examples.sample_weight))
+
+    def _train_output_layer(self, run: Run) -> None:
         raise PartError(
             f"{type(self.rule_).__name__} is a local rule, and needs targets for the layer that it trains. "
             "Neither the gate nor a single expert has any. Use a gradient rule, such as rules.Adam()."
@@ -149,5 +158,8 @@ class ExpertsClassifier(_Experts, MLPClassifier):
     The settings are those of `ExpertsRegressor`, with the defaults of `MLPClassifier`.
     """
 
-    def _build_layers(self, rows: int, outputs: int) -> list[Layer]:
+    def _has_one_output(self) -> bool:
+        return False
+
+    def _build_layers(self, rows: int, outputs: int) -> list[HiddenLayer]:
         return [*super()._build_layers(rows, outputs), Softmax()]

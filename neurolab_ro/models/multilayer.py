@@ -1,49 +1,50 @@
 """What the multilayer perceptrons share: their layers, their default rule and their early stopping."""
 
 import math
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import DTypeLike
 from sklearn.utils.metaestimators import available_if
 
-from neurolab_ro.core.gradient_rule import GradientRule
-from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.loops.local_rules import LocalRule
+from neurolab_ro.core.loss import Loss
+from neurolab_ro.core.losses import squared
 from neurolab_ro.core.network import LayerView, Network
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Rule, check_supervised_rule
+from neurolab_ro.core.training import Callback, train_task
 from neurolab_ro.layers.dense import Dense
-from neurolab_ro.layers.hidden import Hidden, hidden_layers
-from neurolab_ro.models.base import MAX_EPOCHS, Estimator, default_epochs
+from neurolab_ro.layers.hidden import Hidden, HiddenLayer, hidden_layers
+from neurolab_ro.models import default_rules
 from neurolab_ro.models.rescaling import DenseWeights, Rescaling
+from neurolab_ro.models.shaped_samples import network_input_shape
+from neurolab_ro.models.weighted_estimator import WeightedEstimator
+from neurolab_ro.models.weighting import Examples
 from neurolab_ro.neurons import tanh
 from neurolab_ro.rules.adaptive import Adam
-from neurolab_ro.rules.levenberg_marquardt import LevenbergMarquardt
-from neurolab_ro.rules.schedules import Linear
-from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError, PartError
 from neurolab_ro.utils.types import Array, Flags, Seed
-from neurolab_ro.utils.validation import check_integer, check_number
+from neurolab_ro.utils.validation import check_integer, check_number, check_random_state
 
 ROWS_PER_NEURON = 30
 """The default hidden layer has a neuron for every so many rows, since more data supports more weights."""
 MAX_DEFAULT_NEURONS = 64
 """The default hidden layer grows no larger than this, which bounds the time that an epoch takes per row."""
-FIRST_RATE = 0.02
-"""The default Adam starts a fit at this rate. A high rate makes quick progress, but leaves noisy weights."""
-LAST_RATE = 0.001
-"""The default Adam ends a fit at this rate, so that the weights settle."""
-STREAM_RATE = 0.01
-"""A stream has no known end to slow down for, so its default Adam keeps this rate."""
-TOTAL_WEIGHT_DECAY = 0.3
-"""The default weight decay is this over the number of rows. It is a fixed prior, which more rows outweigh."""
-LEVENBERG_MARQUARDT_EPOCHS = 100
-"""Levenberg–Marquardt gets fewer epochs by default than other rules, since each does more and costs more."""
 YOUNG_STREAM_ROWS = 1000
 """For so many rows, a stream's weights are mostly their random start, which suits any standardised data."""
 
 
-class Multilayer(Estimator):
+class Run(NamedTuple):
+    """What one run of training is to learn from, and for how long."""
+
+    examples: Examples
+    epochs: int
+    validation: Examples | None = None
+    is_stream: bool = False
+
+
+class Multilayer(WeightedEstimator):
     """Hidden layers and then a linear layer, trained by any supervised rule.
 
     `MLPClassifier` explains the settings.
@@ -51,6 +52,7 @@ class Multilayer(Estimator):
 
     _min_default_neurons = 10
     _default_neuron = tanh
+    _default_loss = squared
     is_young_: bool
     """This is true while a model that began with `partial_fit` has seen fewer than `YOUNG_STREAM_ROWS`."""
 
@@ -60,23 +62,27 @@ class Multilayer(Estimator):
         *,
         neuron: Neuron | None = None,
         rule: Rule | None = None,
+        loss: str | Loss | None = None,
         epochs: int | None = None,
         early_stopping: bool = False,
         validation_fraction: float = 0.15,
         patience: int = 20,
         scale: bool = True,
         shuffle: bool = True,
+        dtype: DTypeLike = "float64",
         random_state: Seed = 0,
     ) -> None:
         self.hidden = hidden
         self.neuron = neuron
         self.rule = rule
+        self.loss = loss
         self.epochs = epochs
         self.early_stopping = early_stopping
         self.validation_fraction = validation_fraction
         self.patience = patience
         self.scale = scale
         self.shuffle = shuffle
+        self.dtype = dtype
         self.random_state = random_state
 
     def set_params(self, **changes: Any) -> Self:
@@ -88,23 +94,27 @@ class Multilayer(Estimator):
 
     # The network.
 
-    def _build_layers(self, rows: int, outputs: int) -> list[Layer]:
-        """Return the hidden layers and the linear output layer."""
+    def _hidden_layers(self, rows: int = 0) -> list[HiddenLayer]:
         hidden = self.hidden
         if hidden is None:
             size = max(rows // ROWS_PER_NEURON, self._min_default_neurons)
             hidden = min(size, MAX_DEFAULT_NEURONS)
         neuron = self._default_neuron if self.neuron is None else self.neuron
-        layers = hidden_layers(hidden, lambda size: Dense(size, neuron))
-        return [*layers, Dense(outputs)]
+        return hidden_layers(hidden, lambda size: Dense(size, neuron))
+
+    def _build_layers(self, rows: int, outputs: int) -> list[HiddenLayer]:
+        """Return the hidden layers and the linear output layer."""
+        return [*self._hidden_layers(rows), Dense(outputs)]
 
     def _build_network(self, x: Array, d: Array, rng: np.random.Generator) -> Network:
         rows, outputs = d.shape
-        network = Network(x.shape[1], self._build_layers(rows, outputs), random_state=rng)
-        for layer in network.layers:
-            if layer.layout(layer.inputs).memory is not None:
+        layers = self._build_layers(rows, outputs)
+        shape = network_input_shape(self.sample_shape_, layers)
+        network = Network(shape, layers, dtype=self.dtype, random_state=rng)
+        for place in network.wiring.places:
+            if place.layout.memory is not None:
                 raise PartError(
-                    f"{type(layer.description).__name__} has memory, but {type(self).__name__} treats its "
+                    f"{type(place.layer).__name__} has memory, but {type(self).__name__} treats its "
                     "rows as unrelated samples. For data in time order, use models.SequenceClassifier, "
                     "models.SequenceMapper or nl.NARX."
                 )
@@ -121,46 +131,62 @@ class Multilayer(Estimator):
 
     # The rule.
 
-    def _choose_rule(self, x: Array) -> Rule:
+    def _loss(self) -> Loss:
+        """Return the loss that a gradient rule minimises in this model."""
         check_supervised_rule(self.rule)
-        rule = Adam(STREAM_RATE) if self.rule is None else self.rule
-        return self._with_loss(rule)
+        return default_rules.chosen_loss(self.loss, self.rule, self._default_loss)
 
-    def _with_loss(self, rule: Rule) -> Rule:
-        """Return the rule, set to the loss that this model minimises."""
-        return rule
+    def _stream_rule(self) -> Rule:
+        """Return the rule for `partial_fit`. Unless one is given, it is Adam with a steady rate."""
+        rate = default_rules.STREAM_RATE * default_rules.rate_share(self.network_)
+        return default_rules.with_loss(Adam(rate) if self.rule is None else self.rule, self._loss())
 
-    def _default_rule(self, rows: int) -> Rule:
-        """Return the rule for `fit` when none is given. It is Adam, with a rate that falls over the run."""
+    def _table_rule(self, examples: Examples) -> Rule:
+        """Return the rule for `fit`."""
+        rule = self._default_rule(examples) if self.rule is None else self.rule
+        return default_rules.with_loss(rule, self._loss())
+
+    def _default_rule(self, examples: Examples) -> Rule:
+        rows = len(examples.x)
         epochs = self._choose_epochs(Adam(), rows)
-        rate = Linear(FIRST_RATE, LAST_RATE, samples=rows * max(epochs, 1))
-        return self._with_loss(Adam(rate, weight_decay=TOTAL_WEIGHT_DECAY / rows))
+        return default_rules.falling_adam(self.network_, rows, epochs, examples.repeats)
 
     def _choose_epochs(self, rule: Rule, rows: int) -> int:
         """Return the setting `epochs`, or else a default that suits the rule and the number of rows."""
         if self.epochs is not None:
             return check_integer("epochs", self.epochs, 0)
-        if _is_online_rule(rule):
-            return default_epochs(rows)
-        if isinstance(rule, LevenbergMarquardt):
-            return LEVENBERG_MARQUARDT_EPOCHS
-        return MAX_EPOCHS
+        return default_rules.epochs_for(rule, rows)
 
     # Training on a whole table.
 
-    def _fit(self, x: Array, d: Array) -> None:
-        self._initialise(x, d)
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Forget any earlier training, learn from the rows of X, and return the model.
+
+        A row whose `sample_weight` is 3 counts as three equal rows, in the loss and in the scaling.
+        """
+        self._forget()
+        self._loss()  # This checks the rule and the loss before any work is done.
+        examples = self._first_examples(X, y, sample_weight)
+        self.is_young_ = False
+        self.rng_ = check_random_state(self.random_state)
+        try:
+            self._fit_examples(examples)
+        except (InputError, PartError):
+            self._forget()  # A refused setting must not leave an untrained network that seems fitted.
+            raise
+        return self
+
+    def _fit_examples(self, examples: Examples) -> None:
+        """Build a network, and train it on the scaled examples."""
+        self.network_ = self._build_network(examples.x, examples.d, self.rng_)
         self._ignore_constant_inputs()
-        options: dict[str, Any] = {}
+        validation = None
         if self.early_stopping:
-            is_validation = self._choose_validation_rows(d)
-            options["validation"] = Data.plain(x[is_validation], d[is_validation])
-            options["patience"] = self.patience
-            x = x[~is_validation]
-            d = d[~is_validation]
-        if self.rule is None:
-            self.rule_ = self._default_rule(len(x))
-        self._train(x, d, self._choose_epochs(self.rule_, len(x)), **options)
+            is_validation = self._choose_validation_rows(examples.d)
+            validation = examples.select(is_validation)
+            examples = examples.select(~is_validation)
+        self.rule_ = self._table_rule(examples)
+        self._learn(Run(examples, self._choose_epochs(self.rule_, len(examples.x)), validation))
 
     def _choose_validation_rows(self, d: Array) -> Flags:
         """Flag random rows for validation, spread evenly over the classes or the range of the targets."""
@@ -179,46 +205,62 @@ class Multilayer(Estimator):
         is_validation[sorted_rows[middles]] = True
         return is_validation
 
-    def _train(self, x: Array, d: Array, epochs: int, **options: Any) -> None:
+    def _learn(self, run: Run) -> None:
+        """Train `network_` by `rule_`."""
         if isinstance(self.rule_, LocalRule):
-            self._train_output_layer(x, d, epochs, **options)
+            self._train_output_layer(run)
         else:
-            super()._train(x, d, epochs, **options)
+            self._complete(run, self.network_)
 
-    def _train_output_layer(self, x: Array, d: Array, epochs: int, **options: Any) -> None:
+    def _train_output_layer(self, run: Run) -> None:
         """Train by a local rule. Only the output layer has targets, so the hidden layers stay random."""
-        self._train_network(self.network_, x, d, epochs, layer=-1, **options)
+        self._complete(run, self.network_, layer=-1)
+
+    def _complete(self, run: Run, network: Network, layer: int | None = None) -> None:
+        """Train any network by `rule_`, and keep the run's `history_`."""
+        rule = self.rule_
+        task = self._prepare_task(network, run.examples.x, run.examples.d, layer, self.shuffle)
+        task.data = run.examples.weigh(task.data, rule, run.is_stream)
+        options: dict[str, Any] = {"epochs": run.epochs, "callbacks": self._callbacks(run)}
+        if run.validation is not None:
+            data = rule.data(network, run.validation.x, run.validation.d)
+            options["validation"] = run.validation.weigh(data, rule)
+            options["patience"] = self.patience
+        self.history_ = train_task(task, rule, **options)
+
+    def _callbacks(self, run: Run) -> list[Callback]:
+        """Return the functions to call after each epoch."""
+        return []
 
     # Training on a stream.
 
     def _is_online(self) -> bool:
-        return self.rule is None or _is_online_rule(self.rule)
+        return self.rule is None or default_rules.is_online_rule(self.rule)
 
     @available_if(lambda self: self._is_online())
-    def partial_fit(self, X: Any, y: Any = None, classes: Any = None) -> Self:
+    def partial_fit(self, X: Any, y: Any = None, classes: Any = None, sample_weight: Any = None) -> Self:
         """Continue training with one pass over these rows, and return the model.
 
-        In its first call, a classifier must be given all its `classes`, unless y holds them all.
+        In its first call, a classifier must be given all its `classes`, unless y holds them all. Each row's
+        gradient is multiplied by its `sample_weight`.
         """
         if self.__sklearn_is_fitted__():
             # The setting `rule` may have changed, or `fit` may have chosen a rule that needs all the rows.
-            keeps_default_rule = self.rule is None and _is_online_rule(self.rule_)
+            keeps_default_rule = self.rule is None and default_rules.is_online_rule(self.rule_)
             if not keeps_default_rule:
-                self.rule_ = self._choose_rule(X)
-        return super().partial_fit(X, y, classes)
-
-    def _fit_scaling(self, x: Array) -> None:
-        super()._fit_scaling(x)
-        self.is_young_ = False
-
-    def _initialise_stream(self, x: Array, d: Array) -> None:
-        super()._initialise_stream(x, d)
-        self.is_young_ = True
-
-    def _partial_fit(self, x: Array, d: Array) -> None:
-        super()._partial_fit(x, d)
+                self.rule_ = self._stream_rule()
+            examples = self._later_examples(X, y, sample_weight, classes)
+        else:
+            self._loss()
+            examples = self._first_examples(X, y, sample_weight, classes)
+            self.is_young_ = True
+            self.rng_ = check_random_state(self.random_state)
+            self.network_ = self._build_network(examples.x, examples.d, self.rng_)
+            self.rule_ = self._stream_rule()
+        self._learn(Run(examples, epochs=1, is_stream=True))
         if self.statistics_ is not None and self.statistics_.rows >= YOUNG_STREAM_ROWS:
             self.is_young_ = False
+        return self
 
     def _rewrites_weights(self) -> bool:
         return not self.is_young_
@@ -226,7 +268,8 @@ class Multilayer(Estimator):
     def _rescale_inputs(self, change: Rescaling) -> None:
         """Rewrite the first layer if it is dense and has biases. Any other has to adapt by learning."""
         first_layer = self.network_.layers[0]
-        if _is_dense(first_layer) and len(first_layer.bias) > 0:
+        sees_inputs_alone = self.network_.wiring.description.entries[0] is first_layer.description
+        if _is_dense(first_layer) and sees_inputs_alone and len(first_layer.bias) > 0:
             super()._rescale_inputs(change)
 
     # The weights in the user's units.
@@ -261,10 +304,3 @@ class Multilayer(Estimator):
 def _is_dense(layer: LayerView) -> bool:
     """Return whether the layer is known to compute f(W·x + b). A subclass of Dense may compute anything."""
     return type(layer.description) is Dense
-
-
-def _is_online_rule(rule: Rule) -> bool:
-    """Return whether a rule learns from a few rows at a time, and not from all of them at once."""
-    if isinstance(rule, GradientRule | LevenbergMarquardt):
-        return getattr(rule, "batch_size", None) is not None
-    return True

@@ -10,33 +10,67 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from neurolab_ro.series.scaling import Scaling
-from neurolab_ro.utils.types import Array, Flags
+from neurolab_ro.utils.types import Array, Flags, Indices
 
 LARGE_WEIGHT = 3.0
 """Between scaled signals, a weight of this size already drives a tanh neuron from one end to the other."""
 
 
 class ColumnStatistics(NamedTuple):
-    """The number of rows in a table, and the mean, standard deviation and range of each of its columns."""
+    """The number of rows in a table, and the mean, standard deviation and range of each of its columns.
 
-    rows: int
+    If the rows have weights, `rows` is the sum of those.
+    """
+
+    rows: float
     mean: Array
     deviation: Array
     low: Array
     high: Array
 
     @classmethod
-    def of(cls, x: Array) -> Self:
-        """Return the statistics of the table x."""
+    def of(cls, x: Array, sample_weight: Array | None = None) -> Self:
+        """Return the statistics of the table x, in which each row counts as often as its weight says."""
+        if sample_weight is not None:
+            counts = sample_weight > 0
+            return cls._of_weighted_rows(x[counts], sample_weight[counts])
         standard = Scaling.standard(x)
         statistics = cls(len(x), standard.centre, standard.spread, x.min(axis=0), x.max(axis=0))
         # A scaling never has a spread of zero, but the standard deviation of a constant column is zero.
         deviation = np.where(statistics.is_constant(), 0.0, standard.spread)
         return statistics._replace(deviation=deviation)
 
+    @classmethod
+    def _of_weighted_rows(cls, x: Array, sample_weight: Array) -> Self:
+        # The columns are first brought to [−1, 1], so that their squares neither overflow nor vanish.
+        to_unit_range = Scaling.min_max(x)
+        z = to_unit_range.apply(x)
+        mean = np.average(z, axis=0, weights=sample_weight)
+        variance = np.average((z - mean) ** 2, axis=0, weights=sample_weight)
+        deviation = to_unit_range.spread * np.sqrt(variance)
+        return cls(
+            float(sample_weight.sum()), to_unit_range.undo(mean), deviation, x.min(axis=0), x.max(axis=0)
+        )
+
+    def pooled(self, groups: Indices) -> "ColumnStatistics":
+        """Give each column the statistics of all the values in its group, such as a channel of an image."""
+        pooled = ColumnStatistics(self.rows, *np.empty((4, len(groups))))
+        for group in np.unique(groups):
+            columns = groups == group
+            means = ColumnStatistics.of(self.mean[columns, None])
+            within = np.hypot.reduce(self.deviation[columns]) / np.sqrt(np.count_nonzero(columns))
+            pooled.mean[columns] = means.mean
+            pooled.deviation[columns] = np.hypot(within, means.deviation)
+            pooled.low[columns] = self.low[columns].min()
+            pooled.high[columns] = self.high[columns].max()
+        return pooled
+
     def including(self, x: Array) -> "ColumnStatistics":
         """Return the statistics of the rows so far together with the rows of x."""
-        new = ColumnStatistics.of(x)
+        return self.joined(ColumnStatistics.of(x))
+
+    def joined(self, new: "ColumnStatistics") -> "ColumnStatistics":
+        """Return the statistics of the rows so far together with some new rows."""
         rows = self.rows + new.rows
         old_share = self.rows / rows
         new_share = new.rows / rows

@@ -1,30 +1,39 @@
 """Networks with memory for whole sequences. One gives each sequence a class, and one maps it to another."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.metrics import accuracy_score
 
-from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.history import History
-from neurolab_ro.core.layer import Layer
+from neurolab_ro.core.loops.levenberg_marquardt import suits_levenberg_marquardt
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
+from neurolab_ro.core.losses import cross_entropy
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.core.rule import Rule, Task, check_supervised_rule
+from neurolab_ro.core.rule import Rule, Task, check_supervised_rule, check_takes_noise
 from neurolab_ro.core.training import train_task
 from neurolab_ro.layers import FIR, Dense, Feedback, Softmax, architectures
-from neurolab_ro.layers.hidden import Hidden
+from neurolab_ro.layers.hidden import Hidden, HiddenLayer
 from neurolab_ro.models.checks import check_weights
+from neurolab_ro.models.default_rules import chosen_loss, with_loss
+from neurolab_ro.models.rescaling import ColumnStatistics
+from neurolab_ro.models.weighting import Examples, check_sample_weight
 from neurolab_ro.neurons import linear, tanh
-from neurolab_ro.rules import Adam, BayesianRegularisation, Linear
+from neurolab_ro.rules import Adam, BayesianRegularisation, Linear, Sequences
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.data import Data, is_several
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.model import Model, raise_not_fitted
 from neurolab_ro.utils.types import Array, Indices, Seed
-from neurolab_ro.utils.validation import check_choice, check_integer, check_random_state, check_table
+from neurolab_ro.utils.validation import (
+    check_array,
+    check_choice,
+    check_integer,
+    check_random_state,
+    check_table,
+)
 
 KINDS = ("tdnn", "fir", "jordan", "elman", "statespace")
 RECURRENT_KINDS = ("jordan", "elman", "statespace")
@@ -35,14 +44,14 @@ GOOD_ACCURACY = 0.98
 SEQUENCES_PER_BATCH = 12
 MIN_BATCH_ROWS = 100
 MAX_BATCH_ROWS = 1000
-"""By default, a classifier's batch has the rows of about so many sequences, within these two limits."""
+"""By default, a batch has about so many sequences, but its rows stay within these two limits."""
 UPDATES = 1500
 MIN_EPOCHS = 5
 MAX_EPOCHS = 300
-"""By default, a classifier trains for about so many batches, within these two limits on the epochs."""
+"""By default, Adam trains for about so many batches, within these two limits on the epochs."""
 FIRST_RATE = 0.01
 LAST_RATE = 0.001
-"""The classifier's default rate falls from the first to the last, so that the weights settle at the end."""
+"""Adam's default rate falls from the first to the last, so that the weights settle at the end."""
 
 MAPPER_RULE = BayesianRegularisation(mu=1.0, weight_decay=1e-4)
 """This is the mapper's default rule. Its large first μ makes the first steps short."""
@@ -63,7 +72,7 @@ class _SequenceModel(Model):
     random_state: Seed = 0
     neuron: Neuron | None = field(default=None, kw_only=True)
 
-    def _build_layers(self, outputs: int) -> list[Layer]:
+    def _build_layers(self, outputs: int) -> list[HiddenLayer]:
         """Return the layers of this kind of network, up to and including its linear output neurons."""
         check_choice("kind", self.kind, KINDS)
         neuron = self.neuron
@@ -79,7 +88,7 @@ class _SequenceModel(Model):
             return [Feedback(1, outputs), *hidden, Dense(outputs)]
         return [*architectures.elman(self.hidden, neuron), Dense(outputs)]
 
-    def _output_filters(self, outputs: int) -> list[Layer]:
+    def _output_filters(self, outputs: int) -> list[HiddenLayer]:
         """Return output neurons whose synapses are filters, in a form that the rule can train."""
         if isinstance(self.rule, SampleRule):  # Such a rule trains only a layer without memory.
             return [architectures.tapped_delay_line(self.taps), Dense(outputs)]
@@ -87,6 +96,19 @@ class _SequenceModel(Model):
 
     def _choose_epochs(self, default: int) -> int:
         return default if self.epochs is None else check_integer("epochs", self.epochs)
+
+    def _choose_rule_and_epochs(self, network: Network, lengths: Indices) -> tuple[Rule, int]:
+        """Return the rule, which is Adam unless one was given, and the epochs for these lengths."""
+        rows = int(lengths.sum())
+        batch_rows = int(np.clip(SEQUENCES_PER_BATCH * lengths.mean(), MIN_BATCH_ROWS, MAX_BATCH_ROWS))
+        default_epochs = int(np.clip(UPDATES * batch_rows // rows, MIN_EPOCHS, MAX_EPOCHS))
+        epochs = self._choose_epochs(default_epochs)
+        if self.rule is not None:
+            return self.rule, epochs
+        # A batch of whole sequences cuts none of them in two, so each gradient reaches back to the start.
+        holds_whole_sequences = network.state_size > 0 and lengths.mean() <= MAX_BATCH_ROWS
+        batch_size = Sequences(round(batch_rows / lengths.mean())) if holds_whole_sequences else batch_rows
+        return Adam(Linear(FIRST_RATE, LAST_RATE, epochs * rows), batch_size=batch_size), epochs
 
     def _scale_sequences(self, sequences: Any) -> list[Array]:
         """Check that the model can answer for these sequences, and return them scaled."""
@@ -101,11 +123,25 @@ class _SequenceModel(Model):
         raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.")
 
 
-def _train(network: Network, data: Data, rule: Rule, epochs: int, rng: np.random.Generator) -> History:
+def _train(
+    network: Network, data: Data, weights: Array | None, rule: Rule, epochs: int, rng: np.random.Generator
+) -> History:
     """Train on the sequences in random order. A sample rule trains the last layer, which has targets."""
+    check_takes_noise(rule, network)
     layer = len(network.layers) - 1 if isinstance(rule, SampleRule) else None
-    task = Task(network, data, layer, shuffle=True, rng=rng)
+    weighted_data = Examples(data.x, data.d, weights).weigh(data, rule)
+    task = Task(network, weighted_data, layer, shuffle=True, rng=rng)
     return train_task(task, rule, epochs=epochs, min_grad=0)
+
+
+def _lengths(sequences: list[Array]) -> Indices:
+    return np.array([len(sequence) for sequence in sequences])
+
+
+def _standard_scaling(sequences: list[Array], weights: Array | None) -> Scaling:
+    """Return the scaling that standardises the rows of these sequences, given a weight for each row."""
+    rows = np.vstack(sequences)
+    return Scaling.standard(rows) if weights is None else ColumnStatistics.of(rows, weights).standard()
 
 
 def _check_sequences(sequences: Any, columns: int | None = None) -> list[Array]:
@@ -155,8 +191,8 @@ class SequenceClassifier(_SequenceModel):
 
     hidden: Hidden = 12
 
-    def fit(self, sequences: Any, labels: Any) -> Self:
-        """Learn from a list of sequences and one label for each, and return the model."""
+    def fit(self, sequences: Any, labels: Any, sample_weight: Any = None) -> Self:
+        """Learn from a list of sequences, each with a label and perhaps a weight, and return the model."""
         x = _check_sequences(sequences)
         classes, class_numbers = np.unique(np.asarray(labels), return_inverse=True)
         has_nan = (classes != classes).any()
@@ -164,12 +200,13 @@ class SequenceClassifier(_SequenceModel):
             raise InputError(f"Give one label for each of the {len(x)} sequences, of at least two classes.")
         check_supervised_rule(self.rule)
         rng = check_random_state(self.random_state)
-        scaling = Scaling.standard(np.vstack(x))
+        weights = None if sample_weight is None else check_sample_weight(sample_weight, len(x), "sequences")
+        scaling = _standard_scaling(x, None if weights is None else weights.repeat(_lengths(x)))
         scaled_x = [scaling.apply(sequence) for sequence in x]
 
         attempts = []
         for _ in range(MAX_STARTS):
-            attempt = self._attempt(scaled_x, class_numbers, len(classes), rng)
+            attempt = self._attempt(scaled_x, np.eye(len(classes))[class_numbers], weights, rng)
             attempts.append(attempt)
             if attempt.accuracy > GOOD_ACCURACY:
                 break
@@ -181,44 +218,32 @@ class SequenceClassifier(_SequenceModel):
         return self
 
     def _attempt(
-        self, x: list[Array], class_numbers: Indices, class_count: int, rng: np.random.Generator
+        self, x: list[Array], one_hot: Array, weights: Array | None, rng: np.random.Generator
     ) -> _Attempt:
-        """Train a new network on the scaled sequences."""
+        """Train a new network on the scaled sequences. Each has a row of `one_hot`, and perhaps a weight."""
         inputs = x[0].shape[1]
-        network = Network(inputs, [*self._build_layers(class_count), Softmax()], random_state=rng)
+        network = Network(inputs, [*self._build_layers(one_hot.shape[1]), Softmax()], random_state=rng)
         _spread_tanh_biases(network, rng)
-        lengths = np.array([len(sequence) for sequence in x])
-        one_hot_targets = np.eye(class_count)[class_numbers.repeat(lengths)]
-        data = network.data(x, one_hot_targets)
-        rule, epochs = self._choose_rule_and_epochs(lengths)
+        lengths = _lengths(x)
+        data = network.data(x, one_hot.repeat(lengths, axis=0))
+        row_weights = None if weights is None else weights.repeat(lengths)
+        rule, epochs = self._choose_rule_and_epochs(network, lengths)
+        rule = with_loss(rule, chosen_loss(None, rule, default=cross_entropy))
 
         if isinstance(rule, SampleRule):
             # Such a rule needs a target at every step, and for the very neurons that it trains.
             without_softmax = network.before(-1)
-            history = _train(without_softmax, data, rule, epochs, rng)
+            history = _train(without_softmax, data, row_weights, rule, epochs, rng)
             network = Network(inputs, [without_softmax, Softmax()])
         else:
-            history = _train(network, data, rule, epochs, rng)
+            history = _train(network, data, row_weights, rule, epochs, rng)
             if self._answers_at_last_step(network):
                 is_last_step = np.zeros(len(data.x), dtype=bool)
                 is_last_step[lengths.cumsum() - 1] = True
-                history = _train(network, data.only(is_last_step), rule, epochs, rng)
+                history = _train(network, data.only(is_last_step), row_weights, rule, epochs, rng)
 
-        answers = self._probabilities(network, x).argmax(axis=1)
-        return _Attempt(network, history, accuracy=float(np.mean(answers == class_numbers)))
-
-    def _choose_rule_and_epochs(self, lengths: Indices) -> tuple[Rule, int]:
-        """Return the rule and the epochs for sequences of these lengths."""
-        rows = int(lengths.sum())
-        batch_size = int(np.clip(SEQUENCES_PER_BATCH * lengths.mean(), MIN_BATCH_ROWS, MAX_BATCH_ROWS))
-        default_epochs = int(np.clip(UPDATES * batch_size // rows, MIN_EPOCHS, MAX_EPOCHS))
-        epochs = self._choose_epochs(default_epochs)
-        rule = self.rule
-        if rule is None:
-            rule = Adam(Linear(FIRST_RATE, LAST_RATE, epochs * rows), batch_size=batch_size)
-        if isinstance(rule, GradientRule):
-            rule = replace(rule, loss="cross_entropy")
-        return rule, epochs
+        is_right = self._probabilities(network, x).argmax(axis=1) == one_hot.argmax(axis=1)
+        return _Attempt(network, history, accuracy=float(np.average(is_right, weights=weights)))
 
     def _answers_at_last_step(self, network: Network) -> bool:
         return self.kind in RECURRENT_KINDS and network.state_size > 0
@@ -256,7 +281,9 @@ def _spread_tanh_biases(network: Network, rng: np.random.Generator) -> None:
 class SequenceMapper(_SequenceModel):
     """Maps a series, or a list of them, to another, row by row. No output depends on a later input.
 
-    The settings are those of `SequenceClassifier`, but the default `rule` is Bayesian regularisation.
+    The settings are those of `SequenceClassifier`, but the default `rule` is Bayesian regularisation. A
+    network with dropout, or with too many weights for that, is trained by Adam. A rule's loss sees the
+    standardised targets.
 
     >>> x = np.random.default_rng(0).normal(size=100)
     >>> delay = SequenceMapper("statespace", hidden=2).fit(x, np.append(0, x[:-1]))
@@ -264,30 +291,41 @@ class SequenceMapper(_SequenceModel):
     array([1., 2., 3.])
     """
 
-    def fit(self, x: Any, d: Any) -> Self:
-        """Learn to turn the series x into the series d, and return the model. Both may be lists of series."""
+    def fit(self, x: Any, d: Any, sample_weight: Any = None) -> Self:
+        """Learn to turn the series x into the series d, and return the model. Both may be lists of series.
+
+        `sample_weight` has a number for each row, in the form that d has, or one for each series.
+        """
         inputs = _check_sequences(_as_list(x))
         targets = _check_sequences(_as_list(d))
         if list(map(len, inputs)) != list(map(len, targets)):
             raise InputError("x and d differ in their rows. Give one row of targets for each row of inputs.")
         check_supervised_rule(self.rule)
-        rule = MAPPER_RULE if self.rule is None else self.rule
-        epochs = self._choose_epochs(MAPPER_EPOCHS if self.rule is None else MAPPER_USER_RULE_EPOCHS)
         rng = check_random_state(self.random_state)
+        weights = _weight_of_each_row(sample_weight, _lengths(inputs))
 
-        scaling = Scaling.standard(np.vstack(inputs))
-        target_scaling = Scaling.standard(np.vstack(targets))
+        scaling = _standard_scaling(inputs, weights)
+        target_scaling = _standard_scaling(targets, weights)
         scaled_inputs = [scaling.apply(sequence) for sequence in inputs]
         scaled_targets = [target_scaling.apply(sequence) for sequence in targets]
         layers = self._build_layers(outputs=targets[0].shape[1])
         network = Network(inputs[0].shape[1], layers, random_state=rng)
 
-        self.history_ = _train(network, network.data(scaled_inputs, scaled_targets), rule, epochs, rng)
+        rule, epochs = self._choose_rule_and_epochs(network, _lengths(inputs))
+        data = rule.data(network, scaled_inputs, scaled_targets)
+        self.history_ = _train(network, data, weights, rule, epochs, rng)
         self.network_ = network
         self.scaling_ = scaling
         self.target_scaling_ = target_scaling
         self.flat_ = np.ndim(_as_list(d)[0]) < 2  # Targets with one dimension give such predictions.
         return self
+
+    def _choose_rule_and_epochs(self, network: Network, lengths: Indices) -> tuple[Rule, int]:
+        if self.rule is not None:
+            return self.rule, self._choose_epochs(MAPPER_USER_RULE_EPOCHS)
+        if suits_levenberg_marquardt(network):
+            return MAPPER_RULE, self._choose_epochs(MAPPER_EPOCHS)
+        return super()._choose_rule_and_epochs(network, lengths)
 
     def predict(self, x: Any) -> Any:
         """Return the mapped series, or a list of them if x is a list."""
@@ -297,6 +335,18 @@ class SequenceMapper(_SequenceModel):
             y = self.target_scaling_.undo(scaled_y)
             mapped.append(y[:, 0] if self.flat_ else y)
         return mapped if is_several(x) else mapped[0]
+
+
+def _weight_of_each_row(sample_weight: Any, lengths: Indices) -> Array | None:
+    """Check the weights of series of these lengths, which are given for each row or for each series."""
+    if sample_weight is None:
+        return None
+    if is_several(sample_weight):
+        sample_weight = np.concatenate([np.ravel(weights) for weights in sample_weight])
+    weights = check_array("sample_weight", sample_weight)
+    if len(lengths) > 1 and weights.shape == lengths.shape:
+        weights = weights.repeat(lengths)
+    return check_sample_weight(weights, int(lengths.sum()))
 
 
 def _as_list(series: Any) -> Any:

@@ -96,7 +96,7 @@ class Regressor(RegressorMixin, Estimator):
     """The statistics of all the targets so far. If they are None, `target_scaling_` never changes."""
 
     def _check_examples(self, X: Any, y: Any, is_first: bool, classes: Any = None) -> tuple[Array, Any]:
-        """Return the checked inputs, and the scaled targets as a table."""
+        """Return the checked inputs, and the targets as a table."""
         has_plain_targets = _has_one_value_a_row(X, y) and y.dtype.kind == "f" and np.isfinite(y).all()
         if has_plain_targets and self._passes_quick_check(X, is_first):
             x = X
@@ -108,29 +108,27 @@ class Regressor(RegressorMixin, Estimator):
         d = np.asarray(y, dtype=float).reshape(len(x), -1)
         if is_first:
             self.target_shape_ = y.shape[1:]
-            self._fit_target_scaling(d)
-        else:
-            self._update_target_scaling(d)
-        return x, self.target_scaling_.apply(d)
+        return x, d
 
-    def _fit_target_scaling(self, d: Array) -> None:
-        """Find the scaling from the first targets."""
+    def _scale_targets(self, d: Array) -> Array:
+        return self.target_scaling_.apply(d)
+
+    def _fit_target_scaling(self, d: Array, sample_weight: Array | None = None) -> None:
         if self._uses_scaling():
-            self.target_statistics_ = ColumnStatistics.of(d)
+            self.target_statistics_ = ColumnStatistics.of(d, sample_weight)
             self.target_scaling_ = self.target_statistics_.standard()
         else:
             self.target_statistics_ = None
             self.target_scaling_ = Scaling.none(d)
 
-    def _update_target_scaling(self, d: Array) -> None:
-        """Bring the scaling up to date with further targets, and keep what the network has learned."""
+    def _update_target_scaling(self, d: Array, sample_weight: Array | None = None) -> None:
         columns = len(self.target_scaling_.centre)
         if d.shape[1] != columns:
             raise InputError(f"y has {d.shape[1]} columns, but had {columns} at first.")
         if self.target_statistics_ is None:
             return
         was_constant = self.target_statistics_.is_constant()
-        self.target_statistics_ = self.target_statistics_.including(d)
+        self.target_statistics_ = self.target_statistics_.joined(ColumnStatistics.of(d, sample_weight))
         new_scaling = self.target_statistics_.standard()
         if self._rewrites_weights():
             self._rescale_outputs(Rescaling.between(self.target_scaling_, new_scaling, was_constant))

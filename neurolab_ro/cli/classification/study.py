@@ -9,16 +9,15 @@ import pandas as pd
 
 from neurolab_ro.cli.classification.classifier import (
     Examples,
-    TableClassifier,
     build_network,
-    encode_table,
     train_network,
 )
 from neurolab_ro.cli.classification.columns import reason_to_drop
-from neurolab_ro.cli.classification.encoding import learn_encoding
 from neurolab_ro.cli.classification.labels import UNLABELLED, read_labels, split_rows
 from neurolab_ro.datasets.example_files import ExampleFile
 from neurolab_ro.io.reader.cells.messages import join_names
+from neurolab_ro.models.column_encodings import learn_encoding
+from neurolab_ro.models.table_classifier import TableClassifier, encode_table
 from neurolab_ro.utils.errors import ExtrapolationWarning, InputError
 
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from neurolab_ro import neurons
-from neurolab_ro.core.layer import Layer
+from neurolab_ro.core.loops.levenberg_marquardt import suits_levenberg_marquardt
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.core.rule import Rule, check_supervised_rule
+from neurolab_ro.core.rule import Rule
 from neurolab_ro.forecast.closed_loop import train_closed_loop
 from neurolab_ro.forecast.ensemble import choose_ensemble
 from neurolab_ro.forecast.export import write_equations
@@ -22,9 +22,14 @@ from neurolab_ro.forecast.refit import Retrain
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.stability import accept_refit
 from neurolab_ro.forecast.time_split import TimeSplit
-from neurolab_ro.forecast.training import DEFAULT_MIN_GRAD, OpenLoopTrainer, TrainingPolicy
+from neurolab_ro.forecast.training import (
+    DEFAULT_MIN_GRAD,
+    OpenLoopTrainer,
+    TrainingPolicy,
+    check_forecasting_rule,
+)
 from neurolab_ro.layers import Dense
-from neurolab_ro.layers.hidden import Hidden, hidden_layers
+from neurolab_ro.layers.hidden import Hidden, HiddenLayer, hidden_layers
 from neurolab_ro.rules import BayesianRegularisation, LevenbergMarquardt
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.progress import Progress
@@ -67,7 +72,7 @@ class _Candidate(NamedTuple):
     """A network to try. With no hidden layers, it is linear."""
 
     design: Design
-    hidden: list[Layer]
+    hidden: list[HiddenLayer]
 
 
 @dataclass(eq=False, repr=False)
@@ -165,14 +170,14 @@ class NARX(Forecaster):
         if self.epochs is not None:
             check_integer("epochs", self.epochs)
         Dense(1, self.neuron)  # This checks the neuron.
-        check_supervised_rule(self.rule)
+        check_forecasting_rule(self.rule)
         if self._given_layers() == [] and self.rule is not None:
             raise InputError(
                 "With hidden=0 the weights have a closed form, and the rule would be unused. Drop one."
             )
         return Search.from_settings(self.y_lags, self.u_lags, self.trend, has_inputs)
 
-    def _given_layers(self) -> list[Layer] | None:
+    def _given_layers(self) -> list[HiddenLayer] | None:
         """Return the hidden layers that the user asked for, or None if they are to be chosen."""
         if self.hidden is None:
             return None
@@ -198,7 +203,9 @@ class NARX(Forecaster):
         with Progress("Trying networks", len(candidates), "network") as bar:
             for design, hidden in bar.over(candidates):
                 member = trainer.train(split, design, hidden)
-                if tries_closed_loop and design.trend == "level" and split.horizon > 1:
+                # Closed-loop training is by Levenberg–Marquardt, which would undo the work of dropout.
+                can_close = tries_closed_loop and suits_levenberg_marquardt(member.network)
+                if can_close and design.trend == "level" and split.horizon > 1:
                     member = _try_closed_loop(split, member)
                 trained.append(member)
         return choose_ensemble(split, trained, self.members), partial(_retrain, trainer)
@@ -238,7 +245,7 @@ class NARX(Forecaster):
         given_layers = self._given_layers()
         if given_layers == []:
             return []
-        stacks: list[list[Layer]] = [[Dense(size, self.neuron)] for size in GRID_SIZES]
+        stacks: list[list[HiddenLayer]] = [[Dense(size, self.neuron)] for size in GRID_SIZES]
         if given_layers is not None:
             stacks = [given_layers]
 
@@ -262,7 +269,7 @@ def _deserves_wide_search(split: TimeSplit, search: Search) -> bool:
     return split.training_size >= FEW_ROWS or search.has_inputs
 
 
-def _count_weights(design: Design, hidden: list[Layer], outputs: int) -> int:
+def _count_weights(design: Design, hidden: list[HiddenLayer], outputs: int) -> int:
     """Return about how many weights these hidden layers have, with their connections to one output."""
     if len(hidden) == 1 and type(hidden[0]) is Dense:
         return hidden[0].size * (design.size + 2)  # Each neuron also has a bias and an outgoing weight.

@@ -7,18 +7,17 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro import neurons
-from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.core.rule import Rule, check_supervised_rule
+from neurolab_ro.core.rule import Rule
 from neurolab_ro.forecast.ensemble import choose_ensemble
 from neurolab_ro.forecast.forecaster import Forecaster
 from neurolab_ro.forecast.member import Design, Member
 from neurolab_ro.forecast.refit import Retrain
 from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.time_split import TimeSplit
-from neurolab_ro.forecast.training import OpenLoopTrainer, TrainingPolicy
+from neurolab_ro.forecast.training import OpenLoopTrainer, TrainingPolicy, check_forecasting_rule
 from neurolab_ro.layers import architectures
-from neurolab_ro.layers.hidden import Hidden
+from neurolab_ro.layers.hidden import Hidden, HiddenLayer
 from neurolab_ro.rules import BayesianRegularisation
 from neurolab_ro.utils.progress import Progress
 from neurolab_ro.utils.validation import check_choice, check_integer
@@ -63,7 +62,7 @@ class Temporal(Forecaster):
     members: int = 4
     epochs: int | None = None
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[Layer]:
+    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
         """Return the layers between the design's features and the linear output neurons."""
         raise NotImplementedError
 
@@ -72,7 +71,7 @@ class Temporal(Forecaster):
         check_integer("members", self.members)
         if self.epochs is not None:
             check_integer("epochs", self.epochs)
-        check_supervised_rule(self.rule)
+        check_forecasting_rule(self.rule)
         self._hidden_layers(SMALLEST_DESIGN, outputs=1)
         return Search.from_settings(self.y_lags, self.u_lags, self.trend, has_inputs)
 
@@ -95,7 +94,7 @@ class Temporal(Forecaster):
 class TDNN(Temporal):
     """The time-delay network, which is a multilayer perceptron whose only memory is its lags."""
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[Layer]:
+    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
         return architectures.time_delay(self.hidden, self.neuron, taps=None)
 
 
@@ -105,7 +104,7 @@ class FIR(Temporal):
 
     taps: int = 3
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[Layer]:
+    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
         hidden = architectures.fir(self.hidden, self.neuron, self.taps, inputs_are_lags=True)
         return [*hidden, architectures.tapped_delay_line(self.taps)]  # The output neurons filter too.
 
@@ -116,7 +115,7 @@ class Jordan(Temporal):
 
     decay: float = 0.5
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[Layer]:
+    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
         # The lagged outputs are the last of the features. If there are none, the inputs leave the trace.
         context_units = len(design.y_lags) * outputs if design.y_lags else None
         return architectures.jordan(self.hidden, self.neuron, context_units, self.decay, start="small_random")
@@ -130,7 +129,7 @@ class Elman(Temporal):
     array([0., 1., 2., 3.])
     """
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[Layer]:
+    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
         return architectures.elman(self.hidden, self.neuron)
 
 
@@ -153,7 +152,7 @@ class Pipelined(Temporal):
     hidden: Hidden = 2
     modules: int = 3
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[Layer]:
+    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
         # Each module reads one lag further back, so there cannot be more modules than features.
         modules = min(check_integer("modules", self.modules), design.count_features(outputs))
         return architectures.pipelined(self.hidden, self.neuron, modules)
