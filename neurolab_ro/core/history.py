@@ -58,8 +58,8 @@ class History(Saveable):
     `final_loss` is that of the trained network, which for an online rule can be far from `loss[-1]`.
 
     Each of the `records` is also an attribute, as in `history.mu` or `history.effective_parameters`. With a
-    cross-entropy, `history.accuracy` is the share of right answers in each epoch, measured as the loss is, and
-    `history.validation_accuracy` is that on the validation set.
+    cross-entropy, `history.accuracy` is the share of right answers in each epoch, measured as the loss is,
+    and `history.validation_accuracy` is that on the validation set.
     """
 
     initial_loss: float = np.inf

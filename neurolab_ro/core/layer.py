@@ -47,7 +47,10 @@ class Layout:
     masks: Mapping[str, Flags] = field(default_factory=dict)
     """For a parameter, which entries exist. The others are always zero."""
     shape: Shape | None = None
-    """The shape of the outputs, for a layer that sees its input's shape. Any other sees and gives flat rows."""
+    """The shape of the outputs, for a layer that sees its input's shape.
+
+    Any other sees and gives flat rows.
+    """
 
 
 @dataclass(frozen=True)
@@ -76,16 +79,16 @@ class Layer:
     ...         d_gain += d_y * x
     ...         d_x += d_y * gain
 
-    Those two are the fastest way to take one sample at a time. To take many at a time, a layer adds the method
-    `equations`, which names the same arguments as `forward` and *returns* y, or a dictionary of y and its work
-    arrays. It is written with NumPy, as for `@nl.layer`. If all of a network's layers have one, mini-batches
-    run on a tape. Instead, a layer without memory may add `forward_block` and `backward_block`. They run as
-    Python, on signals with a column for each sample. `backward_block` *sets* its parameters' gradients: summed
-    over the samples or, if they have one more axis, sample by sample.
+    Those two are the fastest way to take one sample at a time. To take many at a time, a layer adds the
+    method `equations`, which names the same arguments as `forward` and *returns* y, or a dictionary of y and
+    its work arrays. It is written with NumPy, as for `@nl.layer`. If all of a network's layers have one,
+    mini-batches run on a tape. Instead, a layer without memory may add `forward_block` and `backward_block`.
+    They run as Python, on signals with a column for each sample. `backward_block` *sets* its parameters'
+    gradients: summed over the samples or, if they have one more axis, sample by sample.
 
     A subclass of another layer may give its own `forward` or `backward`. What it inherits never stands in
-    for them: inherited equations and batched methods are not used, and an inherited `backward` is refused as the derivative
-    of a new `forward`.
+    for them: inherited equations and batched methods are not used, and an inherited `backward` is refused as
+    the derivative of a new `forward`.
     """
 
     frozen: bool = field(default=False, kw_only=True, repr=False)
@@ -121,7 +124,7 @@ class Layer:
         return {name: as_result(type(self).__name__, value) for name, value in signals.items()}
 
     def run_equations(self, arguments: Mapping[str, Any]) -> Any:
-        """Call `equations` with what it names: some of these arguments, its `noise`, and the layer's fields."""
+        """Call `equations` with what it names: these arguments, its `noise`, or the layer's fields."""
         layer_name = type(self).__name__
         equations = getattr(self, "equations", None)
         if equations is None:

@@ -42,7 +42,7 @@ class Loss:
     derivative: Function | None = None
     """∂E/∂y for one output. With it, online learning needs no tape, which is faster for a small network."""
     right_answers: Function | None = None
-    """For a loss of classes, the function of (y, d) that flags the right answers, for the history's accuracy."""
+    """For a loss of classes, this function of (y, d) flags the right answers, which give the accuracy."""
     limits: str = "(-inf, inf)"
     """The interval in which each setting must lie."""
 
@@ -91,8 +91,8 @@ class Loss:
         terms = as_result(self.name, run_equations(self.name, self.function, arguments))
         if terms.size != 1 and terms.shape != y.shape:
             raise EquationError(
-                f"{self.name} must return one number, or one for each output. For outputs of shape {y.shape}, "
-                f"it returns an array of shape {terms.shape}. Sum it with np.sum."
+                f"{self.name} must return one number, or one for each output. For outputs of shape "
+                f"{y.shape}, it returns an array of shape {terms.shape}. Sum it with np.sum."
             )
         return terms
 

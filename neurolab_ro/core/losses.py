@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.loss import Loss, built_in_loss
 from neurolab_ro.engine.equations.tracing import leaf
 from neurolab_ro.engine.generated import argument_names
@@ -75,7 +76,8 @@ def _picks_the_right_class(y: Array, d: Array) -> Any:
 def cross_entropy(y: Array, d: Array) -> Array:
     """The cross-entropy, −Σ dₖ·log yₖ, of the probabilities y that a `layers.Softmax` gives the classes.
 
-    If d is 1 for the right class and 0 for the others, this is minus the logarithm of that class's probability.
+    If d is 1 for the right class and 0 for the others, this is minus the logarithm of that class's
+    probability.
     """
     return np.where(d == 0, 0, -d * np.log(np.where(d == 0, 1, y)))
 
@@ -140,14 +142,18 @@ def attach_loss(wiring: Wiring, chosen: Any, data: Data) -> AttachedLoss:
     """
     loss = find_loss(chosen)
     last = wiring.places[-1]
-    if loss == cross_entropy and last.has("log_y"):
-        if not overrides(last.layer, "backward") or "d_log_y" in argument_names(backward_of(last.layer)):
-            return AttachedLoss(wiring.tapped(-1, "log_y"), cross_entropy_of_log)
+    if loss == cross_entropy and last.has("log_y") and _takes_a_gradient_for_log_y(last.layer):
+        return AttachedLoss(wiring.tapped(-1, "log_y"), cross_entropy_of_log)
     if loss == binary_cross_entropy and _ends_in_a_sigmoid(wiring):
         return AttachedLoss(wiring.tapped(-1, "v"), binary_cross_entropy_of_logit)
     if not loss.is_built_in and data.count() < data.d.size:
         _check_gaps(loss, wiring, data)
     return AttachedLoss(wiring, loss)
+
+
+def _takes_a_gradient_for_log_y(layer: Layer) -> bool:
+    """A subclass's own `backward` may expect the gradient for y alone."""
+    return not overrides(layer, "backward") or "d_log_y" in argument_names(backward_of(layer))
 
 
 def _ends_in_a_sigmoid(wiring: Wiring) -> bool:
@@ -172,6 +178,6 @@ def _check_gaps(loss: Loss, wiring: Wiring, data: Data) -> None:
     symbol = leaf("input", wiring.output_shape)
     if (is_missing.any(axis=1) != is_missing.all(axis=1)).any() and loss.terms_of(symbol, symbol).size == 1:
         raise InputError(
-            f"{loss.name} gives one number for a whole row, so it cannot leave out some of that row's targets. "
-            "Let it return a term for each output, without np.sum."
+            f"{loss.name} gives one number for a whole row, so it cannot leave out some of that row's "
+            "targets. Let it return a term for each output, without np.sum."
         )

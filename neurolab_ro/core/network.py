@@ -58,7 +58,7 @@ class Parallel(Saveable):
 
 
 class Residual(Parallel):
-    """Layers with a shortcut around them, so that they learn only what to add to their input (He et al., 2016).
+    """Layers with a shortcut around them, which learn only what to add to their input (He et al., 2016).
 
         y = x + f(x)
 
@@ -258,8 +258,8 @@ class Network(Saveable):
         if state is not None:
             _assign("state", data.states[0], state)
         arguments = (self.wiring, self.parameters, data)
-        runner = None if is_hand_written(self.wiring, self.parameters) else tape_runner(*arguments)
-        runner = runner or StepwiseRunner(*arguments)
+        on_a_tape = None if is_hand_written(self.wiring, self.parameters) else tape_runner(*arguments)
+        runner = on_a_tape or StepwiseRunner(*arguments)
         return self._shaped(_finite(runner.outputs())), runner.state.copy()
 
     def signal(self, x: Any, layer: int, name: str) -> Array:

@@ -84,8 +84,8 @@ class Neuron:
             derived = _derived(jitable(self.function), self.function, self.values)
         except EquationError as error:
             raise EquationError(
-                f"The {self.name} neuron has no derivative, and none could be found for it. Give it one, as in "
-                f"@nl.neuron(derivative=...). {error}"
+                f"The {self.name} neuron has no derivative, and none could be found for it. Give it one, as "
+                f"in @nl.neuron(derivative=...). {error}"
             ) from None
         if derived is None:
             raise PartError(self._no_derivative())

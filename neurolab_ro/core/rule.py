@@ -180,8 +180,9 @@ def check_takes_noise(rule: Rule, network: Network) -> None:
     """Refuse a rule that would leave a layer such as dropout switched off."""
     if not rule.takes_noise and network.wiring.noisy_layers:
         raise PartError(
-            f"{type(rule).__name__} needs the same network at every step, and {network.wiring.noisy_layers[0]} "
-            "is random in training. Use a rule such as Adam or Backprop, or leave that layer out."
+            f"{type(rule).__name__} needs the same network at every step, and "
+            f"{network.wiring.noisy_layers[0]} is random in training. Use a rule such as Adam or Backprop, "
+            "or leave that layer out."
         )
 
 

@@ -36,7 +36,7 @@ class EarlyStopping:
 
     @property
     def further_figures(self) -> Report:
-        """What else the latest validation has measured, such as the accuracy, under its name in the history."""
+        """What else the latest validation has measured, such as the accuracy, by its name in the history."""
         report = getattr(self.measure, "report", {})
         return {f"validation_{name}": value for name, value in report.items() if name != "loss"}
 

@@ -30,18 +30,20 @@ def one_hot_if_labels(network: Network, x: Any, d: Any, prefix: str) -> Any:
         labels = np.asarray(d)
     except ValueError:  # The rows differ in length, which is explained when they are checked.
         return d
+    # If the last axis could hold the classes, it does, unless that would leave too few rows.
+    could_be_rows = labels.shape[-1:] in ((classes,), (network.outputs,)) and labels.dtype.kind in "fiub"
+    if could_be_rows and labels.size >= network.outputs * _fewest_target_rows(network, x):
+        return d
     if labels.shape[-1:] == (1,) and labels.ndim > len(network.output_shape):
         labels = labels[..., 0]
-    elif labels.shape[-1:] in ((classes,), (network.outputs,)) and labels.dtype.kind in "fiub":
-        # The last axis could hold the classes. It does unless that would leave too few rows.
-        if labels.size >= network.outputs * _fewest_target_rows(network, x, prefix):
-            return d
     return _one_hot(network, labels, prefix)
 
 
-def _fewest_target_rows(network: Network, x: Any, prefix: str) -> int:
-    """Return how many rows of targets these inputs need: one for each row, or with memory for each sequence."""
-    inputs = network.data(x, None, prefix, network.dtype)
+def _fewest_target_rows(network: Network, x: Any) -> int:
+    """Return the fewest rows of targets that fit: one for each row or, with memory, for each sequence."""
+    if isinstance(x, np.ndarray) and not network.state_size:  # A large array is not checked twice.
+        return x.size // max(network.inputs, 1)
+    inputs = network.data(x, None, "", network.dtype)
     has_sequences = network.state_size > 0 and len(inputs.lengths) > 1
     return len(inputs.lengths) if has_sequences else len(inputs.x)
 
@@ -53,9 +55,10 @@ def _one_hot(network: Network, labels: Any, prefix: str) -> Any:
     )
     if not is_class.all():
         raise InputError(
-            f"{prefix}d holds {labels[~is_class].tolist()[0]!r}. For cross-entropy it must hold rows of {classes} "
-            f"probabilities, as [0, 1, 0], or the classes' numbers, from 0 to {classes - 1}. np.unique(labels, "
-            "return_inverse=True) numbers any labels, and models.MLPClassifier takes them as they are."
+            f"{prefix}d holds {labels[~is_class].tolist()[0]!r}. For cross-entropy it must hold rows of "
+            f"{classes} probabilities, as [0, 1, 0], or the classes' numbers, from 0 to {classes - 1}. "
+            "np.unique(labels, return_inverse=True) numbers any labels, and models.MLPClassifier takes them "
+            "as they are."
         )
     return (labels[..., None] == np.arange(classes)).astype(network.dtype)
 
@@ -72,7 +75,8 @@ def check_binary(network: Network, data: Data, prefix: str) -> None:
     """Refuse targets and outputs for the binary cross-entropy unless they lie between 0 and 1."""
     if (data.d < 0).any() or (data.d > 1).any():
         raise InputError(
-            f"For binary cross-entropy {prefix}d must lie between 0 and 1. Give 1 for one class and 0 for the other."
+            f"For binary cross-entropy {prefix}d must lie between 0 and 1. Give 1 for one class and 0 for "
+            "the other."
         )
     last = network.layers[-1].description
     neuron = getattr(last, "neuron", None)
@@ -82,5 +86,6 @@ def check_binary(network: Network, data: Data, prefix: str) -> None:
         outputs = neuron(EXTREME_NET_INPUTS)
     if (outputs < 0).any() or (outputs > 1).any():
         raise PartError(
-            "Binary cross-entropy compares probabilities. End the network with layers.Dense(1, neurons.sigmoid)."
+            "Binary cross-entropy compares probabilities. End the network with layers.Dense(1, "
+            "neurons.sigmoid)."
         )

@@ -57,8 +57,8 @@ def train(
     """Change the network's weights by `rule`, on inputs `x` and, with a teacher, targets `d`.
 
     Nothing is scaled or split, and samples come in order unless `shuffle` is set. `layer` picks the only
-    layer that learns. For a network with memory, `where` flags the targets that count. `sample_weight` says how
-    much each row counts in the loss, for the gradient rules and Levenberg–Marquardt.
+    layer that learns. For a network with memory, `where` flags the targets that count. `sample_weight` says
+    how much each row counts in the loss, for the gradient rules and Levenberg–Marquardt.
 
     Training stops at the first of these:
 

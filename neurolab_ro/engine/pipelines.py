@@ -83,7 +83,7 @@ class LibraryCompiler(Compiler):
 
 
 def _keep_only_for_inlining(library: Any) -> None:
-    """Set a part's code aside for the loops that call it, and spare the part itself from becoming machine code."""
+    """Set a part's code aside for the loops that call it, and make no machine code for the part itself."""
     library._shared_module = library._final_module.clone()
     for function in library._shared_module.functions:
         if not function.is_declaration and function.linkage.name == "external":

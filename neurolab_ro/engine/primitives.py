@@ -18,7 +18,10 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from neurolab_ro.utils.types import Array, Function
 
 Generator = Callable[[Any, Any, Any, Any], Any]
-"""Emits a primitive's machine code. It is given numba's context, a builder, the signature and the arguments."""
+"""Emits a primitive's machine code.
+
+It is given numba's context, a builder, the signature and the arguments.
+"""
 
 
 def primitive(result_type: Function, generate: Generator) -> Callable[[Function], Function]:

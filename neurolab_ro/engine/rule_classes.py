@@ -57,7 +57,7 @@ def make_rule_class(
 
 
 def make_gradient_rule_class(base: type, function: Function, state: tuple[str, ...]) -> type:
-    """Return the class of a gradient rule whose `change` calls the function, and stores the state it returns."""
+    """Return the class of a gradient rule whose `change` calls the function, and stores its new state."""
     name = function.__name__.strip("<>")
     arguments = inspect.signature(function).parameters
     if tuple(arguments) != argument_names(function):
@@ -111,7 +111,8 @@ def _check_results(name: str, function: Function, state: tuple[str, ...]) -> Non
     if count != len(state) + 1:
         expected = ", and then the new ".join(["the change of the weight", *state])
         raise PartError(
-            f"{name} must return {expected}, but it returns {count} values. List all that a weight keeps, as in "
+            f"{name} must return {expected}, but it returns {count} values. List all that a weight keeps, as "
+            "in "
             '@nl.gradient_rule(state=["s"]).'
         )
 

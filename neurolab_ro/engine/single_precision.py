@@ -6,6 +6,7 @@ later step then is too, and the root and the division take more than twice as lo
 
 from functools import cache
 from types import FunctionType
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def in_single_precision(function: Function) -> Function:
     if not is_library_code(code) or "rules" not in function.__module__.split("."):
         return function
     constants = tuple(np.float32(value) if type(value) in (int, float) else value for value in code.co_consts)
-    scope = {"__name__": function.__module__}
+    scope: dict[str, Any] = {"__name__": function.__module__}
     for name in set(global_names(code)) & set(function.__globals__):
         value = function.__globals__[name]
         scope[name] = in_single_precision(value) if isinstance(value, FunctionType) else value

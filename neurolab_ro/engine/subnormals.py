@@ -27,7 +27,8 @@ def _generate_exchange(context: Any, builder: Any, signature: Any, arguments: An
     slot = cgutils.alloca_once(builder, word)
 
     def call(name: str) -> None:
-        function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(ir.VoidType(), [pointer]), name)
+        function_type = ir.FunctionType(ir.VoidType(), [pointer])
+        function = cgutils.get_or_insert_function(builder.module, function_type, name)
         builder.call(function, [builder.bitcast(slot, pointer)])
 
     call("llvm.x86.sse.stmxcsr")
@@ -60,5 +61,5 @@ def _flushing() -> Iterator[None]:
 
 
 def without_subnormals(dtype: np.dtype) -> AbstractContextManager[None]:
-    """Return a context in which subnormal numbers are zero, if that matters for this type on this processor."""
+    """Return a context in which subnormal numbers are zero, if they are slow in this type and processor."""
     return _flushing() if IS_X86 and dtype == np.float32 else nullcontext()

@@ -174,7 +174,7 @@ class Wiring:
             self.parts.append(Part(description, layers, slice(first_parameter, self.parameter_count)))
 
     def _wire_branches(self, sized: Sized, x: slice, y: slice, context: _Context) -> None:
-        """Let every branch read x, and write its own share of y, or of the input of the layer that adds them."""
+        """Let every branch read x, and write its share of y, or of the input of the layer that adds them."""
         side_by_side = y if sized.merge is None else self._take_signals((sized.merge.inputs,)).where
         start = side_by_side.start
         for chain in sized.chains:

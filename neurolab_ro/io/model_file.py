@@ -51,7 +51,10 @@ def save(model: Saveable, path: FilePath) -> None:
 
 
 def load(path: FilePath, parts: Iterable[Any] = ()) -> Any:
-    """Read what `save` wrote. `parts` lists the user's own neurons, layers, losses and rules that the model uses."""
+    """Read what `save` wrote.
+
+    `parts` lists the user's own neurons, layers, losses and rules that the model uses.
+    """
     own_parts = {
         _bare_name(part): part if isinstance(part, Neuron | Loss) else _definition(part) for part in parts
     }

@@ -22,7 +22,7 @@ from neurolab_ro.utils.types import Array, Shape
 from neurolab_ro.utils.validation import check_choice, check_integer
 
 WIDENING = 4
-"""By default, a block's hidden layer has this many neurons for each number of a token, as in the first transformer."""
+"""By default, a block's hidden layer is this many times as wide as a token, as in the first transformer."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,11 @@ class SelfAttention(EquationLayer):
 
     X has a row for each token. A token's *query* says what it looks for, its *key* what it offers, and its
     *value* what it hands over. Row t of A says how much token t takes from each token, and sums to one. Each
-    head does this with its own d = width / heads of the columns. The four matrices are `query`, `key`, `value`
-    and `output`.
+    head does this with its own d = width / heads of the columns. The four matrices are `query`, `key`,
+    `value` and `output`.
 
-    If `causal` is true, a token sees only itself and those before it, as it must in order to predict the next.
+    If `causal` is true, a token sees only itself and those before it, as it must in order to predict the
+    next.
 
     >>> from neurolab_ro import Network
     >>> Network((10, 16), [SelfAttention(heads=4)]).output_shape

@@ -54,8 +54,9 @@ class _Sliding(EquationLayer):
     def _check_input(self, input_shape: Shape, window: Shape, padding: Shape) -> None:
         if len(input_shape) != self.axes + 1:
             raise InputError(
-                f"{type(self).__name__} needs inputs of the shape {SHAPE_NAMES[self.axes]}, but gets {input_shape}. "
-                "Give the network that shape, as Network((1, 28, 28), ...) for images, or use layers.Reshape."
+                f"{type(self).__name__} needs inputs of the shape {SHAPE_NAMES[self.axes]}, but gets "
+                f"{input_shape}. Give the network that shape, as Network((1, 28, 28), ...) for images, or "
+                "use layers.Reshape."
             )
         for length, size, zeros in zip(input_shape[1:], window, padding, strict=True):
             if size > length + 2 * zeros:
@@ -134,7 +135,7 @@ class Conv1D(_Convolution):
 
 @dataclass(frozen=True)
 class Conv2D(_Convolution):
-    """`size` filters, each of which slides over an image of shape (channels, height, width) (LeCun et al., 1989).
+    """`size` filters that slide over an image of shape (channels, height, width) (LeCun et al., 1989).
 
         v[f, i, j] = Σ_c Σ_p Σ_q W[f, c, p, q] · x[c, s·i + p, s·j + q] + b[f]      y = f(v)
 
@@ -181,8 +182,8 @@ class MaxPool2D(_Pooling):
 
         y[c, i, j] = max over p and q of x[c, s·i + p, s·j + q]
 
-    The image shrinks, and a feature may move a little without changing it. The `stride` s is the window's size
-    by default. Rows and columns that do not fill a window are left out.
+    The image shrinks, and a feature may move a little without changing it. The `stride` s is the window's
+    size by default. Rows and columns that do not fill a window are left out.
 
     >>> from neurolab_ro import Network
     >>> Network((1, 2, 4), [MaxPool2D(2)])([[1, 2, 0, 0], [3, 4, 0, 5]])

@@ -39,7 +39,10 @@ class Dense(NeuronLayer, DenseBlocks):
     start: str | None = field(default=None, kw_only=True)
 
     def equations(self, x: Array, weights: Array, bias: Array) -> dict[str, Array]:
-        """Give v and y for one sample. Batches run on these. The two loops below take single samples faster."""
+        """Give v and y for one sample.
+
+        Batches run on these. The two loops below take single samples faster.
+        """
         return dense_equations(x, weights, bias, self.neuron)
 
     @staticmethod

@@ -1,7 +1,7 @@
 """Recurrent layers whose gates decide what to remember: the LSTM and the GRU.
 
-As for every layer with memory, the rows of the data are the time steps. Each gate has a matrix of its own, and
-the matrices are stacked in the order that PyTorch uses.
+As for every layer with memory, the rows of the data are the time steps. Each gate has a matrix of its own,
+and the matrices are stacked in the order that PyTorch uses.
 """
 
 import math
@@ -37,8 +37,9 @@ class _Gated(EquationLayer):
     def shapes(self, input_shape: Shape) -> dict[str, Shape]:
         if math.prod(input_shape) != input_shape[-1]:
             raise InputError(
-                f"{self} takes one time step in each row of the data, but a row has the shape {input_shape}. Give "
-                "a sequence as rows, and several as a list. If this really is one step, put layers.Flatten() first."
+                f"{self} takes one time step in each row of the data, but a row has the shape {input_shape}. "
+                "Give a sequence as rows, and several as a list. If this really is one step, put "
+                "layers.Flatten() first."
             )
         return {
             "weights": (self.matrices, self.size, input_shape[-1]),
@@ -57,8 +58,8 @@ class _Gated(EquationLayer):
     def _keeping_bias(self) -> Array:
         """Return biases that give the units a range of memories, from 2 time steps up to `memory`.
 
-        A gate with the bias log(T − 1) keeps the share 1 − 1/T at each step, and so forgets over about T steps
-        (Tallec and Ollivier, 2018). With a bias of 0, it would halve its memory at every step.
+        A gate with the bias log(T − 1) keeps the share 1 − 1/T at each step, and so forgets over about T
+        steps (Tallec and Ollivier, 2018). With a bias of 0, it would halve its memory at every step.
         """
         return np.log(np.geomspace(self.memory, 2, self.size) - 1)
 
@@ -115,8 +116,8 @@ class GRU(_Gated):
         n = tanh(Wₙ·x + bₙ + r·(Uₙ·h + b′))       the new content
         h ← z·h + (1 − z)·n
 
-    `weights`, `recurrent_weights` and `bias` hold the three W, U and b, and b′ is `recurrent_bias`. `memory` is
-    the number of time steps over which the slowest unit forgets before training.
+    `weights`, `recurrent_weights` and `bias` hold the three W, U and b, and b′ is `recurrent_bias`. `memory`
+    is the number of time steps over which the slowest unit forgets before training.
 
     >>> from neurolab_ro import Network
     >>> Network(3, [GRU(8)]).state_size

@@ -63,7 +63,7 @@ def zeros(mask: Flags, neuron: Neuron, rng: np.random.Generator) -> InitialWeigh
 
 
 def variance_preserving(shape: Shape, inputs: int, rng: np.random.Generator) -> Array:
-    """Draw weights of variance 1/n, so that a sum of n inputs varies as much as one does (LeCun et al., 1998).
+    """Draw weights of variance 1/n, so that a sum of n inputs varies as one does (LeCun et al., 1998).
 
     The layers of deep networks start in this way, since their signals would otherwise shrink in every layer.
     """

@@ -38,7 +38,10 @@ class _DenseWithMemory(NeuronLayer):
     size: int
 
     def equations(self, x: Array, state: Array, weights: Array, bias: Array) -> dict[str, Array]:
-        """Give v and y for one time step. W is cut in two, so that the input's part need not wait for the state."""
+        """Give v and y for one time step.
+
+        W is cut in two, so that the input's part need not wait for the state.
+        """
         from_input = weights[:, : len(x)] @ x + bias
         return dense_equations(state.reshape(-1), weights[:, len(x) :], from_input, self.neuron)
 

@@ -14,7 +14,10 @@ from neurolab_ro.utils.validation import check_integer
 
 @dataclass(frozen=True)
 class Flatten(EquationLayer):
-    """Lays a sample of any shape out as one row. `Dense` does so by itself, but a layer of your own may not."""
+    """Lays a sample of any shape out as one row.
+
+    `Dense` does so by itself, but a layer of your own may not.
+    """
 
     def equations(self, x: Array) -> Array:
         return x.reshape(-1)

@@ -35,8 +35,8 @@ class Embedding(EquationLayer):
 
         y[t] = E[x[t]]
 
-    The table E is `weights`. It has a row for each of the tokens in the `vocabulary`, which are numbered from 0.
-    This is a linear layer on one-hot inputs, without all their zeros.
+    The table E is `weights`. It has a row for each of the tokens in the `vocabulary`, which are numbered from
+    0. This is a linear layer on one-hot inputs, without all their zeros.
 
     >>> from neurolab_ro import Network
     >>> net = Network(2, [Embedding(vocabulary=3, size=2)])
@@ -95,7 +95,7 @@ class PositionEmbedding(EquationLayer):
 
 @dataclass(frozen=True)
 class TokenDense(EquationLayer):
-    """One dense layer of `size` neurons, applied to each token by itself. `Dense` would see all tokens as one row.
+    """A dense layer of `size` neurons that takes each token by itself. `Dense` would take all as one row.
 
         y[t] = f(W·x[t] + b)
 

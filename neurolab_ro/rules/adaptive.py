@@ -187,8 +187,8 @@ class AdamW(Adam):
 
         Δw = Adam's Δw − η·λ·w
 
-    λ is `weight_decay`. In `Adam`, the decay λ·w is added to g, and is then divided by √s with it. Weights with
-    large gradients thus hardly decay at all. Here every weight shrinks by the same share.
+    λ is `weight_decay`. In `Adam`, the decay λ·w is added to g, and is then divided by √s with it. Weights
+    with large gradients thus hardly decay at all. Here every weight shrinks by the same share.
 
     >>> from neurolab_ro import Network, layers, train
     >>> net = Network(1, [layers.Dense(1, bias=False)])

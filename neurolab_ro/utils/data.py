@@ -72,7 +72,8 @@ class Data:
         _refuse_class_labels(prefix + "d", d, len(x), math.prod(outputs))
         d, target_lengths = _join_sequences(prefix + "d", d, outputs, dtype, has_memory=state > 0)
         if state > 0 and 1 < len(lengths) == len(d) < len(x) and lengths.all():
-            # There is one row of targets for each sequence. It is the answer that is due at the sequence's end.
+            # There is one row of targets for each sequence. It is the answer that is due at the sequence's
+            # end.
             at_the_ends = np.full((len(x), d.shape[1]), np.nan, dtype)
             at_the_ends[lengths.cumsum() - 1] = d
             return cls(x, at_the_ends, lengths, zero_states)
@@ -194,7 +195,7 @@ class Data:
         return replace(self, sample_weights=weights / np.average(weights, weights=targets_in_each_row))
 
     def weighted(self, jacobian: Array, rows: Indices) -> Array:
-        """Scale the rows of [J | e], which belong to these samples, so that their squares have the weights."""
+        """Scale the rows of [J | e] for these samples, so that their squares have the samples' weights."""
         if len(self.sample_weights):
             jacobian *= np.sqrt(self.sample_weights[rows])[:, None]
         return jacobian
@@ -265,7 +266,10 @@ def _join_sequences(
 
 
 def _check_samples(name: str, values: Any, shape: Shape | None, dtype: Any) -> Array:
-    """Return a table with a flat row for each sample. Samples such as images may come flat, or in their shape."""
+    """Return a table with a flat row for each sample.
+
+    Samples such as images may come flat, or in their shape.
+    """
     if shape is None or len(shape) == 1:
         return check_table(name, values, None if shape is None else shape[0], dtype=dtype)
     array = check_array(name, values, dtype=dtype)

@@ -3,7 +3,8 @@
 All three train the same network from the same weights on the same batches, and the script checks that they
 reach the same loss. Our time is that of a whole call of `nl.train` for EPOCHS epochs, with its checks and its
 first and final loss. JAX gets `jit` of a `scan` over batches that are already cut and on its device, with the
-inputs' products taken out of the loop over time. The peers may use all cores, and PyTorch is timed on one too.
+inputs' products taken out of the loop over time. The peers may use all cores, and PyTorch is timed on one
+too.
 """
 
 import sys
@@ -232,7 +233,10 @@ def with_torch(case, start, threads):
     from torch.nn import functional
 
     def module_for(layer, p, inputs):
-        """Return PyTorch's own module, with our first weights. Its second bias is left at zero, and frozen."""
+        """Return PyTorch's own module, with our first weights.
+
+        Its second bias is left at zero, and frozen.
+        """
         match layer:
             case layers.Recurrent():
                 module = nn.RNN(inputs, layer.size, batch_first=True)

@@ -119,7 +119,7 @@ def test_a_loss_of_whole_rows_leaves_out_whole_rows_only():
     rule = rules.BPTT(loss=log_cosh)
     history = nl.train(net, rule, X, D, where=YES, epochs=0)
     assert history.initial_loss * 24 == pytest.approx(np.log(np.cosh(net(X) - D))[YES].sum())
-    with pytest.raises(nl.InputError, match="without np.sum"):
+    with pytest.raises(nl.InputError, match=r"without np\.sum"):
         nl.train(net, rule, X, D, where=D > 0)
 
 

@@ -1,4 +1,4 @@
-"""The loop over mini-batches, held to a loop in Python; sample weights; float32; and rules from a function."""
+"""The loop over mini-batches, held to one in Python; sample weights; float32; and rules from a function."""
 
 import pickle
 import sys

@@ -129,7 +129,10 @@ def test_a_residual_connection_adds_its_input_and_keeps_its_shape():
 
 
 def dropped_inputs(stack, rule, rows, **options):
-    """Train a linear neuron on inputs of 1 at a tiny rate. Its weights then hold the mean input that each saw."""
+    """Train a linear neuron on inputs of 1 at a tiny rate.
+
+    Its weights then hold the mean input that each saw.
+    """
     net = nl.Network(40, [*stack, layers.Dense(1, start="zeros", bias=False)])
     nl.train(net, rule, np.ones((rows, 40)), np.ones(rows), epochs=1, **options)
     updates = 1 if rule.batch_size is None else rows / rule.batch_size

@@ -71,9 +71,7 @@ def gradient_epochs(task: Task, rule: GradientRule) -> Epochs:
 
     # The online loop sends no gradient back in time. That is right for one row, or if there is none to send.
     can_be_online = batch_size == 1 or not task.network.wiring.recurrences
-    if can_be_online and (
-        task.observer or _is_faster_online(task, updater.wiring, updater.loss, batch_size)
-    ):
+    if can_be_online and (task.observer or _is_faster_online(task, updater.wiring, updater.loss, batch_size)):
         return _online_epochs(updater, batch_size)
     runner = updater.batch_runner(updater.weights)
     if can_be_online and not isinstance(runner, TapeRunner):
@@ -93,7 +91,7 @@ def _is_faster_online(task: Task, wiring: Wiring, loss: Loss, batch_size: Any) -
 
 
 class Score:
-    """Turns the sums over some data into the figures of the history: the mean loss and, for classes, the accuracy."""
+    """Turns sums over some data into the history's figures: the mean loss and, for classes, the accuracy."""
 
     def __init__(self, loss: Loss, wiring: Wiring, data: Data) -> None:
         self.terms = loss.terms(data, wiring.output_shape)
@@ -292,7 +290,7 @@ class Objective:
         self.rows = len(task.data.x)
         self.score = Score(self.loss, wiring, task.data)
         self.measure = None if wiring.noise is None else LossMeasure(task, rule, task.data)
-        """With dropout, the history shows the loss of the whole network, and not that of one random part of it."""
+        """With dropout, the history shows the loss of the whole network, and not of a random part of it."""
 
     def __call__(self, w: Array) -> Evaluation:
         self.runner.parameters[:] = w

@@ -66,7 +66,10 @@ class NetworkErrors:
             )
         self.columns = None if is_free.all() else is_free
         self.weights = task.network.parameters.astype(float)
-        """The solver tries steps on this copy, so the network gets only accepted ones. It is always float64."""
+        """The solver tries steps on this copy, so the network gets only accepted ones.
+
+        It is always float64.
+        """
         runner_for = StepwiseRunner if task.network.state_size else make_runner
         data = replace(task.data, sample_weights=task.data.sample_weights * task.data.repeats)
         self.runner = runner_for(task.network.wiring, self.weights, data)

@@ -28,7 +28,10 @@ class LossArrays(NamedTuple):
 
 @cache
 def output_gradient(loss_value: Function, loss_derivative: Function, counts_hits: bool) -> Function:
-    """Return the step for a loss with a written derivative. It sets ∂E/∂y for one sample, and returns its loss."""
+    """Return the step for a loss with a written derivative.
+
+    It sets ∂E/∂y for one sample, and returns its loss.
+    """
 
     def differentiate_loss(y: Array, d: Array, d_y: Array, row: int, arrays: LossArrays) -> float:
         share = arrays.sample_weights[row] if len(arrays.sample_weights) else 1.0

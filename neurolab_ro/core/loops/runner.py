@@ -94,7 +94,7 @@ class StepwiseRunner(BoundNetwork):
         return BatchGradient(step, unfolding, workspace.gradients.weights)
 
     def _refuse_noise(self) -> None:
-        """The way back through time runs each step forward again, and would then draw other random numbers."""
+        """The way back through time runs each step again, and would then draw other random numbers."""
         if self.wiring.noise is not None and len(self.state):
             raise PartError(
                 f"{self.wiring.noisy_layers[0]} cannot be trained through time beside a layer that has no "
@@ -196,7 +196,10 @@ def tape_runner(wiring: Wiring, parameters: Array, data: Data) -> TapeRunner | N
 
 
 def _reads_variables(layer: Any) -> bool:
-    """Tell whether a layer's neuron reads a global variable. Only a compiled loop notices when that changes."""
+    """Tell whether a layer's neuron reads a global variable.
+
+    Only a compiled loop notices when that changes.
+    """
     neuron = getattr(layer, "neuron", None)
     return neuron is not None and any(map(reads_variables, filter(None, (neuron.function, neuron.slope))))
 

@@ -1,6 +1,7 @@
 """Running a graph of equations, and its gradient, without compiling anything for it.
 
-A graph is turned into a *tape*: a list of instructions over one block of memory. One fixed kernel runs any tape.
+A graph is turned into a *tape*: a list of instructions over one block of memory. One fixed kernel runs any
+tape.
 
 1. `schedule.py` orders the nodes, and finds those that must run one time step after another.
 2. `forward.py` and `backward.py` write a statement for each node, and for each step of the chain rule.

@@ -1,8 +1,8 @@
 """Writing the statements of the backward pass: the chain rule, for each node from the last to the first.
 
-Every node has a gradient ∂E/∂node of its own shape. A node adds its share to the gradient of each operand. The
-gradient of a view is the same view of its array's gradient, so slices and transpositions need no statement.
-Nor does broadcasting: adding to a broadcast view sums over the repeats.
+Every node has a gradient ∂E/∂node of its own shape. A node adds its share to the gradient of each operand.
+The gradient of a view is the same view of its array's gradient, so slices and transpositions need no
+statement. Nor does broadcasting: adding to a broadcast view sums over the repeats.
 """
 
 from collections.abc import Iterable, Mapping

@@ -172,7 +172,7 @@ def _sequence_at(sequences: Sequences, row: int) -> int:
 
 
 def _fill_lanes(feed: Feed, sequences: Sequences, rows: Indices, done: int) -> tuple[int, int]:
-    """Give each lane the next sequence, and its first state. Return the rows now taken, and the longest length.
+    """Give each lane the next sequence and its first state. Return the rows taken, and the longest length.
 
     A lane for which no sequence is left repeats the one before it, with a length of 0.
     """

@@ -73,7 +73,7 @@ class Program:
     stages: Any
     tables: Any
     timed_counts: Indices
-    """A row for each count that depends on the time steps: its place among all fields, and its value for one."""
+    """A row for each count that grows with the time steps: its place in `fields`, and its value for one."""
     size: int
     constants: dict[int, Array]
 
@@ -110,7 +110,7 @@ class Encoder:
 
     def program(self) -> Program:
         """Return all that has been encoded."""
-        values = []
+        values: list[list[int]] = []
         stages = []
         timed_counts = []
         for instructions, direction in self._stages:
@@ -166,7 +166,7 @@ class Encoder:
         self._add_runs(codes.COPY, clearing, accumulates=False)
 
     def _add_runs(self, operation: int, nest: Nest, accumulates: bool, **fields: int) -> None:
-        """Choose the loop that becomes the runs, and whether those are taken as vectors or number by number."""
+        """Choose the loop that becomes the runs, and whether to take those as vectors or number by number."""
         if operation == codes.COPY and not accumulates and self._add_transposition(nest):
             return
         choices = []
@@ -236,7 +236,8 @@ class Encoder:
         steps = iter(dense_strides(moving))
         new_strides = [next(steps) if axis.strides[operand] != 0 else 0 for axis in ordered]
 
-        # The weights that a circle uses are packed once, before it. Any other copy is needed for a moment only.
+        # The weights that a circle uses are packed once, before it. Any other copy is needed for a moment
+        # only.
         is_packed_once = self._is_in_circle and not nest.varying[operand]
         purpose = (operand, count(moving))
         if is_packed_once or purpose not in self._packing_space:

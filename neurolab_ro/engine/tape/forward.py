@@ -241,7 +241,7 @@ def pieces(node: Node, whole: View) -> list[View]:
 
 
 class LookupViews(NamedTuple):
-    """A table's first row and an index, both in the shape of the result, and the fields of the instruction."""
+    """A table's first row and an index, both in the shape of the result, and the instruction's fields."""
 
     first_row: View
     spread_index: View

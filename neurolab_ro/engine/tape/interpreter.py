@@ -74,11 +74,11 @@ TANH_LIMIT = 40.0
 WORD = 0xFFFFFFFF
 MIXER = 0x45D9F3B
 HALF_WORD = 16
-"""Multiplying by MIXER, with the upper half of a word folded into the lower, turns a count into a random word."""
+"""Folding a word's upper half into its lower and multiplying by MIXER turns a count into a random word."""
 
 
 class _Run(NamedTuple):
-    """The fields of an instruction that are the same for each of its runs, which stay in registers this way."""
+    """The fields of an instruction that each of its runs needs. In a tuple, they stay in registers."""
 
     operation: int
     accumulates: int
@@ -158,7 +158,7 @@ def _apply_to_vectors(run: _Run, memory: Any, out: int, a: int, b: int) -> None:
         elif operation == MULTIPLY:
             result = x * y
         elif operation == RELU_CHAIN:
-            result = where(0.0 < y, x, 0.0)
+            result = where(y <= 0.0, 0.0, x)
         elif operation == TANH_CHAIN:
             result = x * (1.0 - y * y)
         elif operation == EXPIT_CHAIN:
@@ -318,7 +318,10 @@ def _multiply(instruction: Any, tables: Any, memory: Any, out: int, a: int, b: i
 
 @as_written
 def _one_row(tables: Any, memory: Any, a: int, b: int, term: int, last_term: int) -> Vector:
-    """Sum a product that has a single row. With two sums in turn, an addition need not wait for the last one."""
+    """Sum a product that has a single row.
+
+    With two sums in turn, an addition need not wait for the last one.
+    """
     first_sum = load_one(memory, a + tables[term + 1]) * load(memory, b + tables[term + 2])
     second_sum = where(first_sum, 0.0, 0.0)
     term += COLUMNS

@@ -27,7 +27,7 @@ class Axis(NamedTuple):
 
 
 class Nest(NamedTuple):
-    """All the loops of a statement, where each array starts, and how much later it starts at each time step."""
+    """The loops of a statement, where each array starts, and how much later it starts at each time step."""
 
     axes: list[Axis]
     starts: Three

@@ -46,7 +46,7 @@ class RecentlyUsed(Generic[Value]):
 
 @dataclass(eq=False)
 class NetworkGraph:
-    """The graph of one time step: from the input `x` and the states, to the output `y` and the next states."""
+    """The graph of one time step, from the input `x` and the states to the output `y` and the next states."""
 
     x: Node
     y: Node
@@ -60,7 +60,7 @@ _graphs: RecentlyUsed[NetworkGraph] = RecentlyUsed(KEPT_GRAPHS)
 
 
 def network_graph(wiring: Wiring, per_sample: bool = False) -> NetworkGraph:
-    """Return the graph of a network. With `per_sample`, each sample has a gradient of its own for the weights.
+    """Return the graph of a network. With `per_sample`, the weights have a gradient for each sample.
 
     A user's equations may read variables that have changed since, so they are always read again.
     """
@@ -129,8 +129,8 @@ def _check_sizes(name: str, place: Place, nodes: Mapping[str, Node]) -> None:
         span = place.signals.get(signal)
         if span is None or span.where.stop - span.where.start != node.size:
             raise EquationError(
-                f"The equations of {name} give a {signal} of shape {node.shape}, for which the network has no "
-                "room. If they read a variable that has changed, build the network again."
+                f"The equations of {name} give a {signal} of shape {node.shape}, for which the network has "
+                "no room. If they read a variable that has changed, build the network again."
             )
 
 

@@ -1,4 +1,4 @@
-"""The programs that are made from a network's graph: for its outputs, its loss, its gradient and its Jacobian."""
+"""The programs that are made from a network's graph: for its outputs, loss, gradient and Jacobian."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 CACHE_BYTES = 400_000
 """Without memory, the tape takes as many rows as fit in so much, and so stays in the processor's cache."""
 ROWS_FOR_LARGE_WEIGHTS = 4
-"""If the weights alone are larger, the rows may take this many times as much, so that they are read less often."""
+"""If the weights are larger, the rows may take this many times as much, so that those are read less often."""
 SEQUENCE_BYTES = 64_000_000
 """With memory, the tape may grow so large before sequences are cut into windows, which run forward twice."""
 FEWEST_LANES = 4

@@ -102,7 +102,7 @@ def _product_cycles(nest: Nest, vector: Axis, geometry: Geometry) -> float:
 
 
 def _rows_stay_in_the_cache(rows: list[Axis], depth: list[Axis], vectors: int) -> bool:
-    """Tell whether a tile's rows of `a` are short, or are mostly the same numbers, as a sliding window's are."""
+    """Tell whether a tile's rows of `a` are short, or overlap as those of a sliding window do."""
     depth_strides = {axis.strides[A] for axis in depth}
     overlap = any(axis.strides[A] in depth_strides for axis in rows)
     return overlap or TILE_ROWS * count(depth) * vectors * VECTOR_BYTES <= NEAREST_CACHE_BYTES

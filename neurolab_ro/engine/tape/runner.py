@@ -160,7 +160,7 @@ class TapeRunner:
         return BoundTape(graph.programs.get(key, make), self, batch_rows)
 
     def loss_tape(self, loss: Loss, batch_rows: int, with_gradient: bool) -> BoundTape:
-        """Return the tape that gives the loss of batches of at most so many rows, and perhaps its gradient."""
+        """Return the tape for the loss of batches of at most so many rows, and perhaps for its gradient."""
         purpose = (loss, batch_rows, with_gradient)
         if purpose not in self._tapes:
             self.data.require_targets()
@@ -193,7 +193,8 @@ class TapeRunner:
 
     def loss(self, loss: Loss) -> float:
         """Return the loss, summed over all rows."""
-        # A tape for the gradient gives the loss too, which saves planning another if its lanes are well filled.
+        # A tape for the gradient gives the loss too, which saves planning another if its lanes are well
+        # filled.
         planned = [
             tape
             for key, tape in self._tapes.items()
@@ -222,7 +223,7 @@ class TapeRunner:
                 tape.ports["seed"] = self.wiring.noise.integers(WORDS)
 
     def jacobian(self, free: Flags | None = None) -> Iterator[Array]:
-        """Yield blocks of rows of [J | e] for a network without memory, with a column for each `free` weight."""
+        """Yield blocks of [J | e] for a network without memory, with a column for each `free` weight."""
         self.data.require_targets()
         tape = self._jacobian_tape()
         plan = tape.plan

@@ -60,7 +60,7 @@ class Script:
         return encoder.program()
 
     def _place_buffers(self) -> None:
-        """Let each buffer take over the memory of the latest one that is no longer needed, and is still cached."""
+        """Let each buffer take over the memory that was given up last, which is still in the cache."""
         starting = defaultdict(list)
         ending = defaultdict(list)
         for buffer, lifetime in self._lifetimes().items():

@@ -155,7 +155,8 @@ def vector_width(memory: Any) -> int:
 
 
 def _generate_load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return _load(builder, *arguments, signature.return_type.width)
+    memory, at = arguments
+    return _load(builder, memory, at, signature.return_type.width)
 
 
 @primitive(_vector_of, _generate_load)
@@ -237,7 +238,8 @@ def largest_exponent(vector: Vector) -> float:
 
 
 def _generate_power_of_two(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    # Adding 2^(bits of the fraction) leaves a whole number in the lowest bits, to be shifted into the exponent.
+    # Adding 2^(bits of the fraction) leaves a whole number in the lowest bits, to be shifted into the
+    # exponent.
     [k] = arguments
     limits = np.finfo(str(signature.return_type.dtype))
     whole_numbers = ir.VectorType(ir.IntType(limits.bits), k.type.count)
@@ -248,7 +250,7 @@ def _generate_power_of_two(context: Any, builder: Any, signature: Any, arguments
 
 @primitive(lambda k: k, _generate_power_of_two)
 def power_of_two(k: Vector) -> Vector:
-    """Return 2ᵏ for whole numbers k from −`largest_exponent`, which gives 0, to the first that gives infinity."""
+    """Return 2ᵏ for a whole number k, from −`largest_exponent`, which gives 0, to the first infinite one."""
     return np.where(k <= -largest_exponent(k), 0, np.exp2(k))
 
 

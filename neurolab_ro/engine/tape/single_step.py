@@ -1,7 +1,7 @@
 """Running equations on one sample, inside the loops that call each layer's `forward` and `backward`.
 
-A layer that has only equations gets the two functions below. They copy its numbers into a tape of its own, run
-that, and copy the results back. A loss that has only equations is run in the same way.
+A layer that has only equations gets the two functions of `step_functions.py`. They copy its numbers into a
+tape of its own, run that, and copy the results back. A loss that has only equations is run in the same way.
 """
 
 from __future__ import annotations
@@ -116,7 +116,10 @@ def _plan_layer(
 
 
 def loss_tape(loss: Loss, shape: Shape, has_gaps: bool) -> StepTape:
-    """Return a new tape for a loss. Its inputs are y, d and the sample's share, and its outputs the loss and the hits."""
+    """Return a new tape for a loss.
+
+    Its inputs are y, d and the sample's share, and its outputs the loss and the hits.
+    """
     y = leaf("input", shape).node
     graph = read_loss(loss, y, has_gaps)
 
