@@ -144,3 +144,13 @@ def test_the_jacobian_through_time(expression, steps):
     assume(problem.network.outputs <= 200)
     slopes = problem.slopes()
     assert_allclose(problem.network.jacobian(problem.x) @ problem.direction, slopes, rtol=1e-6, atol=1e-6)
+
+
+def test_a_lane_whose_sequence_has_ended_does_not_overflow():
+    multiplying = nl.layer(W=(1, 1), U=(1, 1))(lambda x, h, W, U: x * (U @ h) + W @ x)
+    network = nl.Network(1, [multiplying()])
+    network.parameters = 1
+    x = [np.full((400, 1), 0.1)] * 7 + [np.array([[0.1], [10.0]])]  # 10⁴⁰⁰ is no float.
+    arguments = (network.wiring, network.parameters, network.data(x, x))
+    _, expected = StepwiseRunner(*arguments).gradient(squared)
+    assert_allclose(TapeRunner(*arguments).gradient(squared)[1], expected)

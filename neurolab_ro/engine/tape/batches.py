@@ -200,13 +200,20 @@ def _fill_lanes(feed: Feed, sequences: Sequences, rows: Indices, done: int) -> t
 
 
 def _load_window(feed: Feed, sequences: Sequences, rows: Indices, begin: int, steps: int) -> None:
-    """Put some time steps of every lane into the tape. A sequence that has ended repeats its last row."""
+    """Put some time steps of every lane into the tape.
+
+    A lane whose sequence has ended follows the longest one. If it repeated its last row, its state could
+    overflow, and zero times infinity would spoil the gradient.
+    """
     lanes = feed.ports[0].lanes
+    longest = 0
     for lane in range(lanes):
-        length = sequences.lengths[lane]
+        longest = lane if sequences.lengths[lane] > sequences.lengths[longest] else longest
+    for lane in range(lanes):
         for t in range(steps):
-            position = sequences.starts[lane] + max(min(begin + t, length - 1), 0)
-            _load_row(feed, t * lanes + lane, rows[position], begin + t < length)
+            counts = begin + t < sequences.lengths[lane]
+            position = sequences.starts[lane if counts else longest] + begin + t
+            _load_row(feed, t * lanes + lane, rows[position], counts)
 
 
 def _collect_window(feed: Feed, sequences: Sequences, begin: int, steps: int) -> float:
