@@ -93,7 +93,7 @@ MISTAKES = [
     (lambda x: x[:, 0], "one sample", "x[:, 0]"),
     (lambda x: x[x > 0], "np.where", "x[x > 0]"),
     (lambda x: x[x], r"astype\(int\)", "x[x]"),
-    (lambda x: TABLE[x.astype(int)], "needs a plain array|parameter", "TABLE["),
+    (lambda x: TABLE[x.astype(int)], "one-hot", "TABLE["),
     (lambda x: x[: x[0].astype(int)], "cannot depend on the data", "x[: x[0]"),
     (lambda x: np.take(x, x.astype(int)), "whole rows", "np.take"),
     (lambda x: np.sum(x, where=x > 0), "not with these arguments.*where", "where=x > 0"),

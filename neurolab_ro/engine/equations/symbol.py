@@ -212,6 +212,8 @@ class Symbol(NDArrayOperatorsMixin):
         raise Unsupported(f"A length or a position cannot depend on the data. {HOW_TO_INDEX}")
 
     def __array__(self, *arguments: Any, **options: Any) -> NoReturn:
+        if self.dtype.kind == "i":
+            raise Unsupported(f"{HOW_TO_INDEX} For one-hot rows, write x[:, None] == np.arange(n).")
         raise Unsupported(
             "This needs a plain array, but the numbers are not known while the equations are read. Use "
             f"NumPy's own functions, and leave out np.array. {_BUILD_AN_ARRAY}"
