@@ -71,14 +71,24 @@ def leaves(node):
 
 @fuzzing
 @given(
-    st.sampled_from(["Network", "NARX", "LVQ", "CMAC", "Predictive", "Hopfield", "Elman"]),
+    st.sampled_from(["Network", "NARX", "LVQ", "CMAC", "Predictive", "Hopfield", "Elman", "convolutional"]),
     st.floats(0, 0.9999),
     st.sampled_from(
         [None, -1, 0, 10**12, 1e300, "os.system", "layers.Dense", [], {}, {"array": "array0"}, True]
     ),
 )
 def test_a_mangled_model_is_loaded_or_refused(tmp_path, name, place, value):
-    with np.load(SAVED / f"{name}.npz") as saved:
+    path = SAVED / f"{name}.npz"
+    if name == "convolutional":
+        path = tmp_path / "convolutional.npz"
+        hidden = [
+            nl.Residual(layers.Conv2D(1, 3, padding=1)),
+            layers.MaxPool2D(2),
+            layers.Flatten(),
+            layers.GRU(2),
+        ]
+        nl.Network((1, 4, 4), hidden, dtype="float32").save(path)
+    with np.load(path) as saved:
         arrays = dict(saved)
     spots = list(leaves(description := json.loads(arrays["description"].tobytes())))
     node, key = spots[int(place * len(spots))]

@@ -123,6 +123,8 @@ class _Encoder:
         match value:
             case np.generic() if value.dtype.kind in "biufU":
                 return value.item()
+            case np.dtype() | type() if value in (np.float32, np.float64, float):
+                return np.dtype(value).name  # A model's setting `dtype` means the same as text.
             case complex():
                 return {"complex": [value.real, value.imag]}
             case None | bool() | int() | float() | str():

@@ -81,7 +81,8 @@ def simplify(
     if size:
         blocks.insert(0, (net_inputs, slice(size, -1), neurons.pop()))  # type: ignore[arg-type]
     stack = [_dense(sums.connected[:, columns], neuron) for sums, columns, neuron in blocks]
-    plain = Network(network.inputs, [*front, *stack], bypass=is_direct and size > 0)
+    bypass = is_direct and size > 0
+    plain = Network(network.input_shape, [*front, *stack], bypass=bypass, dtype=network.dtype)
     for layer, (sums, columns, _) in zip(plain.layers[len(front) :], blocks, strict=True):
         layer.weights[...] = sums.weights[:, columns]
         layer.bias[...] = sums.weights[:, -1]

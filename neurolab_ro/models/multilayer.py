@@ -12,7 +12,7 @@ from neurolab_ro.core.loss import Loss
 from neurolab_ro.core.losses import squared
 from neurolab_ro.core.network import LayerView, Network
 from neurolab_ro.core.neuron import Neuron
-from neurolab_ro.core.rule import Rule, check_supervised_rule
+from neurolab_ro.core.rule import Rule, check_supervised_rule, check_takes_sample_weights
 from neurolab_ro.core.training import Callback, train_task
 from neurolab_ro.layers.dense import Dense
 from neurolab_ro.layers.hidden import Hidden, HiddenLayer, hidden_layers
@@ -131,6 +131,12 @@ class Multilayer(WeightedEstimator):
 
     # The rule.
 
+    def _check_rule(self, sample_weight: Any) -> None:
+        """Refuse a rule that does not suit the loss or the weights, before any work is done."""
+        self._loss()
+        if self.rule is not None and sample_weight is not None:
+            check_takes_sample_weights(self.rule)
+
     def _loss(self) -> Loss:
         """Return the loss that a gradient rule minimises in this model."""
         check_supervised_rule(self.rule)
@@ -165,7 +171,7 @@ class Multilayer(WeightedEstimator):
         A row whose `sample_weight` is 3 counts as three equal rows, in the loss and in the scaling.
         """
         self._forget()
-        self._loss()  # This checks the rule and the loss before any work is done.
+        self._check_rule(sample_weight)
         examples = self._first_examples(X, y, sample_weight)
         self.is_young_ = False
         self.rng_ = check_random_state(self.random_state)
@@ -251,7 +257,7 @@ class Multilayer(WeightedEstimator):
                 self.rule_ = self._stream_rule()
             examples = self._later_examples(X, y, sample_weight, classes)
         else:
-            self._loss()
+            self._check_rule(sample_weight)
             examples = self._first_examples(X, y, sample_weight, classes)
             self.is_young_ = True
             self.rng_ = check_random_state(self.random_state)

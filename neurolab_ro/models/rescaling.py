@@ -5,6 +5,7 @@ A model therefore keeps statistics of all the rows so far. When they move the sc
 first and last weights, so that nothing which it has learned is lost.
 """
 
+from copy import deepcopy
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -54,7 +55,7 @@ class ColumnStatistics(NamedTuple):
 
     def pooled(self, groups: Indices) -> "ColumnStatistics":
         """Give each column the statistics of all the values in its group, such as a channel of an image."""
-        pooled = ColumnStatistics(self.rows, *np.empty((4, len(groups))))
+        pooled = deepcopy(self)
         for group in np.unique(groups):
             columns = groups == group
             means = ColumnStatistics.of(self.mean[columns, None])

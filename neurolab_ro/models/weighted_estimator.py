@@ -76,8 +76,8 @@ class WeightedEstimator(Estimator):
     def from_saved(cls, saved: dict[str, Any]) -> Self:
         """Rebuild the model. A file that holds no shape of the samples is of a model for flat rows."""
         model = super().from_saved(saved)
-        if model.__sklearn_is_fitted__():
-            vars(model).setdefault("sample_shape_", model.network_.input_shape)
+        if model.__sklearn_is_fitted__() and "sample_shape_" not in vars(model):
+            model.sample_shape_ = model.network_.input_shape
         return model
 
 

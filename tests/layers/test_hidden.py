@@ -35,3 +35,10 @@ def test_anything_else_is_refused(hidden):
 def test_a_class_in_place_of_a_layer_is_named():
     with pytest.raises(nl.PartError, match=r"Call it, as Dense\("):
         hidden_layers([layers.Dense, 3], tanh_layer)
+
+
+def test_simplify_keeps_the_shape_of_the_inputs_and_the_type():
+    net = nl.Network((1, 4), [layers.MaxPool1D(2), layers.Dense(2), layers.Dense(1)], dtype="float32")
+    plain = layers.simplify(net)
+    assert (len(plain.layers), plain.dtype) == (2, net.dtype)
+    assert plain([[1, 2, 4, 3]]) == pytest.approx(net([[1, 2, 4, 3]]), rel=1e-5)

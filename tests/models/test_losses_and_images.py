@@ -74,7 +74,7 @@ def test_images_may_come_in_any_of_three_forms(tmp_path):
     ]
     answers = []
     for hidden, x in forms:
-        MLPClassifier(hidden, epochs=6, dtype="float32").fit(x[:1500], DIGITS.target[:1500]).save(
+        MLPClassifier(hidden, epochs=6, dtype=np.float32).fit(x[:1500], DIGITS.target[:1500]).save(
             tmp_path / "m.npz"
         )
         model = nl.load(tmp_path / "m.npz")

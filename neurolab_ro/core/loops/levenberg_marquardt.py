@@ -20,7 +20,8 @@ MAX_WEIGHTS = 4000
 
 def suits_levenberg_marquardt(network: Network) -> bool:
     """Tell whether a network is small enough for this method, and has no layer that is random in training."""
-    return np.count_nonzero(network.wiring.free()) <= MAX_WEIGHTS and not network.wiring.noisy_layers
+    free_weights = int(np.count_nonzero(network.wiring.free()))
+    return free_weights <= MAX_WEIGHTS and not network.wiring.noisy_layers
 
 
 def levenberg_marquardt_epochs(

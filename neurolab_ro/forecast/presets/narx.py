@@ -91,7 +91,7 @@ class NARX(Forecaster):
       with or without memory, or a list of numbers and layers.
     - `neuron` is the neuron of each hidden layer that is given as a number.
     - `rule` is any supervised rule. The default is Bayesian regularisation, and any other stops early on the
-      validation rows. A local rule trains only the output layer.
+      validation rows. A local rule trains only the output layer. With dropout, the default is Adam.
     - `trend` is "level" to return to the known range, "change" to stay at new heights, or "drift" to carry a
       trend on.
     - `bypass` says whether there is a linear part.
