@@ -184,12 +184,15 @@ def _make_class(
     made.__module__ = function.__module__
     made.__qualname__ = function.__qualname__.rpartition("<locals>.")[2]
     _classes[made.class_token] = made
-    return made  # type: ignore[no-any-return]
+    return made
 
 
 def _unpickle(token: str, definition: bytes) -> Any:
     """Return an empty layer of a class. In another process, the class must first be made again."""
-    kind = _classes.get(token) or _make_class(*pickle.loads(definition), token=token)
+    kind = _classes.get(token)
+    if kind is None:
+        function, shapes, states, start = pickle.loads(definition)
+        kind = _make_class(function, shapes, states, start, token)
     return object.__new__(kind)
 
 
