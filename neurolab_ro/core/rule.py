@@ -3,7 +3,7 @@
 There are three kinds of rule, by what a rule needs to know in order to change a weight:
 
 - A `SampleRule` needs the signals of one sample. `@local_rule` and `@layer_rule` make one from a function.
-- A `GradientRule` needs the gradient of the loss.
+- A `GradientRule` needs the gradient of the loss. `@gradient_rule` makes one from a function.
 - Any other `Rule`, such as Levenberg–Marquardt, runs its own `epochs`.
 """
 

@@ -7,7 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = "estimators parts levenberg_marquardt backpropagation linear maps memories mlp statistics_and_files"
+SCRIPTS = """mini_batches estimators parts levenberg_marquardt backpropagation linear maps memories mlp
+statistics_and_files hand_written"""
 
 for script, *arguments in [*([name] for name in SCRIPTS.split()), ["temporal", "speed"]]:
     print(f"\n## {script}\n\n| Case | Ours | Peers |\n|---|---|---|", flush=True)

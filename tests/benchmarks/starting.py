@@ -1,6 +1,6 @@
 """How long a user waits, with an empty compiler's cache and with a full one; and the memory of a large fit.
 
-python tests/benchmarks/starting.py [commands] [lessons]
+python tests/benchmarks/starting.py [commands] [training] [lessons]
 
 The lessons share one cache and run in order, as a student takes them.
 """
@@ -22,6 +22,38 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000, "MB at most fo
 """
 
 
+FIRST_TRAININGS = {
+    "XOR by Levenberg–Marquardt": "2, [Dense(4, tanh), Dense(1)]), LevenbergMarquardt()",
+    "XOR by Backprop": "2, [Dense(4, tanh), Dense(1, sigmoid)]), Backprop()",
+    "XOR by Adam": "2, [Dense(4, tanh), Dense(1)]), Adam()",
+    "Five dense layers by Backprop": "2, [*[Dense(4, tanh)] * 4, Dense(1)]), Backprop()",
+    "A convolution by Adam": "(1, 2), [Conv1D(2, 1, relu), MaxPool1D(2), Dense(1)]), Adam(batch_size=2)",
+    "A transformer by Adam": "2, [Embedding(2, 4), TransformerBlock(2), Dense(1)]), Adam(batch_size=2)",
+    "An LSTM by Adam": "2, [LSTM(4), Dense(1)]), Adam(batch_size=2)",
+    "An Elman network by Levenberg–Marquardt": "2, [Recurrent(4), Dense(1)]), LevenbergMarquardt()",
+    "An Elman network by RTRL": "2, [Recurrent(4), Dense(1)]), RTRL()",
+    "An LSTM by Levenberg–Marquardt": "2, [LSTM(4), Dense(1)]), LevenbergMarquardt()",
+}
+ON_XOR = """
+import neurolab_ro as nl
+from neurolab_ro.layers import *
+from neurolab_ro.neurons import *
+from neurolab_ro.rules import *
+nl.train(nl.Network({}, [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], epochs=10)
+"""
+NEW_PARTS = """
+import sys, time, numpy as np, neurolab_ro as nl
+x = np.random.default_rng(0).normal(size=(200, 3))
+nl.Network(3, [nl.layers.Dense(1)])
+began = time.perf_counter()
+function = getattr(np, sys.argv[1])
+layer = nl.layer(W=("size", "inputs"), U=("size", "size"))(lambda x, h, W, U: function(W @ x + U @ h))
+loss = nl.loss(lambda y, d: np.sum(function(y - d) ** 2))
+nl.train(nl.Network(3, [layer(8), nl.layers.Dense(1)]), nl.rules.Adam(loss=loss), x, x[:, 0], epochs=1)
+print(f"| A new layer and loss with np.{sys.argv[1]} | {time.perf_counter() - began:.2f} s |")
+"""
+
+
 def twice(folder, name, *arguments):
     environment, seconds = os.environ | {"NUMBA_CACHE_DIR": folder, "MPLBACKEND": "Agg"}, []
     for _ in range(2):
@@ -40,11 +72,19 @@ def commands(folder):
     subprocess.run([sys.executable, "-c", LARGE_FIT], check=True)
 
 
+def training(folder):
+    for name, arguments in FIRST_TRAININGS.items():
+        with TemporaryDirectory() as empty:
+            twice(empty, name, "-c", ON_XOR.format(arguments))
+    for function in "tanh", "sin":  # The first process fills the cache.
+        subprocess.run([sys.executable, "-c", NEW_PARTS, function], env=os.environ | {"NUMBA_CACHE_DIR": folder}, check=True)
+
+
 def lessons(folder):
     for lesson in nl.course.lessons():
         twice(folder, f"lesson {lesson.number}", lesson.path)
 
 
-for part in sys.argv[1:] or ["commands", "lessons"]:
+for part in sys.argv[1:] or ["commands", "training", "lessons"]:
     with TemporaryDirectory() as empty:
         globals()[part](empty)

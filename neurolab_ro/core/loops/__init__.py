@@ -6,13 +6,15 @@
 | `local_rules` | The same, for a rule that is written as one function |
 | `stream` | The same, for samples that arrive one by one, as an agent's do |
 | `gradient_descent` | Backpropagation: online, in mini-batches, or on the whole batch |
+| `gradient_epochs` | The choice among those three, and the figures that each reports |
 | `levenberg_marquardt` | Damped Gauss–Newton steps |
 | `rtrl` | Real-time recurrent learning |
 | `temporal_backprop` | Wan's temporal backpropagation |
 | `own_epochs` | The checks on an algorithm that a user has written as a method `epochs` |
 
 They stand on three passes over the data: `forward_pass` gives the outputs, `bptt` the gradient, and
-`sensitivities` the Jacobian. `runner` runs those passes.
+`sensitivities` the Jacobian. `output_error` starts a backward pass. `runner` runs those passes, or
+hands them to a tape, which takes many samples at a time.
 
 A function whose name ends in `_loop` builds a loop around the functions that it is given, and `kernel`
 compiles it. Read the inner function as ordinary Python. These four steps appear in most of them:

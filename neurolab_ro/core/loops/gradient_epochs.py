@@ -31,9 +31,8 @@ from neurolab_ro.utils.validation import check_integer
 if TYPE_CHECKING:
     from neurolab_ro.core.gradient_rule import GradientRule
 
-SMALL_BATCH = 4
-SMALL_WORK = 2000
-"""A batch of fewer rows, or of fewer rows times weights, is faster sample by sample than on a tape."""
+SMALL_BATCH = 8
+"""A batch of fewer rows is faster sample by sample than on a tape, whatever the size of the network."""
 FEW_LAYERS = 3
 FEW_ROWS = 1000
 """The online loop is compiled anew for each stack of layers, which takes seconds for more layers than these.
@@ -85,9 +84,7 @@ def _is_faster_online(task: Task, wiring: Wiring, loss: Loss, batch_size: Any) -
         return False
     if len(wiring.places) > FEW_LAYERS and len(task.data.x) <= FEW_ROWS:
         return False
-    weights = task.network.parameters
-    is_small = batch_size < SMALL_BATCH or batch_size * len(weights) < SMALL_WORK
-    return bool(is_small) and is_hand_written(wiring, weights, loss)
+    return bool(batch_size < SMALL_BATCH) and is_hand_written(wiring, task.network.parameters, loss)
 
 
 class Score:

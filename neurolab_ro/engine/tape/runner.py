@@ -56,7 +56,7 @@ def add_gradient(source: Source, rows: Indices) -> float:
 
 
 class BatchGradient(NamedTuple):
-    """How compiled code finds a batch's gradient: `step(source, rows)` adds it to `gradient`, and returns the loss."""
+    """Compiled code calls `step(source, rows)`, which adds to `gradient`, and returns the batch's loss."""
 
     step: Function
     source: Any
