@@ -36,6 +36,7 @@ class GradientRule(Rule):
     In a network with memory, the gradient goes back in time only to the first row of the batch. To update
     after every 16 whole sequences, however long they are, pass `batch_size=rules.Sequences(16)`.
 
+    >>> import numpy as np
     >>> from neurolab_ro import layers, train
     >>> @dataclass(frozen=True)
     ... class SignDescent(GradientRule):

@@ -81,7 +81,10 @@ class Neuron:
         if self.slope is not None:
             return self.slope
         try:
-            derived = _derived(jitable(self.function), self.function, self.values)
+            version = jitable(self.function)
+            if version is self.function:  # The compiler is off, and so keeps no versions.
+                _derived.cache_clear()
+            derived = _derived(version, self.function, self.values)
         except EquationError as error:
             raise EquationError(
                 f"The {self.name} neuron has no derivative, and none could be found for it. Give it one, as "

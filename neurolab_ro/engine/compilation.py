@@ -25,6 +25,7 @@ from neurolab_ro.engine.digests import STAND_IN, attribute_names, describe, dige
 from neurolab_ro.engine.overriding import is_library_code
 from neurolab_ro.engine.part_errors import explain_error
 from neurolab_ro.engine.pipelines import LibraryCompiler, LoopCompiler, UserCompiler
+from neurolab_ro.engine.scalar_numpy import REPLACEMENTS
 from neurolab_ro.utils.errors import CompileError
 from neurolab_ro.utils.types import Function
 
@@ -139,6 +140,8 @@ class _References:
             return value  # This is a `primitive`.
         if isinstance(value, FunctionType) and not _is_known_to_numba(value.__module__):
             return self._copy(value)
+        if value is np and self.is_users and not REPLACEMENTS.keys().isdisjoint(attributes):
+            return _numpy_for_numbers(attributes)
         if isinstance(value, ModuleType) and not _is_known_to_numba(value.__name__):
             return self._stand_in(value, attributes)
         if hasattr(type(value), "as_function"):  # This is a neuron, called from a rule or a layer.
@@ -159,6 +162,15 @@ class _References:
         self.fallible |= _origins[copy].fallible
         self.readers += _origins[copy].readers
         return copy
+
+
+def _numpy_for_numbers(attributes: list[str]) -> ModuleType:
+    """Return a module with these members of NumPy, in which `where` and `clip` also take single numbers."""
+    stand_in = ModuleType(STAND_IN)
+    for name in attributes:
+        if name in REPLACEMENTS or name in np.__all__:
+            setattr(stand_in, name, REPLACEMENTS.get(name) or getattr(np, name))
+    return stand_in
 
 
 def _is_known_to_numba(module: str | None) -> bool:

@@ -229,7 +229,7 @@ def check_forecasting_rule(rule: Any) -> None:
     if loss.function is quantile.function and np.any(np.ravel(loss.settings["level"]) != MEDIAN):
         raise InputError(
             f"A forecaster feeds its outputs back, so {loss} would not give that quantile. Leave the loss "
-            "out, and ask the forecast for it, as in model.forecast(12).quantile(0.9)."
+            "out. The upper end of model.forecast(12, level=0.8), for example, is the quantile 0.9."
         )
 
 

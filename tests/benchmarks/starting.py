@@ -77,7 +77,11 @@ def training(folder):
         with TemporaryDirectory() as empty:
             twice(empty, name, "-c", ON_XOR.format(arguments))
     for function in "tanh", "sin":  # The first process fills the cache.
-        subprocess.run([sys.executable, "-c", NEW_PARTS, function], env=os.environ | {"NUMBA_CACHE_DIR": folder}, check=True)
+        subprocess.run(
+            [sys.executable, "-c", NEW_PARTS, function],
+            env=os.environ | {"NUMBA_CACHE_DIR": folder},
+            check=True,
+        )
 
 
 def lessons(folder):

@@ -215,3 +215,20 @@ def test_a_rule_from_a_function_equals_its_built_in_twin(rule, twin):
 def test_what_cannot_work_is_explained(call, message):
     with pytest.raises(nl.NeurolabError, match=message):
         call()
+
+
+@pytest.mark.parametrize("batch_size", [1, 10])
+def test_a_neuron_may_be_written_with_where_and_clip(batch_size):
+    def train_with(neuron):
+        return trained(
+            [layers.Dense(3, neuron), MLP[1]], rules.Backprop(0.1, batch_size=batch_size)
+        ).parameters
+
+    with_where = nl.neuron(lambda v: np.where(v > 0, v, 0))
+    with_floor = nl.neuron(lambda v: np.clip(v, 0, None), derivative=lambda v, y: np.where(v > 0, 1, 0))
+    with_clip = nl.neuron(lambda v: np.clip(3 * v, -1, 1))
+    with_if = nl.neuron(lambda v: neurons.symmetric_saturating_linear(3 * v))
+    assert_allclose(train_with(with_where), train_with(neurons.relu))
+    assert_allclose(train_with(with_floor), train_with(neurons.relu))
+    assert_allclose(train_with(with_clip), train_with(with_if))
+    assert_allclose(with_clip([-1, 0.25]), [-1, 0.75])
