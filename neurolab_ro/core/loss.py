@@ -102,10 +102,11 @@ class Loss:
         if has_gaps:
             d = np.where(is_known, d, 0)
         terms: Any = self.terms_of(y, d)
-        hits = 0 if self.right_answers is None else self.right_answers(y, d)
+        hits: Any = 0 if self.right_answers is None else self.right_answers(y, d)
         if has_gaps:
             terms = np.where(is_known if terms.shape == y.shape else np.min(is_known), terms, 0)
-            hits = hits * is_known
+            if self.right_answers is not None:  # All the classes of one answer are known, or none is.
+                hits = hits * is_known[..., : hits.shape[-1]]
         return SampleLoss(np.sum(terms), np.sum(hits))
 
     def terms(self, data: Data, output_shape: Shape) -> int:

@@ -66,10 +66,10 @@ def quantile(y: Array, d: Array, level: float = 0.5) -> Array:
 
 
 def _picks_the_right_class(y: Array, d: Array) -> Any:
-    """Flag the largest output if the largest target is in the same place. Outputs that tie share the flag."""
+    """Return 1 if the largest output and the largest target are in one place. Outputs that tie share it."""
     is_chosen = y == np.max(y, axis=-1, keepdims=True)
     is_right = d == np.max(d, axis=-1, keepdims=True)
-    return (is_chosen & is_right) / np.sum(is_chosen, axis=-1, keepdims=True)
+    return np.sum(is_chosen & is_right, axis=-1, keepdims=True) / np.sum(is_chosen, axis=-1, keepdims=True)
 
 
 @built_in_loss(right_answers=_picks_the_right_class)

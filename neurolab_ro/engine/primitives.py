@@ -17,6 +17,9 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from neurolab_ro.utils.types import Array, Function
 
+BITS_PER_BYTE = 8
+WORD_BYTES = 8
+
 Generator = Callable[[Any, Any, Any, Any], Any]
 """Emits a primitive's machine code.
 
@@ -72,13 +75,50 @@ def _generate_copy(context: Any, builder: Any, signature: Any, arguments: Any) -
     return context.get_dummy_value()
 
 
-BITS_PER_BYTE = 8
-
-
 @primitive(lambda *arguments: types.none, _generate_copy)
 def copy_run(source: Array, source_start: int, target: Array, target_start: int, count: int) -> None:
     """Copy so many numbers from one `unchecked` array to another of the same type."""
     target[target_start : target_start + count] = source[source_start : source_start + count]
+
+
+def _generate_read(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    mailbox, at = arguments
+    return builder.load_atomic(builder.gep(mailbox, [at]), "acquire", align=WORD_BYTES)
+
+
+@primitive(lambda mailbox, at: types.int64, _generate_read)
+def read_shared(mailbox: Any, at: int) -> int:
+    """Read a whole number that another thread writes. All that it wrote before that is then visible too."""
+    return int(mailbox[at])
+
+
+def _generate_write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    mailbox, at, value = arguments
+    builder.store_atomic(value, builder.gep(mailbox, [at]), "release", align=WORD_BYTES)
+    return context.get_dummy_value()
+
+
+@primitive(lambda *arguments: types.none, _generate_write)
+def write_shared(mailbox: Any, at: int, value: int) -> None:
+    """Write a whole number that another thread reads."""
+    mailbox[at] = value
+
+
+def _generate_exchange(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    mailbox, at, expected, value = arguments
+    return builder.extract_value(builder.cmpxchg(builder.gep(mailbox, [at]), expected, value, "seq_cst"), 1)
+
+
+@primitive(lambda *arguments: types.boolean, _generate_exchange)
+def exchange(mailbox: Any, at: int, expected: int, value: int) -> bool:
+    """Write a value if the entry holds the expected one, and tell whether it did.
+
+    Only one thread can succeed.
+    """
+    was_expected = bool(mailbox[at] == expected)
+    if was_expected:
+        mailbox[at] = value
+    return was_expected
 
 
 def _generate_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

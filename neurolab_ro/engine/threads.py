@@ -2,8 +2,10 @@
 
 On matrices of classroom size a second thread costs more than it gives, NumPy's and SciPy's pools compete
 for the same cores, and results would depend on the machine. Cores are better spent on several fits at once.
+Only a large tape takes a second core, in a way that changes no result.
 """
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -48,6 +50,18 @@ def one_blas_thread() -> Iterator[None]:
             _users -= 1
             if not _users:
                 _set_threads(_allowed)
+
+
+def may_use_a_second_core() -> bool:
+    """Tell whether there is a second core, and no limit on threads, such as joblib's workers have."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with _lock:
+        allowed = list(_allowed) if _users else [pool.num_threads for pool in _pools()]
+    return (
+        (cores or 1) > 1
+        and min(allowed, default=2) > 1
+        and threading.current_thread() is threading.main_thread()
+    )
 
 
 def one_blas_thread_for(multiplications: int) -> AbstractContextManager[None]:

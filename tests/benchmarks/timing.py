@@ -2,6 +2,8 @@
 
 from time import perf_counter
 
+SHORTEST_CALL = 50e-6
+
 
 def side_by_side(contestants, seconds=3.0, rounds=3):
     """Seconds per unit of work for each contestant: a function that does the work and returns how many units.
@@ -36,9 +38,11 @@ def report(case, times):
 
 
 def compare(case, **calls):
-    """Time one call of each function, ours first, and print the row."""
+    """Time one call of each function, ours first, and print the row, unless it only times checks of input."""
 
     def once(call):
         return lambda: (call(), 1)[1]
 
-    report(case, side_by_side({name: once(call) for name, call in calls.items()}, seconds=0.2, rounds=2))
+    times = side_by_side({name: once(call) for name, call in calls.items()}, seconds=0.2, rounds=2)
+    if min(times.values()) >= SHORTEST_CALL:
+        report(case, times)

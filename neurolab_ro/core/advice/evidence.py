@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -51,6 +51,11 @@ class Evidence:
     trained_layer: int | None
     """The only layer that learned, if the user chose one."""
     loss: Loss = squared
+
+    def in_double_precision(self) -> Self:
+        """Return the evidence with its rows as float64, in which the causes are looked for."""
+        data = replace(self.data, x=np.asarray(self.data.x, float), d=np.asarray(self.data.d, float))
+        return replace(self, data=data)
 
     @property
     def is_judged_by_squares(self) -> bool:
@@ -144,6 +149,4 @@ def collect_evidence(task: Task, rule: Rule, history: History) -> Evidence:
     network = task.network
     loss = find_loss(rule.loss) if isinstance(rule, GradientRule) else squared
     sample = task.data.sample(SAMPLE_ROWS)
-    # The causes are looked for in double precision, whatever the network's type is.
-    sample = replace(sample, x=np.asarray(sample.x, float), d=np.asarray(sample.d, float))
     return Evidence(network.wiring, network.parameters.astype(float), sample, copy(history), task.layer, loss)

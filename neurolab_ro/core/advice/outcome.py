@@ -134,7 +134,7 @@ def _trains_only_zeros(task: Task) -> bool:
 def findings_with_cause(evidence: Evidence) -> list[str]:
     """Return the run's findings, followed by the cause of its poor fit if the diagnosis finds one."""
     findings = evidence.history.findings
-    cause = diagnose(evidence)
+    cause = diagnose(evidence.in_double_precision())
     if cause is None:
         return findings
     if NOTHING_TO_IMPROVE in findings:  # The cause says more than that sentence does, and so replaces it.

@@ -20,7 +20,6 @@ from neurolab_ro.engine.compilation import RepeatedKernel, cached_kernel, jitabl
 from neurolab_ro.engine.generated import argument_names
 from neurolab_ro.engine.rule_binding import bind_change
 from neurolab_ro.engine.single_precision import in_single_precision
-from neurolab_ro.engine.subnormals import without_subnormals
 from neurolab_ro.engine.tape.runner import TapeRunner
 from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.utils.data import Data, split_rows
@@ -224,12 +223,12 @@ def _mini_batch_epochs(
     """Run `batch_loop` over all batches, again and again. Report the mean loss before the updates."""
     task = updater.task
     most_rows = _largest_batch(task.data, batch_size)
-    add_gradient, source, gradient = runner.batch_gradient(updater.loss, most_rows)
+    add_gradient, source, gradient, running = runner.batch_gradient(updater.loss, most_rows)
     loop = RepeatedKernel(batch_loop(add_gradient, updater.update))
 
     def learn(rows: Indices, bounds: Indices) -> float:
         table = updater.scheduler.take(len(rows), bounds[:-1])
-        with without_subnormals(gradient.dtype):
+        with running(len(rows)):
             return loop.call(rows, bounds, source, gradient, updater.descent, table)
 
     # This compiles the loop before the run's time is counted.

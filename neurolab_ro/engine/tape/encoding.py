@@ -8,7 +8,8 @@ import numpy as np
 
 from neurolab_ro.engine.tape import instructions as codes
 from neurolab_ro.engine.tape import products
-from neurolab_ro.engine.tape.instructions import INSTRUCTION, STAGE, Tape
+from neurolab_ro.engine.tape.halves import Work, halved
+from neurolab_ro.engine.tape.instructions import INSTRUCTION, STAGE, Tape, new_mailbox
 from neurolab_ro.engine.tape.loops import (
     OUT,
     A,
@@ -76,6 +77,8 @@ class Program:
     """A row for each count that grows with the time steps: its place in `fields`, and its value for one."""
     size: int
     constants: dict[int, Array]
+    has_halves: bool
+    """Whether some instructions are large enough to share with a second thread."""
 
     def new_tape(self) -> Tape:
         """Return a tape with a memory of its own."""
@@ -83,7 +86,7 @@ class Program:
         with np.errstate(over="ignore"):  # A constant such as −1e300 is simply −∞ in float32.
             for offset, values in self.constants.items():
                 memory[offset : offset + len(values)] = values
-        return Tape(self.fields.copy().view(INSTRUCTION), self.stages, self.tables, memory)
+        return Tape(self.fields.copy().view(INSTRUCTION), self.stages, self.tables, memory, new_mailbox())
 
 
 class Encoder:
@@ -96,6 +99,8 @@ class Encoder:
         self._tables: list[Indices] = []
         self._table_starts: dict[tuple[Axis, ...], int] = {}
         self._table_size = 0
+        self._has_halves = False
+        self._can_be_halved = False
         self._packing_space: dict[tuple[int, int], int] = {}
 
     def add_stage(self, statements: list[Statement], direction: int) -> None:
@@ -114,7 +119,7 @@ class Encoder:
         stages = []
         timed_counts = []
         for instructions, direction in self._stages:
-            stages.append((len(values), len(values) + len(instructions), direction))
+            stages.append((len(values), len(values) + len(instructions), direction, 0))
             for fields, timed_field in instructions:
                 if timed_field:
                     place = len(values) * len(FIELDS) + FIELDS.index(timed_field)
@@ -128,9 +133,12 @@ class Encoder:
             np.array(timed_counts, dtype=np.intp).reshape(-1, 2),
             self.allocator.size + self.geometry.vector_width,
             self.allocator.constants,
+            self._has_halves,
         )
 
     def _add(self, statement: Statement) -> None:
+        # Two threads must never write the same number, as they could through overlapping windows.
+        self._can_be_halved = statement.out.run() is not None and statement.operation != codes.SCATTER
         nest = self._nest(statement, statement.by_rows)
         is_summed = any(axis.strides[OUT] == 0 for axis in nest.axes)
         if statement.operation != codes.PRODUCT:
@@ -247,9 +255,12 @@ class Encoder:
         pairs = list(zip(ordered, new_strides, strict=True))
         axes = [axis._replace(strides=(stride, axis.strides[operand], 0)) for axis, stride in pairs if stride]
         copying = Nest(joined(axes), (start, nest.starts[operand], 0), (0, nest.step_strides[operand], 0))
+        instructions = self._stages[-1].instructions
+        first = len(instructions)
         self._add_runs(codes.COPY, copying, accumulates=False)
         if is_packed_once:
-            self._stages[-2].instructions.append(self._stages[-1].instructions.pop())
+            self._stages[-2].instructions.extend(instructions[first:])
+            del instructions[first:]
 
         def replaced(numbers: tuple[int, ...], number: int) -> tuple[int, ...]:
             return (*numbers[:operand], number, *numbers[operand + 1 :])
@@ -260,7 +271,19 @@ class Encoder:
         ]
 
     def _append(self, nest: Nest, run: Axis, tables: dict[str, list[Axis]], **fields: int) -> None:
-        """Add one instruction, given the loop that is its run and the loops of each of its tables."""
+        """Add an instruction, given the loop that is its run and those of its tables. Halve a large one."""
+        halves = halved(Work(nest, run, tables), fields, self.geometry) if self._can_be_halved else None
+        if halves is None:
+            self._append_whole(nest, run, tables, dict(fields))
+            return
+        self._has_halves = True
+        self._stages[-1].instructions.append(_Instruction({"operation": codes.OFFER}, None))
+        for number, half in enumerate(halves):
+            self._append_whole(*half, fields | {"is_second_half": number})
+
+    def _append_whole(
+        self, nest: Nest, run: Axis, tables: dict[str, list[Axis]], fields: dict[str, int]
+    ) -> None:
         fields["length"] = run.length
         for k, name in enumerate(("out", "a", "b")):
             fields[name] = nest.starts[k]

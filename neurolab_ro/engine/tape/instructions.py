@@ -60,6 +60,9 @@ TRANSPOSE = 33
 PRODUCT = 34
 """out = Σ a·b, summed over the offsets of a third table, `depth`."""
 
+OFFER = 35
+"""This offers the instruction after the next to a second thread, as `second_core.py` explains."""
+
 _FIELDS = (
     *("operation", "accumulates"),  # If it accumulates, the result is added to `out`.
     *("out", "a", "b"),  # Where the three arrays begin at the first time step,
@@ -74,10 +77,11 @@ _FIELDS = (
         "depth_count",
     ),  # Where each table is, and its size.
     *("limit", "jump"),
+    "is_second_half",
 )
 INSTRUCTION = np.dtype((np.record, [(name, np.int64) for name in _FIELDS]))
 
-STAGE = np.dtype((np.record, [(name, np.int64) for name in ("start", "stop", "direction")]))
+STAGE = np.dtype((np.record, [(name, np.int64) for name in ("start", "stop", "direction", "time_step")]))
 """A run of instructions. With a `direction` of 1 or −1 it is repeated for each time step, in that order."""
 
 
@@ -88,3 +92,22 @@ class Tape(NamedTuple):
     stages: Any
     tables: Any
     memory: Any
+    mailbox: Any
+    """The numbers through which the interpreter and a second thread speak."""
+
+
+STATUS = 0
+INSTRUCTION_NUMBER = 1
+TIME_STEP = 2
+SEED = 3
+CLOSED = 4
+"""These are the entries of a mailbox."""
+IDLE = 0
+OFFERED = 1
+TAKEN = 2
+"""These are the values of its status."""
+
+
+def new_mailbox() -> Any:
+    """Return a mailbox in which nothing is on offer."""
+    return np.zeros(CLOSED + 1, np.int64)

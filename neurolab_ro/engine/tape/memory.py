@@ -139,7 +139,7 @@ class Allocator:
     def __init__(self, geometry: Geometry, reuses_memory: bool) -> None:
         self.geometry = geometry
         self.reuses_memory = reuses_memory
-        self.size = TILE_ROWS * geometry.vector_width  # A product's tile is put at the very start.
+        self.size = 2 * TILE_ROWS * geometry.vector_width  # Each thread puts its tiles at the very start.
         self.constants: dict[int, Array] = {}
         self._constant_offsets: dict[bytes, int] = {}
         self.zero = self.number(0)

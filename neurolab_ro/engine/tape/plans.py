@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from neurolab_ro.engine.tape.encoding import Program
 from neurolab_ro.engine.tape.forward import ForwardWriter
 from neurolab_ro.engine.tape.memory import Geometry
 from neurolab_ro.engine.tape.network_graph import NetworkGraph
+from neurolab_ro.engine.tape.second_core import Pace
 from neurolab_ro.engine.tape.simd import SQUARE, VECTOR_BYTES
 from neurolab_ro.utils.data import Data
 
@@ -40,6 +42,8 @@ class Plan(NamedTuple):
 
     program: Program
     ports: Any
+    paces: defaultdict[bool, Pace]
+    """How fast the tape has run, with its backward pass and without it."""
     gradient: int = 0
     """Where the gradient of the weights lies."""
     d_y: int = 0
@@ -144,7 +148,7 @@ def plan_outputs(
     gradient = BackwardWriter(forward, {graph.y: d_y}, per_sample=True).weights.offset if with_jacobian else 0
     all_stages = forward.script.end_stage()
     ports = _ports(forward, graph, y=y, gives_outputs=1, forward_stages=forward_stages, all_stages=all_stages)
-    return Plan(forward.script.program(), ports, gradient, forward.entrances[d_y])
+    return Plan(forward.script.program(), ports, defaultdict(Pace), gradient, forward.entrances[d_y])
 
 
 def plan_loss(
@@ -167,4 +171,4 @@ def plan_loss(
         gradient = backward.weights.offset
         places["d_states"] = backward.states.offset
     places["all_stages"] = forward.script.end_stage()
-    return Plan(forward.script.program(), _ports(forward, graph, **places), gradient)
+    return Plan(forward.script.program(), _ports(forward, graph, **places), defaultdict(Pace), gradient)

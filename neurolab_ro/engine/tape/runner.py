@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -11,11 +12,13 @@ import numpy as np
 from neurolab_ro.engine.compilation import WORK_PER_CALL, bind, cached_kernel
 from neurolab_ro.engine.equations.graph import signature
 from neurolab_ro.engine.primitives import address_of, call_at
+from neurolab_ro.engine.subnormals import without_subnormals
 from neurolab_ro.engine.tape.batches import PORTS, WORDS, Feed, Sequences, run_rows, run_sequences
 from neurolab_ro.engine.tape.interpreter import compiled_stages, interpreter_address
 from neurolab_ro.engine.tape.memory import Geometry
 from neurolab_ro.engine.tape.network_graph import NetworkGraph, network_graph
 from neurolab_ro.engine.tape.plans import Plan, choose_geometry, plan_loss, plan_outputs, read_loss
+from neurolab_ro.engine.tape.second_core import can_have_a_helper
 from neurolab_ro.engine.wiring import Wiring
 from neurolab_ro.utils.data import Data, split_rows
 from neurolab_ro.utils.types import Array, Flags, Function, Indices
@@ -61,6 +64,8 @@ class BatchGradient(NamedTuple):
     step: Function
     source: Any
     gradient: Array
+    running: Callable[[int], AbstractContextManager[Any]] = nullcontext
+    """This gives the context in which the loop must run, for a number of rows."""
 
 
 class _Loop(NamedTuple):
@@ -125,10 +130,17 @@ class BoundTape:
     def source(self) -> Source:
         return Source(self._loop.address, self.feed, self.sequences)
 
+    def running(self, rows: int, backward: bool = True) -> AbstractContextManager[None]:
+        """Return the context in which to run the tape on so many rows."""
+        if self.plan.program.has_halves and can_have_a_helper():
+            return self.plan.paces[backward].running(self.feed.tape, rows)
+        return without_subnormals(self.gradient.dtype)
+
     def run(self, rows: Indices, backward: bool = False, y: Array | None = None) -> float:
         """Run the tape on these rows, and return their loss. A plan for outputs fills `y`."""
         feed = self.feed if y is None else self.feed._replace(y=y)
-        loss: float = self._loop.call(feed, self.sequences, rows, backward)
+        with self.running(len(rows), backward):
+            loss: float = self._loop.call(feed, self.sequences, rows, backward)
         return loss
 
 
@@ -209,12 +221,13 @@ class TapeRunner:
         self.reseed()
         tape.gradient.fill(0)
         rows_per_call = len(self.x) if len(self.state) else self.rows_per_call  # A sequence must stay whole.
-        return sum(tape.run(rows, backward=True) for rows in self.data.batches(rows_per_call)), tape.gradient
+        total_loss = sum(tape.run(rows, backward=True) for rows in self.data.batches(rows_per_call))
+        return total_loss, tape.gradient
 
     def batch_gradient(self, loss: Loss, batch_rows: int) -> BatchGradient:
         """Return the step that finds the gradient of a batch of at most so many rows."""
         tape = self.loss_tape(loss, batch_rows, with_gradient=True)
-        return BatchGradient(add_gradient, tape.source, tape.gradient)
+        return BatchGradient(add_gradient, tape.source, tape.gradient, tape.running)
 
     def reseed(self) -> None:
         """Choose the random numbers of the next epoch, for layers such as dropout."""

@@ -306,19 +306,21 @@ def add_products(tile: Tile, memory: Any, start: int, tables: Any, rows: int, b:
 
 
 def _generate_store_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    memory, tile = arguments
+    memory, at, tile = arguments
     width = tile.type.element.count
     for row in range(TILE_ROWS):
         builder.store(
-            builder.extract_value(tile, row), _address(builder, memory, _INT64(row * width), width), align=1
+            builder.extract_value(tile, row),
+            _address(builder, memory, builder.add(at, _INT64(row * width)), width),
+            align=1,
         )
     return context.get_dummy_value()
 
 
 @primitive(_nothing, _generate_store_tile)
-def store_tile(memory: Any, tile: Tile) -> None:
-    """Write a tile to the very start of the memory, which is kept free for that."""
-    memory[: tile.size] = tile.ravel()
+def store_tile(memory: Any, at: int, tile: Tile) -> None:
+    """Write a tile's rows one after another."""
+    memory[at : at + tile.size] = tile.ravel()
 
 
 def _generate_transpose(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
