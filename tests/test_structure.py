@@ -70,3 +70,10 @@ def test_the_released_names_for_the_kinds_of_rule_still_work():
     assert issubclass(nl.rules.Backprop, StepRule)
     assert issubclass(nl.rules.LVQ1, SampleRule)
     assert issubclass(nl.rules.LevenbergMarquardt, Rule)
+
+
+def test_a_forecasts_report_does_not_wait_for_scikit_learn(python):
+    assert (
+        python("import sys, neurolab_ro.plots.html_report; print('sklearn' in sys.modules)").strip()
+        == "False"
+    )

@@ -66,6 +66,32 @@ def unchecked(array: Any) -> Any:
     return array.reshape(-1)
 
 
+def _generate_small(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    builder.function.attributes.add("optsize")
+    return context.get_dummy_value()
+
+
+@primitive(lambda: types.none, _generate_small)
+def keep_loops_as_written() -> None:
+    """Tell the compiler not to unroll or vectorise the loops of the calling kernel, which would take it long."""
+
+
+def _choosing(sign: str) -> Generator:
+    return lambda context, builder, signature, pair: builder.select(builder.icmp_signed(sign, *pair), *pair)
+
+
+@primitive(lambda a, b: types.int64, _choosing("<"))
+def smaller(a: int, b: int) -> int:
+    """Return the smaller of two whole numbers. Python's `min` takes a hundred times as long to compile."""
+    return min(a, b)
+
+
+@primitive(lambda a, b: types.int64, _choosing(">"))
+def larger(a: int, b: int) -> int:
+    """Return the larger of two whole numbers."""
+    return max(a, b)
+
+
 def _generate_copy(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     source, source_start, target, target_start, count = arguments
     size = signature.args[0].dtype.bitwidth // BITS_PER_BYTE
@@ -79,6 +105,19 @@ def _generate_copy(context: Any, builder: Any, signature: Any, arguments: Any) -
 def copy_run(source: Array, source_start: int, target: Array, target_start: int, count: int) -> None:
     """Copy so many numbers from one `unchecked` array to another of the same type."""
     target[target_start : target_start + count] = source[source_start : source_start + count]
+
+
+def _generate_clear(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    target, start, count = arguments
+    size = builder.mul(count, count.type(signature.args[0].dtype.bitwidth // BITS_PER_BYTE))
+    cgutils.memset(builder, builder.gep(target, [start]), size, 0)
+    return context.get_dummy_value()
+
+
+@primitive(lambda *arguments: types.none, _generate_clear)
+def clear_run(target: Array, start: int, count: int) -> None:
+    """Set so many numbers of an `unchecked` array to zero."""
+    target[start : start + count] = 0
 
 
 def _generate_read(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

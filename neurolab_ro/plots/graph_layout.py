@@ -13,7 +13,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
-from sklearn.isotonic import isotonic_regression
 
 from neurolab_ro.plots.figures import Size
 from neurolab_ro.plots.style import GREY, Style
@@ -119,6 +118,8 @@ def _connect(source: _Slot, target: _Slot) -> None:
 def _untangle(columns: list[list[_Slot]]) -> None:
     """Sort the columns by the mean rank of each slot's neighbours, back and forth. Keep the best order."""
     orders = []
+    from scipy.optimize import isotonic_regression  # Every report imports this file, and that import is slow.
+
     for sweep in range(SWEEPS):
         is_backward = sweep % 2 == 0
         for column in columns[::-1] if is_backward else columns:
@@ -164,13 +165,15 @@ def _align(columns: list[list[_Slot]]) -> None:
     Once the room that the slots above need is subtracted, the levels must only rise. The nearest such levels
     are those of an isotonic regression.
     """
+    from scipy.optimize import isotonic_regression  # Every report imports this file, and that import is slow.
+
     for sweep in range(SWEEPS):
         for column in columns if sweep % 2 else columns[::-1]:
             distances = [(upper.height + lower.height) / 2 + SLOT_GAP for upper, lower in pairwise(column)]
             packed = np.cumsum([0, *distances])
             wishes = [_mean_level(slot.targets + (slot.sources if sweep else []), 0) for slot in column]
             weights = [1 if slot.height else EDGE_WEIGHT for slot in column]
-            levels = packed + isotonic_regression(wishes - packed, sample_weight=weights)
+            levels = packed + isotonic_regression(wishes - packed, weights=weights).x
             for slot, level in zip(column, levels, strict=True):
                 slot.level = level
     top = min(column[0].level - column[0].height / 2 for column in columns)

@@ -221,8 +221,11 @@ def with_jax(case, start):
         epoch = jax.jit(lambda carried, batches: jax.lax.scan(step, carried, batches))
 
     def work():
-        jax.block_until_ready(epoch(carried, batches))
-        return 1
+        latest = carried
+        for _ in range(EPOCHS):
+            latest, _ = epoch(latest, batches)
+        jax.block_until_ready(latest)
+        return EPOCHS
 
     return work, float(epoch(carried, batches)[1].mean())
 

@@ -81,7 +81,7 @@ def weight_update(change: Function, setting_count: int) -> Function:
         as_number = w.dtype.type  # In a network of float32, the whole update is then computed in that.
         descent.updates[0] += 1
         n = as_number(descent.updates[0])
-        settings = as_tuple(table[min(row, len(table) - 1)])
+        settings = as_tuple(table[row if row < len(table) else -1])
         weight_decay = as_number(descent.weight_decay)
         # Without `min`, the compiler would divide again for every weight.
         share = as_number(min(1.0 / batch_size, 1.0))

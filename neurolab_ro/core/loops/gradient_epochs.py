@@ -236,11 +236,17 @@ def _mini_batch_epochs(
         np.arange(0), np.arange(0), source, gradient, updater.descent, np.empty((0, 0), updater.weights.dtype)
     )
     batches_per_call = 1 if task.observer else runner.rows_per_call // most_rows + 1
+    # A few rows in a fixed order are cut into batches only once, since that can take longer than learning
+    # them.
+    is_always_the_same = not task.shuffle and len(task.data.x) <= runner.rows_per_call
+    fixed_batches = (
+        list(_batches_of_an_epoch(task, batch_size, batches_per_call)) if is_always_the_same else []
+    )
     yield updater.first_report(runner)
     while True:
         runner.reseed()
         total_loss = 0.0
-        for rows, bounds in _batches_of_an_epoch(task, batch_size, batches_per_call):
+        for rows, bounds in fixed_batches or _batches_of_an_epoch(task, batch_size, batches_per_call):
             total_loss += learn(rows, bounds)
             if task.observer:
                 task.observer({"rows": rows})

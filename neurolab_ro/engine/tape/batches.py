@@ -4,7 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neurolab_ro.engine.primitives import call_at, copy_run, unchecked
+from neurolab_ro.engine.primitives import (
+    call_at,
+    clear_run,
+    copy_run,
+    keep_loops_as_written,
+    larger,
+    smaller,
+    unchecked,
+)
 from neurolab_ro.engine.tape.instructions import Tape
 from neurolab_ro.utils.types import Array, Indices
 
@@ -27,7 +35,7 @@ _PORTS = (
         "d_states",
     ),  # These are places in the memory.
     *("forward_stages", "all_stages"),
-    *("gives_outputs", "seed", "steps_in_use"),
+    *("gives_outputs", "has_sample_weights", "timed_count", "seed", "steps_in_use"),
 )
 PORTS = np.dtype((np.record, [(name, np.int64) for name in _PORTS]))
 """The places at which numbers enter and leave a tape. A sample's `share` is its weight in the loss."""
@@ -66,59 +74,98 @@ class Sequences(NamedTuple):
     """For each lane, the position in the batch at which its piece of a sequence starts, and its length."""
 
 
-def _load_row(feed: Feed, slot: int, row: int, counts: bool) -> None:
+class _Pointers(NamedTuple):
+    """The arrays that the steps below need, as bare pointers. The steps then compile in half the time."""
+
+    ports: Any
+    memory: Array
+    fields: Indices
+    timed_counts: Indices
+    x: Array
+    d: Array
+    sample_weights: Array
+    y: Array
+    hits: Array
+
+
+class _Lanes(NamedTuple):
+    """The same, for the arrays of `Sequences` and the rows of a batch."""
+
+    sequence_at: Indices
+    first_states: Array
+    state: Array
+    starts: Indices
+    lengths: Indices
+    rows: Indices
+    row_count: int
+    last_beginning: int
+    """No sequence begins after this row."""
+
+
+def _pointers(feed: Feed) -> _Pointers:
+    return _Pointers(
+        feed.ports,
+        unchecked(feed.tape.memory),
+        unchecked(feed.fields),
+        unchecked(feed.timed_counts),
+        unchecked(feed.x),
+        unchecked(feed.d),
+        unchecked(feed.sample_weights),
+        unchecked(feed.y),
+        unchecked(feed.hits),
+    )
+
+
+def _load_row(feed: _Pointers, slot: int, row: int, counts: bool) -> None:
     """Put a row into the tape. One that only fills an empty lane does not count in the loss."""
     ports = feed.ports[0]
-    memory = unchecked(feed.tape.memory)
-    copy_run(unchecked(feed.x), row * ports.inputs, memory, ports.x + slot * ports.inputs, ports.inputs)
+    memory = feed.memory
+    copy_run(feed.x, row * ports.inputs, memory, ports.x + slot * ports.inputs, ports.inputs)
     if ports.targets:
-        copy_run(
-            unchecked(feed.d), row * ports.targets, memory, ports.d + slot * ports.targets, ports.targets
-        )
-        share = feed.sample_weights[row] if len(feed.sample_weights) else 1.0
+        copy_run(feed.d, row * ports.targets, memory, ports.d + slot * ports.targets, ports.targets)
+        share = feed.sample_weights[row] if ports.has_sample_weights else 1.0
         memory[ports.share + slot] = share if counts else 0.0
 
 
-def _collect(feed: Feed, slot: int, position: int) -> float:
+def _collect(feed: _Pointers, slot: int, position: int) -> float:
     """Take one sample's results out of the tape, and return its loss."""
     ports = feed.ports[0]
-    memory = unchecked(feed.tape.memory)
+    memory = feed.memory
     if ports.gives_outputs:
-        copy_run(
-            memory, ports.y + slot * ports.outputs, unchecked(feed.y), position * ports.outputs, ports.outputs
-        )
+        copy_run(memory, ports.y + slot * ports.outputs, feed.y, position * ports.outputs, ports.outputs)
         return 0.0
     feed.hits[0] += memory[ports.hits + slot]
     return float(memory[ports.loss + slot])
 
 
-def _use_steps(feed: Feed, steps: int) -> None:
+def _use_steps(feed: _Pointers, steps: int) -> None:
     """Set the counts of the tape's instructions for so many time steps."""
     ports = feed.ports[0]
-    timed_counts = unchecked(feed.timed_counts)
     if steps != ports.steps_in_use:
         ports.steps_in_use = steps
-        for k in range(len(feed.timed_counts)):
-            feed.fields[timed_counts[2 * k]] = timed_counts[2 * k + 1] * steps
+        for k in range(ports.timed_count):
+            feed.fields[feed.timed_counts[2 * k]] = feed.timed_counts[2 * k + 1] * steps
 
 
 def run_rows(feed: Feed, sequences: Sequences, rows: Indices, backward: bool) -> float:
     """Run a network without memory on some rows, and return their summed loss."""
+    keep_loops_as_written()
+    pointers = _pointers(feed)
     ports = feed.ports[0]
-    copy_run(unchecked(feed.weights), 0, unchecked(feed.tape.memory), ports.weights, ports.weight_count)
+    copy_run(unchecked(feed.weights), 0, pointers.memory, ports.weights, ports.weight_count)
     stages = ports.all_stages if backward else ports.forward_stages
     total_loss = 0.0
     done = 0
     while done < len(rows):
-        count = min(len(rows) - done, ports.steps * ports.lanes)
+        count = smaller(len(rows) - done, ports.steps * ports.lanes)
         steps = (count + ports.lanes - 1) // ports.lanes
-        _use_steps(feed, steps)
+        _use_steps(pointers, steps)
         for slot in range(steps * ports.lanes):
-            _load_row(feed, slot, rows[done + min(slot, count - 1)], slot < count)
+            _load_row(pointers, slot, rows[done + smaller(slot, count - 1)], slot < count)
         ports.seed += SEED_STEP
         call_at(feed.interpreter, feed.tape, 0, stages, steps, ports.seed)
         for slot in range(count):
-            total_loss += _collect(feed, slot, done + slot)
+            total_loss += _collect(pointers, slot, done + slot)
         done += count
     return total_loss
 
@@ -129,36 +176,48 @@ def run_sequences(feed: Feed, sequences: Sequences, rows: Indices, backward: boo
     A sequence that is longer than the tape is taken in *windows*. The backward pass starts in the last one,
     and then runs each earlier window forward again, from the state that was kept for it.
     """
+    keep_loops_as_written()
+    pointers = _pointers(feed)
     ports = feed.ports[0]
-    memory = unchecked(feed.tape.memory)
+    memory = pointers.memory
+    lanes = _Lanes(
+        unchecked(sequences.sequence_at),
+        unchecked(sequences.first_states),
+        unchecked(sequences.state),
+        unchecked(sequences.starts),
+        unchecked(sequences.lengths),
+        unchecked(rows),
+        len(rows),
+        len(sequences.sequence_at) - 1,
+    )
     window_states = unchecked(sequences.window_states)
     lane_states = ports.state_size * ports.lanes
     copy_run(unchecked(feed.weights), 0, memory, ports.weights, ports.weight_count)
     total_loss = 0.0
     done = 0
     while done < len(rows):
-        done, longest = _fill_lanes(feed, sequences, rows, done)
+        done, longest = _fill_lanes(pointers, lanes, done)
         windows = (longest + ports.steps - 1) // ports.steps
         for visit in range(2 * windows - 1 if backward else windows):
-            window = min(visit, 2 * windows - 2 - visit)
+            window = smaller(visit, 2 * windows - 2 - visit)
             begin = window * ports.steps
-            steps = min(ports.steps, longest - begin)
+            steps = smaller(ports.steps, longest - begin)
             if backward and visit < windows:
                 copy_run(memory, ports.states, window_states, window * lane_states, lane_states)
             elif backward:
                 copy_run(window_states, window * lane_states, memory, ports.states, lane_states)
-            _use_steps(feed, steps)
-            _load_window(feed, sequences, rows, begin, steps)
+            _use_steps(pointers, steps)
+            _load_window(pointers, lanes, begin, steps)
             seed = ports.seed + window * SEED_STEP
             call_at(feed.interpreter, feed.tape, 0, ports.forward_stages, steps, seed)
             if visit < windows:
-                total_loss += _collect_window(feed, sequences, begin, steps)
+                total_loss += _collect_window(pointers, lanes, begin, steps)
             if backward and visit >= windows - 1:
                 # What the later window found for its first state is the gradient of this one's last.
                 last_state = ports.d_states + steps * lane_states
                 copy_run(memory, ports.d_states, memory, last_state, lane_states)
-                for at in range(ports.d_states, last_state if visit >= windows else last_state + lane_states):
-                    memory[at] = 0.0
+                end = last_state if visit >= windows else last_state + lane_states
+                clear_run(memory, ports.d_states, end - ports.d_states)
                 call_at(feed.interpreter, feed.tape, ports.forward_stages, ports.all_stages, steps, seed)
             else:
                 copy_run(memory, ports.states + steps * lane_states, memory, ports.states, lane_states)
@@ -166,40 +225,40 @@ def run_sequences(feed: Feed, sequences: Sequences, rows: Indices, backward: boo
     return total_loss
 
 
-def _sequence_at(sequences: Sequences, row: int) -> int:
+def _sequence_at(sequences: _Lanes, row: int) -> Any:
     """Return the sequence that begins at this row, or −1."""
-    return int(sequences.sequence_at[row]) if row < len(sequences.sequence_at) else -1
+    return sequences.sequence_at[row] if row <= sequences.last_beginning else -1
 
 
-def _fill_lanes(feed: Feed, sequences: Sequences, rows: Indices, done: int) -> tuple[int, int]:
+def _fill_lanes(feed: _Pointers, sequences: _Lanes, done: int) -> tuple[int, int]:
     """Give each lane the next sequence and its first state. Return the rows taken, and the longest length.
 
     A lane for which no sequence is left repeats the one before it, with a length of 0.
     """
     ports = feed.ports[0]
-    memory = unchecked(feed.tape.memory)
+    memory = feed.memory
     longest = 0
     start = done
     for lane in range(ports.lanes):
         sequences.lengths[lane] = 0
-        if done < len(rows):
+        if done < sequences.row_count:
             start = done
             done += 1
-            while done < len(rows) and _sequence_at(sequences, rows[done]) < 0:
+            while done < sequences.row_count and _sequence_at(sequences, sequences.rows[done]) < 0:
                 done += 1
             sequences.lengths[lane] = done - start
-            longest = max(longest, done - start)
+            longest = larger(longest, done - start)
         sequences.starts[lane] = start
-        sequence = _sequence_at(sequences, rows[start])
-        first_state = unchecked(sequences.state) if sequence < 0 else unchecked(sequences.first_states)
+        sequence = _sequence_at(sequences, sequences.rows[start])
+        first_state = sequences.state if sequence < 0 else sequences.first_states
         for i in range(ports.state_size):
             memory[ports.states + i * ports.lanes + lane] = first_state[
-                max(sequence, 0) * ports.state_size + i
+                larger(sequence, 0) * ports.state_size + i
             ]
     return done, longest
 
 
-def _load_window(feed: Feed, sequences: Sequences, rows: Indices, begin: int, steps: int) -> None:
+def _load_window(feed: _Pointers, sequences: _Lanes, begin: int, steps: int) -> None:
     """Put some time steps of every lane into the tape.
 
     A lane whose sequence has ended follows the longest one. If it repeated its last row, its state could
@@ -213,18 +272,18 @@ def _load_window(feed: Feed, sequences: Sequences, rows: Indices, begin: int, st
         for t in range(steps):
             counts = begin + t < sequences.lengths[lane]
             position = sequences.starts[lane if counts else longest] + begin + t
-            _load_row(feed, t * lanes + lane, rows[position], counts)
+            _load_row(feed, t * lanes + lane, sequences.rows[position], counts)
 
 
-def _collect_window(feed: Feed, sequences: Sequences, begin: int, steps: int) -> float:
+def _collect_window(feed: _Pointers, sequences: _Lanes, begin: int, steps: int) -> float:
     """Take a window's results out of the tape, and return its loss. Keep the state at which the rows end."""
     ports = feed.ports[0]
-    memory = unchecked(feed.tape.memory)
+    memory = feed.memory
     total_loss = 0.0
     last_lane = 0
     for lane in range(ports.lanes):
         last_lane = lane if sequences.lengths[lane] else last_lane
-        for t in range(min(steps, sequences.lengths[lane] - begin)):
+        for t in range(smaller(steps, sequences.lengths[lane] - begin)):
             total_loss += _collect(feed, t * ports.lanes + lane, sequences.starts[lane] + begin + t)
     end = sequences.lengths[last_lane] - begin
     if 0 < end <= steps:

@@ -160,7 +160,7 @@ def apply_to_numbers(instruction: Any, memory: Any, out: int, a: int, b: int, se
         elif operation >= LOOKUP:
             result = np.float32(np.nan)  # This is left if there is no such row.
             if -instruction.limit <= x < instruction.limit:
-                shift = int(x + instruction.limit if x < 0 else x) * instruction.jump
+                shift = np.int64(x + instruction.limit if x < 0 else x) * instruction.jump
                 target += shift if operation == SCATTER else 0
                 result = memory[source if operation == SCATTER else source + shift]
         elif operation == RUNNING_MAXIMUM:

@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.engine.compilation import as_written, kernel
-from neurolab_ro.engine.primitives import address_of, exchange, read_shared, unchecked, write_shared
+from neurolab_ro.engine.primitives import (
+    address_of,
+    exchange,
+    keep_loops_as_written,
+    read_shared,
+    smaller,
+    unchecked,
+    write_shared,
+)
 from neurolab_ro.engine.tape.elementwise import Run, apply_to_numbers, apply_to_vectors
 from neurolab_ro.engine.tape.instructions import (
     CLOSED,
@@ -49,6 +57,7 @@ PATIENCE = 2_000_000
 
 def run_stages(tape: Tape, first: int, stop: int, steps: int, seed: int) -> float:
     """Run the stages from `first` up to `stop`. `seed` chooses the random numbers, if the tape draws any."""
+    keep_loops_as_written()
     tables = unchecked(tape.tables)
     memory = unchecked(tape.memory)
     mailbox = unchecked(tape.mailbox)
@@ -121,9 +130,9 @@ def _visit_runs(instruction: Any, tables: Any, memory: Any, out: int, a: int, b:
 def _transpose(instruction: Any, memory: Any, out: int, a: int) -> None:
     """Transpose a matrix of `length` rows and `limit` columns. The last squares may overlap the others."""
     for i in range(0, instruction.length, SQUARE):
-        row = min(i, instruction.length - SQUARE)
+        row = smaller(i, instruction.length - SQUARE)
         for j in range(0, instruction.limit, SQUARE):
-            column = min(j, instruction.limit - SQUARE)
+            column = smaller(j, instruction.limit - SQUARE)
             source = a + row * instruction.a_stride + column
             transpose_square(
                 memory, source, instruction.a_stride, out + column * instruction.jump + row, instruction.jump
@@ -137,7 +146,7 @@ def _multiply(instruction: Any, tables: Any, memory: Any, out: int, a: int, b: i
     tile_at = instruction.is_second_half * TILE_ROWS * width
     for first_row in range(0, instruction.row_count, TILE_ROWS):
         rows = instruction.rows + first_row * COLUMNS
-        row_count = min(TILE_ROWS, instruction.row_count - first_row)
+        row_count = smaller(TILE_ROWS, instruction.row_count - first_row)
         for g in range(instruction.outer_count):
             outer = instruction.outer + g * COLUMNS
             i = 0

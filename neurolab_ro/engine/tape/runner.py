@@ -87,6 +87,8 @@ class BoundTape:
         tape = plan.program.new_tape()
         self.plan = plan
         self.ports = plan.ports.copy().view(PORTS)
+        self.ports["has_sample_weights"] = len(data.sample_weights) > 0
+        self.ports["timed_count"] = len(plan.program.timed_counts)
         self.gradient = tape.memory[plan.gradient : plan.gradient + len(runner.parameters)]
         no_outputs = np.empty((0, 0), geometry.dtype)
         self.feed = Feed(
@@ -98,7 +100,7 @@ class BoundTape:
             runner.parameters,
             runner.x,
             runner.d,
-            data.sample_weights,
+            np.ascontiguousarray(data.sample_weights, float),
             no_outputs,
             runner.hits,
         )
