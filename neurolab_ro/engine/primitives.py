@@ -73,7 +73,7 @@ def _generate_small(context: Any, builder: Any, signature: Any, arguments: Any) 
 
 @primitive(lambda: types.none, _generate_small)
 def keep_loops_as_written() -> None:
-    """Tell the compiler not to unroll or vectorise the loops of the calling kernel, which would take it long."""
+    """Tell the compiler not to unroll or vectorise the loops of the calling kernel, which takes it long."""
 
 
 def _choosing(sign: str) -> Generator:

@@ -118,8 +118,6 @@ def _connect(source: _Slot, target: _Slot) -> None:
 def _untangle(columns: list[list[_Slot]]) -> None:
     """Sort the columns by the mean rank of each slot's neighbours, back and forth. Keep the best order."""
     orders = []
-    from scipy.optimize import isotonic_regression  # Every report imports this file, and that import is slow.
-
     for sweep in range(SWEEPS):
         is_backward = sweep % 2 == 0
         for column in columns[::-1] if is_backward else columns:
