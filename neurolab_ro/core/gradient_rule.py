@@ -10,7 +10,12 @@ from neurolab_ro.core.loss import Loss
 from neurolab_ro.core.losses import binary_cross_entropy, cross_entropy, find_loss
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Epochs, Rule, Task, arithmetic_advice, check_setting
-from neurolab_ro.core.targets import check_binary, check_probabilities, one_hot_if_labels
+from neurolab_ro.core.targets import (
+    check_binary,
+    check_gives_probabilities,
+    check_probabilities,
+    one_hot_if_labels,
+)
 from neurolab_ro.engine.rule_classes import make_gradient_rule_class
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import PartError
@@ -79,11 +84,7 @@ class GradientRule(Rule):
         """Return the checked data. A cross-entropy needs probabilities, both as outputs and as targets."""
         loss = find_loss(self.loss)
         if loss == cross_entropy:
-            if not (network.layers[-1].gives_probabilities and network.wiring.gives_output(-1)):
-                raise PartError(
-                    "Cross-entropy compares probabilities. End the network with layers.Softmax(). For one "
-                    'sigmoid output, use loss="binary_cross_entropy".'
-                )
+            check_gives_probabilities(network, x, prefix)
             d = one_hot_if_labels(network, x, d, prefix)
         data = network.data(x, d, prefix, network.dtype)
         if loss == cross_entropy:

@@ -73,7 +73,8 @@ class History(Saveable):
     seconds: float = 0.0
     """The time that the epochs took."""
     final_loss: float | None = None
-    """The loss on the training rows with the weights that were kept. It is None until the run has ended.
+    """The loss on the training rows with the weights that were kept. It is None until the run has ended,
+    and after Ctrl-C if measuring it would take long.
 
     An estimator that runs fewer than five epochs of a local rule takes it from evenly spaced rows, for speed.
     """
@@ -137,6 +138,8 @@ class History(Saveable):
 
     def __repr__(self) -> str:
         """Return a summary of the run in a few sentences, which ends with the advice."""
+        if self.stop_reason is StopReason.INTERRUPTED and self.initial_loss == np.inf:
+            return "Training was interrupted before any weight had changed."
         epochs = "1 epoch" if self.epochs == 1 else f"{self.epochs} epochs"
         sentences = [f"The loss went from {self.initial_loss:.4g} to {self._latest_loss():.4g} in {epochs}."]
         if self.stop_reason is not None:

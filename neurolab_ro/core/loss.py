@@ -112,15 +112,18 @@ class Loss:
     def terms(self, data: Data, output_shape: Shape) -> int:
         """Return the number by which the summed value is divided to give the mean.
 
-        For a loss of classes, each token of a sample counts as a sample.
+        A row without targets does not count. For a loss of classes, each token counts as a sample.
         """
         if not self.per_sample:
             return data.count()
-        return data.d.size // output_shape[-1] if self.right_answers else len(data.d)
+        if self.right_answers:
+            return self.answers(data, output_shape)
+        has_gaps = data.count() < data.d.size
+        return int(np.count_nonzero(~np.isnan(data.d).all(axis=1))) if has_gaps else len(data.d)
 
     def answers(self, data: Data, output_shape: Shape) -> int:
         """Return the number by which the count of right answers is divided to give the accuracy."""
-        return data.count() // output_shape[-1] if self.per_sample else data.count()
+        return max(data.count() // output_shape[-1], 1) if self.per_sample else data.count()
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         """Pickle a built-in loss as its name and its settings."""
@@ -153,6 +156,11 @@ def loss(function: Function, /) -> Loss:
     defaults = function.__defaults__ or ()
     if len(inspect.signature(function).parameters) != len(defaults) + 2 or function.__kwdefaults__:
         raise PartError(f"{function.__name__} must take y and d, and then only settings that have defaults.")
+    if argument_names(function)[:2] != ("y", "d"):  # By position alone, the two could be swapped unnoticed.
+        raise PartError(
+            f"{function.__name__} must call its first two arguments y and d, in that order: y holds the "
+            "network's outputs, and d the targets."
+        )
     if function.__name__ != "<lambda>" and function.__globals__.get(function.__qualname__) is not function:
         function.__qualname__ += (
             ".function"  # The loss takes the function's name, so pickle must go through it.

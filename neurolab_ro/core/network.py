@@ -340,6 +340,12 @@ def _describe(entries: Any, parts: list[Network]) -> tuple[Any, ...]:
             "These layers belong to another network. Put that network itself in the list, or use "
             "layer.description for a new layer of the same kind."
         )
+    for entry in listed:
+        if isinstance(entry, type) and issubclass(entry, Layer):
+            raise PartError(
+                f"layers holds the class {entry.__name__}. Call it with its settings, as "
+                f"{entry.__name__}(...)."
+            )
     if not listed or not all(isinstance(entry, Layer | Network | Parallel) for entry in listed):
         raise PartError(
             f"layers must be a list of layers, as [layers.Dense(3, neurons.tanh)], not {entries}."

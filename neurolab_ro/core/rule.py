@@ -52,6 +52,8 @@ class Task:
     current_loss: Callable[[int | None], float] | None = None
     """A rule may leave a function here that measures the loss, on all rows or on about so many. It saves
     setting `measure` up again at the end of the run."""
+    rows_done: Callable[[int], None] = lambda rows: None
+    """A rule may call this within an epoch, with the rows that it has just learned, for the progress bar."""
 
     def free(self) -> Flags:
         """Flag the network's parameters that may change."""

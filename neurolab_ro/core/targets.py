@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from neurolab_ro.core.network import Network
+from neurolab_ro.engine.layer_functions import has_only_equations
 from neurolab_ro.utils.data import Data, is_several
 from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.types import Array
 
 PROBABILITY_TOLERANCE = 1e-5
 """Targets count as probabilities if each row's sum is this near to 1, which allows for float32."""
@@ -63,11 +65,30 @@ def _one_hot(network: Network, labels: Any, prefix: str) -> Any:
     return (labels[..., None] == np.arange(classes)).astype(network.dtype)
 
 
+def check_gives_probabilities(network: Network, x: Any, prefix: str) -> None:
+    """Refuse a network for the cross-entropy unless it ends in a softmax, or in equations that act as one."""
+    last = network.layers[-1].description
+    if network.wiring.gives_output(-1) and last.gives_probabilities:
+        return
+    if has_only_equations(last) and network.output_shape[-1] > 1:
+        outputs = network.respond(network.data(x, None, prefix, network.dtype).sample(TRIAL_ROWS))
+        if _are_probabilities(outputs.reshape(-1, network.output_shape[-1])):
+            return
+    raise PartError(
+        "Cross-entropy compares probabilities. End the network with layers.Softmax(). For one sigmoid "
+        "output, "
+        'use loss="binary_cross_entropy".'
+    )
+
+
+def _are_probabilities(rows: Array) -> bool:
+    sums = rows @ np.ones(rows.shape[1], rows.dtype)
+    return not (rows < 0).any() and not (np.abs(sums - 1) > PROBABILITY_TOLERANCE).any()
+
+
 def check_probabilities(network: Network, data: Data, prefix: str) -> None:
     """Refuse targets for the cross-entropy unless they are positive and sum to one over the classes."""
-    d = data.d.reshape(-1, network.output_shape[-1])
-    sums = d @ np.ones(d.shape[1], d.dtype)
-    if (d < 0).any() or (np.abs(sums - 1) > PROBABILITY_TOLERANCE).any():
+    if not _are_probabilities(data.d.reshape(-1, network.output_shape[-1])):
         raise InputError(f"For cross-entropy each row of {prefix}d must be probabilities, as [0, 1, 0].")
 
 

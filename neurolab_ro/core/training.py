@@ -32,6 +32,8 @@ from neurolab_ro.utils.validation import check_integer, check_random_state, is_a
 
 Callback = Callable[[Network, History], object]
 """A function to call after each epoch. A method `before_training(task, history)` is called first."""
+SLOW_MEASURE_SECONDS = 3.0
+"""If the first report takes longer than this, an interrupted run does not measure its final loss."""
 
 
 def train(
@@ -121,12 +123,17 @@ class _Run:
         self.weights = task.network.parameters
         self.first_weights = self.weights.copy()
         self.last_finite_weights = self.weights.copy()
+        self.rows_in_epoch = 0
+        self.is_slow_to_measure = False
         self.true_loss = TrueLoss(task, rule)
         self.early_stopping = None if validation is None else EarlyStopping(task, rule, validation, patience)
 
     def _loop(self, reports: Epochs, bar: Progress) -> StopReason:
         """Run epochs, and return why they ended. `reports` is the generator that `rule.epochs` gave."""
+        self.task.rows_done = partial(self._show_rows, bar)
+        began = perf_counter()
         self.report = next(reports)  # The first report gives the loss before any change.
+        self.is_slow_to_measure = perf_counter() - began > SLOW_MEASURE_SECONDS
         self._begin()
         began = perf_counter()
         while True:
@@ -136,6 +143,7 @@ class _Run:
             if reason is not None:
                 return reason
 
+            self.rows_in_epoch = 0
             self.report = next(reports)  # Here the rule runs one epoch, and changes the weights.
 
             loss = self.report["loss"]
@@ -150,6 +158,10 @@ class _Run:
                 return StopReason.CALLBACK
             if is_perfect:
                 return StopReason.GOAL
+
+    def _show_rows(self, bar: Progress, rows: int) -> None:
+        self.rows_in_epoch += rows
+        bar.show_share(self.rows_in_epoch / len(self.task.data.x))
 
     def complete(self, progress: bool) -> History:
         """Run the loop, leave the network with usable weights however that ends, and return the history."""
@@ -182,8 +194,8 @@ class _Run:
         self.history.initial_loss = self.report["loss"]
         if not math.isfinite(self.report["loss"]):
             raise InputError(
-                "The loss is not finite before any training. Scale the data, and check that each neuron "
-                "and layer is defined for every input."
+                "The loss is not finite before any training. Scale the data, and check that each neuron, "
+                "each layer and the loss are defined for every input, and do not overflow."
             )
         if self.early_stopping:
             self.history.initial_validation_loss = self.early_stopping.validate(self.history, 0)
@@ -216,7 +228,10 @@ class _Run:
         is_unchanged = self.first_weights.tobytes() == self.weights.tobytes()
         if self.early_stopping:
             self.weights[:] = self.early_stopping.best_weights
-        if self.report:  # Ctrl-C may come before the first report.
+        # Ctrl-C may come before the first report. After it, nobody wants to wait for another pass over the
+        # data.
+        is_in_a_hurry = self.history.stop_reason is StopReason.INTERRUPTED and self.is_slow_to_measure
+        if self.report and not is_in_a_hurry:
             as_reported = self.last_finite_weights.tobytes() == self.weights.tobytes()
             self.history.final_loss = self.true_loss.at_the_end(self.report, self.history, as_reported)
             self.history.findings = findings_from_losses(self.task, self.rule, self.history, is_unchanged)

@@ -115,7 +115,7 @@ class _Convolution(_Sliding):
 class Conv1D(_Convolution):
     """`size` filters of `kernel` taps, each of which slides along a signal of shape (channels, length).
 
-        v[f, i] = Σ_c Σ_p W[f, c, p] · x[c, s·i + p] + b[f]      y = f(v)
+        v[k, i] = Σ_c Σ_p W[k, c, p] · x[c, s·i + p] + b[k]      y = f(v)
 
     It is `Conv2D` along one axis, and has the same settings.
 
@@ -129,7 +129,7 @@ class Conv1D(_Convolution):
     axes = 1
 
     def equations(self, x: Array, weights: Array, bias: Array) -> Array:
-        v = np.einsum("fcp,cip->fi", weights, self.patches(x)) + bias[:, None]
+        v = np.einsum("kcp,cip->ki", weights, self.patches(x)) + bias[:, None]
         return self.neuron(v)
 
 
@@ -137,9 +137,9 @@ class Conv1D(_Convolution):
 class Conv2D(_Convolution):
     """`size` filters that slide over an image of shape (channels, height, width) (LeCun et al., 1989).
 
-        v[f, i, j] = Σ_c Σ_p Σ_q W[f, c, p, q] · x[c, s·i + p, s·j + q] + b[f]      y = f(v)
+        v[k, i, j] = Σ_c Σ_p Σ_q W[k, c, p, q] · x[c, s·i + p, s·j + q] + b[k]      y = f(v)
 
-    Filter f is a neuron that sees a patch of `kernel` × `kernel` pixels in every channel c. It has the same
+    Filter k is a neuron that sees a patch of `kernel` × `kernel` pixels in every channel c. It has the same
     `weights` W and `bias` b at every position (i, j), so it finds its feature wherever that lies. The output
     is an image with a channel for each filter.
 
@@ -154,7 +154,7 @@ class Conv2D(_Convolution):
     axes = 2
 
     def equations(self, x: Array, weights: Array, bias: Array) -> Array:
-        v = np.einsum("fcpq,cijpq->fij", weights, self.patches(x)) + bias[:, None, None]
+        v = np.einsum("kcpq,cijpq->kij", weights, self.patches(x)) + bias[:, None, None]
         return self.neuron(v)
 
 

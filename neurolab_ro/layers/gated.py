@@ -133,7 +133,7 @@ class GRU(_Gated):
         from_past = recurrent_weights @ h
         reset, update = sigmoid(from_input[:2] + from_past[:2])
         new = np.tanh(from_input[2] + reset * (from_past[2] + recurrent_bias))
-        return new + update * (h - new)
+        return update * h + (1 - update) * new
 
     def shapes(self, input_shape: Shape) -> dict[str, Shape]:
         return super().shapes(input_shape) | {"recurrent_bias": (self.size,)}

@@ -42,9 +42,11 @@ class Radial(Layer):
         origin = without_gradient(weights[0])
         w = weights - origin
         x = x - origin
-        v = np.abs((-2 * w) @ x + x @ x + (w * w).sum(axis=1))  # Rounding could make it negative.
-        exponents = v * (-0.5 * np.exp(-2 * log_width))
-        return {"v": v, "y": softmax(exponents) if self.normalised else np.exp(exponents)}
+        terms_of_x = np.concatenate([x, [1.0], (x @ x)[None]])
+        factors = np.hstack([-2 * w, (w * w).sum(axis=1, keepdims=True), np.ones((self.size, 1))])
+        v = np.abs(factors @ terms_of_x)  # Rounding could make it negative.
+        exponents = (-0.5 * np.exp(-2 * log_width)[:, None] * factors) @ terms_of_x
+        return {"v": v, "y": softmax(exponents) if self.normalised else np.exp(np.minimum(exponents, 0))}
 
     @staticmethod
     def forward(weights: Array, log_width: Array, normalised: bool, x: Array, v: Array, y: Array) -> None:

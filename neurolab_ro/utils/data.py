@@ -46,6 +46,11 @@ class Data:
     sample_weights: Array = field(default_factory=lambda: np.empty(0))
     repeats: float = 1.0
     """How many samples a row stands for, on average. Bayesian regularisation trusts more samples more."""
+    rows_per_target: float = 1.0
+    """If each sequence has one row of targets, this is their mean length.
+
+    A batch's mean is then over those.
+    """
 
     @classmethod
     def checked(
@@ -72,11 +77,10 @@ class Data:
         _refuse_class_labels(prefix + "d", d, len(x), math.prod(outputs))
         d, target_lengths = _join_sequences(prefix + "d", d, outputs, dtype, has_memory=state > 0)
         if state > 0 and 1 < len(lengths) == len(d) < len(x) and lengths.all():
-            # There is one row of targets for each sequence. It is the answer that is due at the sequence's
-            # end.
+            # There is one row of targets for each sequence, which is due at its end.
             at_the_ends = np.full((len(x), d.shape[1]), np.nan, dtype)
             at_the_ends[lengths.cumsum() - 1] = d
-            return cls(x, at_the_ends, lengths, zero_states)
+            return cls(x, at_the_ends, lengths, zero_states, rows_per_target=len(x) / len(d))
         sequences_must_match = state > 0 and len(target_lengths) > 1
         if len(x) != len(d) or (sequences_must_match and not np.array_equal(lengths, target_lengths)):
             raise InputError(

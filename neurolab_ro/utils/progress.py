@@ -6,6 +6,7 @@ It is shown in a terminal and in a notebook, and never in a pipe or a log file.
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
+from time import perf_counter
 from typing import Any, Self, TypeVar
 
 Item = TypeVar("Item")
@@ -14,6 +15,8 @@ QUIET_SECONDS = 2.0
 """Work that ends sooner than this needs no bar."""
 SECONDS_BETWEEN_DRAWINGS = 0.3
 """Drawing more often would slow a loop of short steps."""
+LONG_STEP_SECONDS = QUIET_SECONDS
+"""A step that takes longer than this shows its own progress."""
 
 
 class Progress:
@@ -21,6 +24,7 @@ class Progress:
 
     def __init__(self, title: str, total: int, unit: str, shown: bool = True) -> None:
         self.bar: Any = None
+        self._last_shown = perf_counter()
         if shown and _is_watched():
             with warnings.catch_warnings(action="ignore"):  # A notebook without widgets gets the text bar.
                 from tqdm.auto import tqdm
@@ -38,9 +42,17 @@ class Progress:
         """Count one step. The figures, such as the loss, are shown beside the bar."""
         if self.bar is None:
             return
+        self._last_shown = perf_counter()
         was_drawn = self.bar.update()
         if was_drawn and figures:
             self.bar.set_postfix(figures)
+
+    def show_share(self, share: float) -> None:
+        """Show how much of the present step is done, once that step has taken long."""
+        if self.bar is not None and perf_counter() - self._last_shown > LONG_STEP_SECONDS:
+            self._last_shown = perf_counter()
+            self.bar.update(0)  # This lets a bar appear that has not been drawn yet.
+            self.bar.set_postfix_str(f"{share:.0%} of this {self.bar.unit}")
 
     def over(self, items: Iterable[Item]) -> Iterator[Item]:
         """Yield the items, and count each as a step."""

@@ -110,6 +110,7 @@ def test_each_token_and_each_labelled_sequence_counts_as_one_answer():
     for sequences in (x, list(x)):
         history = nl.train(net, rule, sequences, CLASSES[:6], epochs=1)
         assert history.accuracy[0] == pytest.approx(np.mean(net(x)[:, -1].argmax(axis=-1) == CLASSES[:6]))
+        assert history.loss[0] == pytest.approx(log_loss(CLASSES[:6], net(x)[:, -1], labels=range(3)))
     history = nl.train(net, rule, list(x), list(CLASSES.reshape(6, 4)), epochs=1)
     assert history.loss[0] == pytest.approx(log_loss(CLASSES, net(x).reshape(24, 3)))
 
@@ -118,9 +119,18 @@ def test_a_loss_of_whole_rows_leaves_out_whole_rows_only():
     net = nl.Network(2, [layers.Recurrent(2)])
     rule = rules.BPTT(loss=log_cosh)
     history = nl.train(net, rule, X, D, where=YES, epochs=0)
-    assert history.initial_loss * 24 == pytest.approx(np.log(np.cosh(net(X) - D))[YES].sum())
+    assert history.initial_loss * YES.sum() == pytest.approx(np.log(np.cosh(net(X) - D))[YES].sum())
     with pytest.raises(nl.InputError, match=r"without np\.sum"):
         nl.train(net, rule, X, D, where=D > 0)
+
+
+def test_a_students_softmax_can_be_trained_on_the_cross_entropy():
+    own_softmax = nl.layer(lambda x: np.exp(x) / np.exp(x).sum())
+    nets = [nl.Network(2, [layers.Dense(3), last]) for last in (own_softmax(), layers.Softmax())]
+    first, second = (
+        nl.train(net, rules.Adam(0.1, loss="cross_entropy"), X, CLASSES, epochs=3) for net in nets
+    )
+    assert_allclose(first.loss, second.loss)
 
 
 def test_a_loss_is_a_value():
@@ -144,6 +154,11 @@ def binary(stack, d):
         (lambda: losses.huber(width=1), "no setting 'width'"),
         (lambda: losses.huber(2), "settings by name"),
         (lambda: nl.loss(lambda y: y), "must take y and d"),
+        (lambda: nl.loss(lambda d, y: d - y), "y and d, in that order"),
+        (
+            lambda: nl.train(nl.Network(2, [layers.LayerNorm()]), rules.Adam(loss="cross_entropy"), X, YES),
+            "Softmax",
+        ),
         (lambda: nl.loss(np.sum), "def or lambda"),
         (lambda: binary([layers.Dense(1)], YES), "neurons.sigmoid"),
         (lambda: binary([layers.Dense(1, neurons.sigmoid)], 2 * YES - 1), "between 0 and 1"),

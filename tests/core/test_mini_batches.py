@@ -10,6 +10,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons, rules
+from neurolab_ro.core import training
+from neurolab_ro.engine.tape import runner
+from neurolab_ro.utils.progress import Progress
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(23, 2))
@@ -63,11 +66,40 @@ def test_the_tape_truncates_just_as_the_hand_written_loop_does(batch_size):
     assert_allclose(first.parameters, second.parameters)
 
 
-def test_one_row_of_targets_for_each_sequence_is_due_at_its_end():
-    stack, rule, x = [layers.GRU(2), layers.Dense(1)], rules.Adam(0.1), X[:20].reshape(5, 4, 2)
-    at_the_ends = np.tile([0, 0, 0, 1], (5, 1))
-    twin = trained(stack, rule, x, np.repeat(D[:5, None], 4, axis=1), where=at_the_ends)
-    assert_array_equal(trained(stack, rule, x, D[:5]).parameters, twin.parameters)
+@pytest.mark.parametrize(
+    ("batch_size", "rows_per_target"), [(rules.Sequences(3), 4), (None, 4), (8, 4), (1, 1)]
+)
+def test_one_row_of_targets_for_each_sequence_counts_as_one_sample(batch_size, rows_per_target):
+    stack, x = [layers.GRU(2), layers.Dense(1)], X[:16].reshape(4, 4, 2)
+    rule = rules.Backprop(0.1, batch_size=batch_size)
+    twin_rule = rule.with_settings(rate=0.1 * rows_per_target)
+    twin = trained(
+        stack, twin_rule, x, np.repeat(D[:4, None], 4, axis=1), where=np.tile([0, 0, 0, 1], (4, 1))
+    )
+    assert_allclose(trained(stack, rule, x, D[:4]).parameters, twin.parameters)
+
+
+def test_a_rule_that_returns_the_new_weight_is_told_that_the_loss_has_risen():
+    mistaken = nl.gradient_rule(lambda w, g, rate=0.1: w - rate * g)
+    history = nl.train(nl.Network(2, MLP), mistaken(), X, D, epochs=8)
+    assert "has risen" in history.advice
+    assert "not the new weight" in history.advice
+
+
+def test_a_long_epoch_shows_its_progress_and_ctrl_c_does_not_wait_for_another_pass(monkeypatch):
+    shares = []
+
+    def show_share(self, share):
+        shares.append(share)
+        if len(shares) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Progress, "show_share", show_share)
+    monkeypatch.setattr(training, "SLOW_MEASURE_SECONDS", 0)
+    monkeypatch.setattr(runner, "MOST_ROWS_PER_CALL", 1)
+    history = nl.train(nl.Network(2, MLP), rules.Adam(batch_size=10), X, D)
+    assert shares == [10 / 23, 20 / 23]
+    assert (history.stop_reason, history.final_loss) == ("interrupted", None)
 
 
 @pytest.mark.compiled

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from neurolab_ro.core.advice.diagnosis import diagnose
 from neurolab_ro.core.advice.evidence import Evidence
+from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.history import History, StopReason
 from neurolab_ro.core.loops.local_rules import LocalRule
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
@@ -19,6 +20,13 @@ MISLEADING_RATIO = 1.5
 NOTICEABLE_GAP = 0.02
 """The gap between the two must also be this share of the first loss, since tiny losses vary widely."""
 
+CLEAR_RISE = 2
+"""A loss that ends at more than this many times its first value has not just wavered."""
+
+LOSS_HAS_RISEN = "The loss has risen, so more epochs will not help. Lower the rate, or scale the data."
+CHECK_THE_CHANGE = (
+    "Also check that the rule returns the change of the weight, as -rate * g, and not the new weight."
+)
 NO_WEIGHT_CHANGED = "The rule changed no weight."
 NOTHING_TO_IMPROVE = (
     "It finds nothing to improve from these weights. Check its settings, or start from others."
@@ -86,6 +94,9 @@ def findings_from_losses(task: Task, rule: Rule, history: History, is_unchanged:
     # Weights may also come full circle in each epoch, as a perceptron's do on XOR. The losses then differ.
     if is_unchanged and math.isclose(running_loss, final_loss):
         return [NO_WEIGHT_CHANGED, _why_nothing_changed(task, rule)]
+    has_risen = min(final_loss, running_loss) > CLEAR_RISE * history.initial_loss > 0
+    if has_risen and isinstance(rule, GradientRule):
+        return [LOSS_HAS_RISEN] if is_library_class(type(rule)) else [LOSS_HAS_RISEN, CHECK_THE_CHANGE]
     gap = final_loss - running_loss
     if gap < (MISLEADING_RATIO - 1) * abs(running_loss):  # A user's loss may be negative.
         return []

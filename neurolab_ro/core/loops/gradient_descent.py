@@ -23,6 +23,8 @@ class Descent(NamedTuple):
     updates: Array
     """The number of updates so far, as its only entry."""
     weight_decay: float
+    rows_per_target: float
+    """This is 1, unless each whole sequence has just one row of targets."""
     frozen: Indices
     frozen_values: Array
 
@@ -83,8 +85,7 @@ def weight_update(change: Function, setting_count: int) -> Function:
         n = as_number(descent.updates[0])
         settings = as_tuple(table[row if row < len(table) else -1])
         weight_decay = as_number(descent.weight_decay)
-        # Without `min`, the compiler would divide again for every weight.
-        share = as_number(min(1.0 / batch_size, 1.0))
+        share = as_number(min(descent.rows_per_target / batch_size, 1.0))  # This turns the sum into a mean.
         for i in range(len(w)):
             g = summed_gradient[i] * share + weight_decay * w[i]
             w[i] += change(g, w[i], n, i, descent.running, settings)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from neurolab_ro.core.attached_loss import attach_loss
 from neurolab_ro.core.loops.gradient_descent import Descent, batch_loop, online_loop, weight_update
 from neurolab_ro.core.loops.runner import Runner, StepwiseRunner, is_hand_written, make_runner, tape_runner
 from neurolab_ro.core.loops.scheduler import Scheduler
 from neurolab_ro.core.loss import Loss
-from neurolab_ro.core.losses import attach_loss, squared
+from neurolab_ro.core.losses import squared
 from neurolab_ro.core.rule import Epochs, Report, Task
 from neurolab_ro.engine.blockwise import can_run_in_blocks
 from neurolab_ro.engine.compilation import RepeatedKernel, cached_kernel, jitable
@@ -146,7 +147,15 @@ class WeightUpdater:
         running = tuple(task.keep(name, np.zeros_like(self.weights)) for name in rule.running)
         updates = task.keep("updates", [0.0])
         frozen = np.nonzero(~task.free())[0]
-        self.descent = Descent(self.weights, running, updates, rule.penalty, frozen, self.weights[frozen])
+        self.descent = Descent(
+            self.weights,
+            running,
+            updates,
+            rule.penalty,
+            task.data.rows_per_target,
+            frozen,
+            self.weights[frozen],
+        )
 
     def batch_runner(self, weights: Array) -> StepwiseRunner | TapeRunner:
         """Return a runner for batches: a tape if the layers all have equations."""
@@ -248,6 +257,7 @@ def _mini_batch_epochs(
         total_loss = 0.0
         for rows, bounds in fixed_batches or _batches_of_an_epoch(task, batch_size, batches_per_call):
             total_loss += learn(rows, bounds)
+            task.rows_done(len(rows))
             if task.observer:
                 task.observer({"rows": rows})
         yield updater.score.report(total_loss, runner)
@@ -289,7 +299,7 @@ class Objective:
         self.runner: Runner = tape_runner(wiring, weights, task.data) or make_runner(
             wiring, weights, task.data, self.loss
         )
-        self.rows = len(task.data.x)
+        self.rows = len(task.data.x) / task.data.rows_per_target
         self.score = Score(self.loss, wiring, task.data)
         self.measure = None if wiring.noise is None else LossMeasure(task, rule, task.data)
         """With dropout, the history shows the loss of the whole network, and not of a random part of it."""

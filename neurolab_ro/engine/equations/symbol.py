@@ -209,7 +209,10 @@ class Symbol(NDArrayOperatorsMixin):
         raise Unsupported("Equations cannot use round. np.floor(a + 0.5) gives the nearest whole number.")
 
     def __index__(self) -> NoReturn:
-        raise Unsupported(f"A length or a position cannot depend on the data. {HOW_TO_INDEX}")
+        raise Unsupported(
+            f"A length, a position or an axis cannot depend on the data. {HOW_TO_INDEX} For the larger of "
+            "two arrays, write np.maximum(a, b), and not np.max(a, b)."
+        )
 
     def __array__(self, *arguments: Any, **options: Any) -> NoReturn:
         if self.dtype.kind == "i":

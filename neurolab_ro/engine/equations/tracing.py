@@ -118,6 +118,8 @@ def _explain(name: str, function: Function, error: BaseException, arguments: Map
     shapes = [f"{key} {value.shape}" for key, value in arguments.items() if isinstance(value, Symbol)]
     if any(isinstance(value, Symbol) and value.shape for value in arguments.values()):
         lines.append(f"They are given one sample, with the shapes: {', '.join(shapes)}.")
+    if isinstance(error, ValueError) and len(getattr(arguments.get("x"), "shape", ())) > 1:
+        lines.append("To get x as one flat row, put layers.Flatten() before this layer.")
     return "\n".join(lines)
 
 

@@ -34,7 +34,7 @@ _PORTS = (
         "states",
         "d_states",
     ),  # These are places in the memory.
-    *("forward_stages", "all_stages"),
+    *("fixed_stages", "forward_stages", "all_stages"),
     *("gives_outputs", "has_sample_weights", "timed_count", "seed", "steps_in_use"),
 )
 PORTS = np.dtype((np.record, [(name, np.int64) for name in _PORTS]))
@@ -153,6 +153,7 @@ def run_rows(feed: Feed, sequences: Sequences, rows: Indices, backward: bool) ->
     pointers = _pointers(feed)
     ports = feed.ports[0]
     copy_run(unchecked(feed.weights), 0, pointers.memory, ports.weights, ports.weight_count)
+    call_at(feed.interpreter, feed.tape, 0, ports.fixed_stages, 1, 0)
     stages = ports.all_stages if backward else ports.forward_stages
     total_loss = 0.0
     done = 0
@@ -163,7 +164,7 @@ def run_rows(feed: Feed, sequences: Sequences, rows: Indices, backward: bool) ->
         for slot in range(steps * ports.lanes):
             _load_row(pointers, slot, rows[done + smaller(slot, count - 1)], slot < count)
         ports.seed += SEED_STEP
-        call_at(feed.interpreter, feed.tape, 0, stages, steps, ports.seed)
+        call_at(feed.interpreter, feed.tape, ports.fixed_stages, stages, steps, ports.seed)
         for slot in range(count):
             total_loss += _collect(pointers, slot, done + slot)
         done += count
@@ -193,6 +194,7 @@ def run_sequences(feed: Feed, sequences: Sequences, rows: Indices, backward: boo
     window_states = unchecked(sequences.window_states)
     lane_states = ports.state_size * ports.lanes
     copy_run(unchecked(feed.weights), 0, memory, ports.weights, ports.weight_count)
+    call_at(feed.interpreter, feed.tape, 0, ports.fixed_stages, 1, 0)
     total_loss = 0.0
     done = 0
     while done < len(rows):
@@ -209,7 +211,7 @@ def run_sequences(feed: Feed, sequences: Sequences, rows: Indices, backward: boo
             _use_steps(pointers, steps)
             _load_window(pointers, lanes, begin, steps)
             seed = ports.seed + window * SEED_STEP
-            call_at(feed.interpreter, feed.tape, 0, ports.forward_stages, steps, seed)
+            call_at(feed.interpreter, feed.tape, ports.fixed_stages, ports.forward_stages, steps, seed)
             if visit < windows:
                 total_loss += _collect_window(pointers, lanes, begin, steps)
             if backward and visit >= windows - 1:

@@ -49,6 +49,14 @@ class ForwardWriter:
         self.sums = _terms_of_sums(self.nodes, results)
         self._buffers = places_in_states(self.nodes, self.states, for_values=True)
         self._done: set[Node] = set()
+        for node in self.nodes:
+            if not node.varies and node.operation != "input":
+                self.compute(node)
+        self.fixed_stages = self.script.end_stage()
+        """So many stages compute what is the same for all samples.
+
+        They need run only when the weights change.
+        """
         self.entrances = {node: self._add_input(node) for node in inputs}
         """For each input, where to put its numbers, one sample after another."""
 
@@ -90,7 +98,7 @@ class ForwardWriter:
             return self.buffer(node.operands[SAME_VALUE[node.operation]])
         if self._adds_itself(node):
             return self.buffer(self.sums[node])
-        return self.allocator.buffer(node.size, node.varies)
+        return self.allocator.buffer(node.size, node.varies, is_temporary=node.varies)
 
     def _adds_itself(self, node: Node) -> bool:
         return node in self.sums and node.operation in ADDING_THEMSELVES

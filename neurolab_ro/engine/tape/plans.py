@@ -110,6 +110,7 @@ def _ports(forward: ForwardWriter, graph: NetworkGraph, **places: int) -> Any:
         "outputs": graph.y.size,
         "steps_in_use": steps,
     }
+    sizes["fixed_stages"] = forward.fixed_stages
     sizes |= {"weight_count": forward.weights.size, "state_size": forward.states.size}
     known = (
         sizes
