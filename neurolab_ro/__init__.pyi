@@ -10,6 +10,8 @@ from . import plots as plots
 from . import rules as rules
 from . import series as series
 from . import testing as testing
+from .core.branches import Parallel as Parallel
+from .core.branches import Residual as Residual
 from .core.equation_layer import EquationLayer as EquationLayer
 from .core.gradient_rule import GradientRule as GradientRule
 from .core.gradient_rule import gradient_rule as gradient_rule
@@ -27,8 +29,6 @@ from .core.loops.sample_by_sample import SampleRule as SampleRule
 from .core.loss import Loss as Loss
 from .core.loss import loss as loss
 from .core.network import Network as Network
-from .core.network import Parallel as Parallel
-from .core.network import Residual as Residual
 from .core.neuron import Neuron as Neuron
 from .core.neuron import neuron as neuron
 from .core.rule import Rule as Rule

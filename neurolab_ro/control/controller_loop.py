@@ -23,7 +23,8 @@ import numpy as np
 from neurolab_ro.control.approximator import Approximator
 from neurolab_ro.control.from_narx import scaling_of_past
 from neurolab_ro.control.model import PlantModel
-from neurolab_ro.core.network import Network, Parallel
+from neurolab_ro.core.branches import Parallel
+from neurolab_ro.core.network import Network
 from neurolab_ro.layers import Feedback, Scale, Select, Sum
 from neurolab_ro.series.scaling import Scaling
 from neurolab_ro.utils.types import Array

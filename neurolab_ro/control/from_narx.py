@@ -4,7 +4,8 @@ import numpy as np
 
 from neurolab_ro.control.approximator import Approximator
 from neurolab_ro.control.limits import Limits
-from neurolab_ro.core.network import Network, Parallel
+from neurolab_ro.core.branches import Parallel
+from neurolab_ro.core.network import Network
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.presets.narx import NARX
 from neurolab_ro.layers import Select, Sum, simplify

@@ -49,6 +49,7 @@ class EquationLayer(Layer):
         return self._layout_with(input_shape, self.states(input_shape))
 
     def _layout_with(self, input_shape: Shape, states: Mapping[str, Shape]) -> Layout:
+        """Return the layout for states of these shapes. The network keeps them end to end, in one array."""
         shapes = self.shapes(input_shape)
         state_size = sum(map(math.prod, states.values()))
         constants = {"state_shapes": states}

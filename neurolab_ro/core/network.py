@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from neurolab_ro.core.equation_layer import Add
+from neurolab_ro.core.branches import Parallel
 from neurolab_ro.core.layer import Identity, Layer
 from neurolab_ro.core.loops.runner import StepwiseRunner, is_hand_written, make_runner, tape_runner
 from neurolab_ro.core.losses import squared
@@ -23,60 +23,6 @@ from neurolab_ro.utils.types import Array, Seed, Shape
 from neurolab_ro.utils.validation import check_array, check_integer, check_random_state, is_all_finite
 
 IDENTITY = Identity()
-
-
-class Parallel(Saveable):
-    """Branches that all see the same input, and whose outputs lie side by side.
-
-    Each branch is a layer, a network, or a list of those in series. `layers.Sum` adds their outputs.
-
-    >>> from neurolab_ro import layers
-    >>> double = Network(1, [layers.Dense(1, bias=False)])
-    >>> double.parameters = 2
-    >>> Network(1, [Parallel(layers.Identity(), double, [double, double])])([5])
-    array([[ 5., 10., 20.]])
-    """
-
-    def __init__(self, *branches: Any) -> None:
-        if not branches:
-            raise PartError("Parallel needs its branches, as Parallel(first_network, second_network).")
-        self.branches = [branch if isinstance(branch, list | tuple) else [branch] for branch in branches]
-
-    def __repr__(self) -> str:
-        return repr(_describe([self], parts=[])[0])
-
-    def to_saved(self) -> dict[str, Any]:
-        """Return the branches. They are saved like this when they are a model's `hidden` setting."""
-        return {"branches": self.branches}
-
-    @classmethod
-    def from_saved(cls, saved: dict[str, Any]) -> Self:
-        """Rebuild the branches. Those of a `Residual` already include its shortcut."""
-        joined = cls.__new__(cls)
-        joined.branches = saved["branches"]
-        return joined
-
-
-class Residual(Parallel):
-    """Layers with a shortcut around them, which learn only what to add to their input (He et al., 2016).
-
-        y = x + f(x)
-
-    The gradient passes through the shortcut unchanged, however deep the network is. f, which is made of these
-    layers or networks in series, must keep the shape of x.
-
-    >>> from neurolab_ro import layers
-    >>> net = Network(1, [Residual(layers.Dense(1, bias=False))])
-    >>> net.parameters = 2
-    >>> net([5])
-    array([[15.]])
-    """
-
-    def __init__(self, *layers: Any) -> None:
-        if not layers:
-            raise PartError("Residual needs the layers that its shortcut goes around.")
-        is_one_list = len(layers) == 1 and isinstance(layers[0], list | tuple)
-        super().__init__(layers[0] if is_one_list else layers, IDENTITY)
 
 
 class Network(Saveable):
@@ -359,7 +305,7 @@ def _describe(entries: Any, parts: list[Network]) -> tuple[Any, ...]:
             parts.append(entry)
         else:
             branches = tuple(_describe(branch, parts) for branch in entry.branches)
-            described.append(Branches(branches, merge=Add() if isinstance(entry, Residual) else None))
+            described.append(Branches(branches, entry.merge))
     return tuple(described)
 
 

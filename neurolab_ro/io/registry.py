@@ -12,8 +12,8 @@ REGISTRY = {
     # Core
     "core.History": "core:History",
     "core.Network": "core:Network",
-    "core.Parallel": "core.network:Parallel",
-    "core.Residual": "core.network:Residual",
+    "core.Parallel": "core.branches:Parallel",
+    "core.Residual": "core.branches:Residual",
     "core.Subnetwork": "engine.structure:Subnetwork",
     "core.Branches": "engine.structure:Branches",
     "core.Identity": "core.layer:Identity",

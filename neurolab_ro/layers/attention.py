@@ -79,6 +79,7 @@ class SelfAttention(EquationLayer):
         check_choice("causal", self.causal, [True, False])
 
     def shapes(self, input_shape: Shape) -> dict[str, Shape]:
+        """Ask for four square matrices, provided that the heads can share their columns equally."""
         check_tokens(self, input_shape)
         width = input_shape[-1]
         if width % self.heads:
@@ -134,6 +135,7 @@ class TransformerBlock(SelfAttention):
         output_weights: Array,
         output_bias: Array,
     ) -> Any:
+        """Apply the block's two lines to one row of tokens."""
         x = x + self.attend(layer_norm(x, attention_gain, attention_bias), query, key, value, output)
         hidden = self.neuron(layer_norm(x, network_gain, network_bias) @ hidden_weights.T + hidden_bias)
         return x + (hidden @ output_weights.T + output_bias)
@@ -149,6 +151,7 @@ class TransformerBlock(SelfAttention):
             check_integer("hidden", self.hidden)
 
     def shapes(self, input_shape: Shape) -> dict[str, Shape]:
+        """Add the two normalisations and the small network to the attention's matrices."""
         attention = super().shapes(input_shape)
         width = input_shape[-1]
         hidden = WIDENING * width if self.hidden is None else self.hidden

@@ -35,6 +35,7 @@ class _Gated(EquationLayer):
         check_integer("memory", self.memory, 2)
 
     def shapes(self, input_shape: Shape) -> dict[str, Shape]:
+        """Stack a W, a U and a b for each gate. An input with several tokens is refused."""
         if math.prod(input_shape) != input_shape[-1]:
             raise InputError(
                 f"{self} takes one time step in each row of the data, but a row has the shape {input_shape}. "
@@ -48,6 +49,7 @@ class _Gated(EquationLayer):
         }
 
     def initial_for(self, input_shape: Shape, rng: np.random.Generator) -> dict[str, Array]:
+        """Start the matrices at random, and the biases at zero."""
         shapes = self.shapes(input_shape)
         values = {name: np.zeros(shape) for name, shape in shapes.items()}
         values["weights"] = variance_preserving(shapes["weights"], input_shape[-1], rng)
@@ -91,6 +93,7 @@ class LSTM(_Gated):
     def equations(
         self, x: Array, h: Array, c: Array, weights: Array, recurrent_weights: Array, bias: Array
     ) -> Any:
+        """Take one time step. One product gives the net inputs of all four gates, as the rows of a matrix."""
         v_input, v_forget, v_candidate, v_output = weights @ x.reshape(-1) + bias + recurrent_weights @ h
         c = sigmoid(v_forget) * c + sigmoid(v_input) * np.tanh(v_candidate)
         h = sigmoid(v_output) * np.tanh(c)
@@ -129,6 +132,7 @@ class GRU(_Gated):
     def equations(
         self, x: Array, h: Array, weights: Array, recurrent_weights: Array, bias: Array, recurrent_bias: Array
     ) -> Any:
+        """Take one time step. The first two rows of each product belong to the gates, and the third to n."""
         from_input = weights @ x.reshape(-1) + bias
         from_past = recurrent_weights @ h
         reset, update = sigmoid(from_input[:2] + from_past[:2])

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
+from neurolab_ro.core.branches import Parallel
 from neurolab_ro.core.layer import Layer
-from neurolab_ro.core.network import Parallel
 from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.validation import check_integer
 

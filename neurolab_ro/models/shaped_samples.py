@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from neurolab_ro.core.branches import Parallel
 from neurolab_ro.core.equation_layer import EquationLayer
 from neurolab_ro.core.layer import Layer
-from neurolab_ro.core.network import Parallel
 from neurolab_ro.layers.hidden import HiddenLayer
 from neurolab_ro.layers.shapes import Reshape
 from neurolab_ro.utils.types import Indices, Shape

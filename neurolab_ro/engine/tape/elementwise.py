@@ -17,6 +17,7 @@ from neurolab_ro.engine.tape.instructions import (
     DIVIDE,
     EQUAL,
     EXP,
+    EXPIT,
     EXPIT_CHAIN,
     EXPM1,
     LESS,
@@ -130,7 +131,8 @@ def apply_to_vectors(run: Run, memory: Any, out: int, a: int, b: int) -> None:
 @as_written
 def _exponential(operation: int, v: Vector) -> Vector:
     """Return exp, tanh or the logistic function of a vector, by the method of `engine/exponential.py`."""
-    t = v * (1.0 if operation == EXP else 2.0 if operation == TANH else -1.0)
+    sign = -1.0 if operation == EXPIT else 1.0
+    t = v * (2.0 if operation == TANH else sign)
     highest = TANH_LIMIT if operation == TANH else (largest_exponent(v) + 1) * LN2
     lowest = -largest_exponent(v) * LN2
     t = where(highest < t, highest, where(t < lowest, lowest, t))

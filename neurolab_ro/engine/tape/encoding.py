@@ -137,6 +137,7 @@ class Encoder:
         )
 
     def _add(self, statement: Statement) -> None:
+        """Encode one statement. A product that sums over nothing is an ordinary multiplication."""
         # Two threads must never write the same number, as they could through overlapping windows.
         self._can_be_halved = statement.out.run() is not None and statement.operation != codes.SCATTER
         nest = self._nest(statement, statement.by_rows)
@@ -215,6 +216,7 @@ class Encoder:
         return True
 
     def _add_product(self, nests: list[Nest], accumulates: bool) -> None:
+        """Encode a sum of products in the cheapest of its ways, after packing what that needs."""
         nest, vector, _ = products.cheapest_way(nests, self.geometry, self._is_in_circle)
         for operand in products.operands_to_pack(vector):
             nest, vector = self._pack(nest, vector, operand)

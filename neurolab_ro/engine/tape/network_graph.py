@@ -75,6 +75,7 @@ def network_graph(wiring: Wiring, per_sample: bool = False) -> NetworkGraph:
 
 
 def _read_network(wiring: Wiring, per_sample: bool) -> NetworkGraph:
+    """Read each layer in turn. `signals` holds the node of each array, by where it lies among all signals."""
     x = leaf("input", wiring.description.input_shape)
     signals = {wiring.input.start: x.node}
     states = {}

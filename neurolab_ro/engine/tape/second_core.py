@@ -89,6 +89,7 @@ def can_have_a_helper() -> bool:
 
 @contextmanager
 def _with_a_helper(tape: Tape) -> Iterator[None]:
+    """Keep a thread watching the tape's mailbox, for as long as this context lasts."""
     dtype = tape.memory.dtype
     own = tape._replace(stages=np.zeros(1, STAGE), mailbox=new_mailbox())
     arguments = (own, interpreter_address(dtype), tape.mailbox)

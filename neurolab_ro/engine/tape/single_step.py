@@ -84,7 +84,7 @@ def layer_tape(place: Place, is_training: bool) -> LayerTape:
 def _plan_layer(
     inputs: dict[int, Node], outputs: list[tuple[int, Node]], weights: range, with_gradient: bool
 ) -> _StepPlan:
-    # Each output gets a node of its own, since two of them may be the same array.
+    """Plan a layer's tape. Each output gets a node of its own, since two of them may be the same array."""
     results = [Node("copy", (node,), node.shape, varies=True) for _, node in outputs]
     seeds = {result: leaf("input", result.shape).node for result in results}
     forward = ForwardWriter(
