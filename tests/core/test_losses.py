@@ -33,7 +33,7 @@ def log_cosh(y, d, steepness=1.0):
         (losses.quantile(level=0.9), lambda y: mean_pinball_loss(D, y, alpha=0.9)),
         (log_cosh(steepness=2), lambda y: np.log(np.cosh(2 * (y - D))).sum(axis=1).mean()),
     ],
-    ids=str,
+    ids=["absolute", "huber", "quantile", "own"],
 )
 def test_the_history_reports_the_mean_and_every_loop_follows_the_same_gradient(loss, expected):
     net = nl.Network(2, [layers.Dense(2, neurons.tanh)])
