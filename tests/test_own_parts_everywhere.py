@@ -260,7 +260,7 @@ def test_narx_names_the_layers_that_it_cannot_export():
 
 @pytest.mark.parametrize("host", ["NARX", "Elman", "identify"])
 def test_a_forecaster_refuses_a_loss_whose_meaning_it_would_lose(host):
-    with pytest.raises(nl.InputError, match=r"\.quantile\(0.9\)"):
+    with pytest.raises(nl.InputError, match="would not give that quantile"):
         HOSTS[host][0](rule=rules.Adam(loss=losses.quantile(level=0.9)))
     with pytest.raises(nl.InputError, match="loss for classes"):
         HOSTS[host][0](rule=rules.Adam(loss="binary_cross_entropy"))

@@ -12,7 +12,6 @@ import numpy as np
 
 from neurolab_ro.core.gradient_rule import GradientRule
 from neurolab_ro.core.history import History
-from neurolab_ro.core.loops.levenberg_marquardt import suits_levenberg_marquardt
 from neurolab_ro.core.loops.sample_by_sample import SampleRule
 from neurolab_ro.core.losses import find_loss, quantile
 from neurolab_ro.core.network import Network
@@ -34,7 +33,7 @@ from neurolab_ro.utils.types import Array
 DEFAULT_RULE_EPOCHS = 40
 """The default rule runs for at most this many epochs. It stops sooner if its loss has settled."""
 FIRST_ORDER_RULE = Adam(rate=0.01, weight_decay=1e-4)
-"""This stands in for the default rule where that cannot run, as with dropout. It stops on validation."""
+"""This stands in for the default rule in a network with dropout. It stops on validation."""
 FIRST_ORDER_PATIENCE = 50
 """Its steps are short and noisy, so it waits this many epochs for a new best validation loss."""
 DEFAULT_MIN_GRAD = 1e-7
@@ -133,7 +132,7 @@ class OpenLoopTrainer:
 
     def _validated_rule(self, learner: Network) -> Rule | None:
         """Return the rule that is stopped on validation, or None if the policy's default rule is to run."""
-        if self.rule is None and not suits_levenberg_marquardt(learner):
+        if self.rule is None and learner.wiring.noisy_layers:
             return FIRST_ORDER_RULE
         return self.rule
 

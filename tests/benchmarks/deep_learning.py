@@ -25,20 +25,24 @@ def digits(seed):
 
 
 def delay(kind, seed, steps=100):
-    """Return how often a bit is recalled after so many steps of noise that is as large as the bit itself."""
+    """Return the R² with which a marked number is recalled after so many steps of others like it.
+
+    A single bit would not tell the layers apart, since an Elman network can sometimes latch that in a
+    saturated neuron.
+    """
     rng = np.random.default_rng(seed)
 
     def sequences(count):
         x = np.zeros((count, steps + 1, 2))
-        x[:, :, 0] = rng.choice([-1, 1], (count, steps + 1))
-        x[:, 0, 1] = 1  # This marks the bit to remember.
-        return x, x[:, 0, :1] > 0
+        x[:, :, 0] = rng.uniform(-1, 1, (count, steps + 1))
+        x[:, 0, 1] = 1  # This marks the number to remember.
+        return x, x[:, 0, :1]
 
-    net = nl.Network(2, [kind(16), layers.Dense(1, neurons.sigmoid)], dtype="float32", random_state=seed)
-    rule = rules.Adam(0.01, batch_size=rules.Sequences(32), loss="binary_cross_entropy")
+    net = nl.Network(2, [kind(16), layers.Dense(1)], dtype="float32", random_state=seed)
+    rule = rules.Adam(0.01, batch_size=rules.Sequences(32))
     nl.train(net, rule, *sequences(1024), epochs=30, shuffle=True, random_state=seed, progress=False)
     x, d = sequences(500)
-    return np.mean((net(x)[:, -1] > 0.5) == d)
+    return 1 - np.mean((net(x)[:, -1] - d) ** 2) / d.var()
 
 
 def transformer(tokens, vocabulary, width, seed, causal=True):
@@ -86,7 +90,7 @@ if __name__ == "__main__":
         "Shakespeare, nats": text,
     }
     for kind in (layers.LSTM, layers.GRU, layers.Recurrent):
-        tasks[f"Delay of 100, {kind.__name__}"] = lambda seed, kind=kind: delay(kind, seed)
+        tasks[f"Delay of 100, {kind.__name__}, R²"] = lambda seed, kind=kind: delay(kind, seed)
     for name, task in tasks.items():
         began = perf_counter()
         figures = np.array([task(seed) for seed in SEEDS], dtype=float)

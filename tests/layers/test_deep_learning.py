@@ -19,7 +19,7 @@ def test_a_small_convolutional_network_reads_digits():
 
 def test_an_lstm_learns_a_delay_of_100_steps_that_an_elman_network_does_not():
     assert sum(tasks.delay(layers.LSTM, seed) > 0.95 for seed in range(5)) >= 4
-    assert sum(tasks.delay(layers.Recurrent, seed) < 0.95 for seed in range(5)) >= 4
+    assert sum(tasks.delay(layers.Recurrent, seed) < 0.8 for seed in range(5)) >= 4
 
 
 def test_a_transformer_reverses_sequences():

@@ -102,7 +102,7 @@ def test_a_model_scales_the_sample_first():
     with pytest.raises(nl.NotFittedError):
         plots.feature_maps(model, x[0])
     model.fit(x, x[:, 0])
-    assert_allclose(images(plots.feature_maps(model, x[0])).ravel(), (x[0] - x.mean(0)) / x.std(0))
+    assert_allclose(images(plots.feature_maps(model, x[0])).ravel(), (x[0] - x.mean()) / x.std())
 
 
 def test_attention_shows_each_heads_weights_under_the_tokens_names():
