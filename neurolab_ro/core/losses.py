@@ -24,7 +24,8 @@ def squared(y: Array, d: Array) -> Array:
 
     Rules descend half of it, and the history reports the mean squared error.
     """
-    return (d - y) * (d - y)
+    error = d - y
+    return error * error
 
 
 @built_in_loss(per_sample=False)

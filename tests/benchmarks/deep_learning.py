@@ -19,8 +19,8 @@ def digits(seed):
     stack = [layers.Conv2D(8, 5, neurons.relu), layers.MaxPool2D(2), layers.Conv2D(16, 5, neurons.relu)]
     stack += [layers.MaxPool2D(2), layers.Dropout(0.25), layers.Dense(10), layers.Softmax()]
     net = nl.Network((1, 28, 28), stack, dtype="float32", random_state=seed)
-    rule = rules.Adam(0.003, loss="cross_entropy")
-    nl.train(net, rule, images, labels, epochs=12, shuffle=True, random_state=seed, progress=False)
+    rule = rules.Adam(rules.Linear(0.005, 0, samples=20 * len(images)), loss="cross_entropy")
+    nl.train(net, rule, images, labels, epochs=20, shuffle=True, random_state=seed, progress=False)
     return np.mean(net(test_images).argmax(axis=1) == test_labels)
 
 

@@ -1,10 +1,9 @@
 """An epoch of Adam in float32, beside JAX and PyTorch: `python mini_batches.py [words in a case's name]`.
 
 All three train the same network from the same weights on the same batches, and the script checks that they
-reach the same loss. Our time is that of a whole call of `nl.train` for EPOCHS epochs, with its checks and its
-first and final loss. JAX gets `jit` of a `scan` over batches that are already cut and on its device, with the
-inputs' products taken out of the loop over time. The peers may use all cores, and PyTorch is timed on one
-too.
+reach the same loss. Our time is that of a whole call of `nl.train`, with its checks and its first and final
+loss, over its epochs. JAX gets `jit` of a `scan` over batches that are already cut and on its device, with
+the inputs' products taken out of the loop over time. All may use every core, and PyTorch is timed on one too.
 """
 
 import sys
@@ -18,7 +17,6 @@ from timing import report, side_by_side
 import neurolab_ro as nl
 from neurolab_ro import layers, neurons, rules
 
-EPOCHS = 10
 RATE = 0.001
 rng = np.random.default_rng(0)
 
@@ -33,6 +31,12 @@ class Case:
     x: np.ndarray
     d: np.ndarray
     batch: int
+
+    @property
+    def epochs(self):
+        """Small networks get more, so that every turn lasts some tens of milliseconds at least."""
+        weights = len(nl.Network(self.inputs, self.stack).parameters)
+        return 100 if weights < 5000 and self.x.size < 300_000 else 20
 
     @property
     def classifies(self):
@@ -105,10 +109,10 @@ def cases():
 def ours(case, start):
     batch_size = rules.Sequences(case.batch) if start.state_size else case.batch
     rule = rules.Adam(RATE, batch_size=batch_size, loss="cross_entropy" if case.classifies else "squared")
-    net = deepcopy(start)
+    epochs = case.epochs
 
     def work():
-        return nl.train(net, rule, case.x, case.d, epochs=EPOCHS, progress=False).epochs
+        return nl.train(deepcopy(start), rule, case.x, case.d, epochs=epochs, progress=False).epochs
 
     return work, nl.train(deepcopy(start), rule, case.x, case.d, epochs=1, progress=False).loss[0]
 
@@ -205,6 +209,7 @@ def with_jax(case, start):
 
     batches = tuple(jnp.array(a.reshape(-1, case.batch, *a.shape[1:])) for a in (case.x, case.d))
     parameters = jax.tree.map(jnp.array, weights_of(start))
+    epochs = case.epochs
     zeros = jax.tree.map(jnp.zeros_like, parameters)
     carried = (parameters, zeros, zeros, jnp.float32(1))
     if isinstance(case.stack[0], layers.Conv2D):  # On a CPU, its convolutions are very slow inside a scan.
@@ -222,10 +227,10 @@ def with_jax(case, start):
 
     def work():
         latest = carried
-        for _ in range(EPOCHS):
+        for _ in range(epochs):
             latest, _ = epoch(latest, batches)
         jax.block_until_ready(latest)
-        return EPOCHS
+        return epochs
 
     return work, float(epoch(carried, batches)[1].mean())
 
@@ -323,7 +328,9 @@ def main(words):
             assert np.isclose(loss, peers_loss, rtol=0.01), (
                 f"{case.name}: {loss}, but {name} has {peers_loss}"
             )
-        times = side_by_side({"ours": work} | {name: peer for name, (peer, _) in peers.items()}, seconds=2)
+        times = side_by_side(
+            {"ours": work} | {name: peer for name, (peer, _) in peers.items()}, seconds=2, rounds=2
+        )
         torch_times = [times.pop(name) for name in peers if name != "JAX"]
         report(case.name, times | ({"PyTorch": min(torch_times)} if torch_times else {}))
 

@@ -6,8 +6,10 @@ The lessons share one cache and run in order, as a student takes them.
 """
 
 import os
+import re
 import subprocess
 import sys
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -35,11 +37,11 @@ FIRST_TRAININGS = {
     "An LSTM by Levenberg–Marquardt": "2, [LSTM(4), Dense(1)]), LevenbergMarquardt()",
 }
 ON_XOR = """
+import time
+began = time.perf_counter()
 import neurolab_ro as nl
-from neurolab_ro.layers import *
-from neurolab_ro.neurons import *
-from neurolab_ro.rules import *
 nl.train(nl.Network({}, [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], epochs=10)
+print(time.perf_counter() - began)
 """
 NEW_PARTS = """
 import sys, time, numpy as np, neurolab_ro as nl
@@ -72,10 +74,21 @@ def commands(folder):
     subprocess.run([sys.executable, "-c", LARGE_FIT], check=True)
 
 
+def qualified(match):
+    package = next(name for name in ("layers", "neurons", "rules") if match[0] in getattr(nl, name).__all__)
+    return f"nl.{package}.{match[0]}"
+
+
 def training(folder):
+    """Time the import and a first training, each with an empty cache, as the median of three processes."""
     for name, arguments in FIRST_TRAININGS.items():
-        with TemporaryDirectory() as empty:
-            twice(empty, name, "-c", ON_XOR.format(arguments))
+        code = ON_XOR.format(re.sub(r"\b[A-Za-z]\w+(?!\w|=)", qualified, arguments))
+        seconds = []
+        for _ in range(3):
+            with TemporaryDirectory() as empty:
+                environment = os.environ | {"NUMBA_CACHE_DIR": empty}
+                seconds.append(float(subprocess.check_output([sys.executable, "-c", code], env=environment)))
+        print(f"| {name} | {median(seconds):.1f} s |", flush=True)
     for function in "tanh", "sin":  # The first process fills the cache.
         subprocess.run(
             [sys.executable, "-c", NEW_PARTS, function],

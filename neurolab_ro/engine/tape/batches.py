@@ -116,26 +116,36 @@ def _pointers(feed: Feed) -> _Pointers:
     )
 
 
-def _load_row(feed: _Pointers, slot: int, row: int, counts: bool) -> None:
-    """Put a row into the tape. One that only fills an empty lane does not count in the loss."""
+def _load_rows(feed: _Pointers, slot: int, row: int, count: int, are_real: bool) -> None:
+    """Put some consecutive rows into the tape. One that only fills an empty lane has no share in the loss."""
     ports = feed.ports[0]
     memory = feed.memory
-    copy_run(feed.x, row * ports.inputs, memory, ports.x + slot * ports.inputs, ports.inputs)
+    copy_run(feed.x, row * ports.inputs, memory, ports.x + slot * ports.inputs, count * ports.inputs)
     if ports.targets:
-        copy_run(feed.d, row * ports.targets, memory, ports.d + slot * ports.targets, ports.targets)
-        share = feed.sample_weights[row] if ports.has_sample_weights else 1.0
-        memory[ports.share + slot] = share if counts else 0.0
+        copy_run(feed.d, row * ports.targets, memory, ports.d + slot * ports.targets, count * ports.targets)
+        shares = ports.share + slot
+        has_sample_weights = ports.has_sample_weights
+        for k in range(count):
+            share = feed.sample_weights[row + k] if has_sample_weights else 1.0
+            memory[shares + k] = share if are_real else 0.0
 
 
-def _collect(feed: _Pointers, slot: int, position: int) -> float:
-    """Take one sample's results out of the tape, and return its loss."""
+def _collect(feed: _Pointers, slot: int, position: int, count: int) -> float:
+    """Take the results of so many consecutive samples out of the tape, and return their loss."""
     ports = feed.ports[0]
     memory = feed.memory
     if ports.gives_outputs:
-        copy_run(memory, ports.y + slot * ports.outputs, feed.y, position * ports.outputs, ports.outputs)
+        copy_run(
+            memory, ports.y + slot * ports.outputs, feed.y, position * ports.outputs, count * ports.outputs
+        )
         return 0.0
-    feed.hits[0] += memory[ports.hits + slot]
-    return float(memory[ports.loss + slot])
+    loss = 0.0
+    hits = 0.0
+    for k in range(slot, slot + count):
+        loss += np.float64(memory[ports.loss + k])
+        hits += np.float64(memory[ports.hits + k])
+    feed.hits[0] += hits
+    return loss
 
 
 def _use_steps(feed: _Pointers, steps: int) -> None:
@@ -154,6 +164,7 @@ def run_rows(feed: Feed, sequences: Sequences, rows: Indices, backward: bool) ->
     ports = feed.ports[0]
     copy_run(unchecked(feed.weights), 0, pointers.memory, ports.weights, ports.weight_count)
     call_at(feed.interpreter, feed.tape, 0, ports.fixed_stages, 1, 0)
+    batch = unchecked(rows)
     stages = ports.all_stages if backward else ports.forward_stages
     total_loss = 0.0
     done = 0
@@ -161,12 +172,18 @@ def run_rows(feed: Feed, sequences: Sequences, rows: Indices, backward: bool) ->
         count = smaller(len(rows) - done, ports.steps * ports.lanes)
         steps = (count + ports.lanes - 1) // ports.lanes
         _use_steps(pointers, steps)
-        for slot in range(steps * ports.lanes):
-            _load_row(pointers, slot, rows[done + smaller(slot, count - 1)], slot < count)
+        slot = 0
+        while slot < steps * ports.lanes:
+            # Rows that follow each other in the data are copied in one go.
+            row = batch[done + smaller(slot, count - 1)]
+            run = 1
+            while slot + run < count and batch[done + slot + run] == row + run:
+                run += 1
+            _load_rows(pointers, slot, row, run, slot < count)
+            slot += run
         ports.seed += SEED_STEP
         call_at(feed.interpreter, feed.tape, ports.fixed_stages, stages, steps, ports.seed)
-        for slot in range(count):
-            total_loss += _collect(pointers, slot, done + slot)
+        total_loss += _collect(pointers, 0, done, count)
         done += count
     return total_loss
 
@@ -267,14 +284,15 @@ def _load_window(feed: _Pointers, sequences: _Lanes, begin: int, steps: int) -> 
     overflow, and zero times infinity would spoil the gradient.
     """
     lanes = feed.ports[0].lanes
+    run = steps if lanes == 1 else 1  # With one lane, the time steps lie side by side.
     longest = 0
     for lane in range(lanes):
         longest = lane if sequences.lengths[lane] > sequences.lengths[longest] else longest
     for lane in range(lanes):
-        for t in range(steps):
+        for t in range(0, steps, run):
             counts = begin + t < sequences.lengths[lane]
             position = sequences.starts[lane if counts else longest] + begin + t
-            _load_row(feed, t * lanes + lane, sequences.rows[position], counts)
+            _load_rows(feed, t * lanes + lane, sequences.rows[position], run, counts)
 
 
 def _collect_window(feed: _Pointers, sequences: _Lanes, begin: int, steps: int) -> float:
@@ -282,11 +300,12 @@ def _collect_window(feed: _Pointers, sequences: _Lanes, begin: int, steps: int) 
     ports = feed.ports[0]
     memory = feed.memory
     total_loss = 0.0
+    run = steps if ports.lanes == 1 else 1
     last_lane = 0
     for lane in range(ports.lanes):
         last_lane = lane if sequences.lengths[lane] else last_lane
-        for t in range(smaller(steps, sequences.lengths[lane] - begin)):
-            total_loss += _collect(feed, t * ports.lanes + lane, sequences.starts[lane] + begin + t)
+        for t in range(0, smaller(steps, sequences.lengths[lane] - begin), run):
+            total_loss += _collect(feed, t * ports.lanes + lane, sequences.starts[lane] + begin + t, run)
     end = sequences.lengths[last_lane] - begin
     if 0 < end <= steps:
         for i in range(ports.state_size):
