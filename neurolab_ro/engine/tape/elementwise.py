@@ -42,10 +42,12 @@ from neurolab_ro.engine.tape.instructions import (
 )
 from neurolab_ro.engine.tape.simd import (
     Vector,
+    floor,
     largest_exponent,
     load,
     load_one,
     power_of_two,
+    sqrt,
     store,
     total,
     vector_width,
@@ -116,9 +118,9 @@ def apply_to_vectors(run: Run, memory: Any, out: int, a: int, b: int) -> None:
         elif operation == ABSOLUTE:
             result = abs(x)
         elif operation == SQRT:
-            result = np.sqrt(x)
+            result = sqrt(x)
         else:
-            result = np.floor(x)
+            result = floor(x)
         if run.out_stride == 0:
             memory[out] += total(result, length - i)
         else:
@@ -136,7 +138,7 @@ def _exponential(operation: int, v: Vector) -> Vector:
     highest = TANH_LIMIT if operation == TANH else (largest_exponent(v) + 1) * LN2
     lowest = -largest_exponent(v) * LN2
     t = where(highest < t, highest, where(t < lowest, lowest, t))
-    k = np.floor(t * (1 / LN2) + 0.5)
+    k = floor(t * (1 / LN2) + 0.5)
     r = (t - k * LN2_HIGH) - k * LN2_LOW
     r2 = r * r
     q = 1.0 + r2 * (Q2 + r2 * (Q4 + r2 * Q6))

@@ -132,8 +132,20 @@ _define_operator(operator.lt, _comparison("<"))
 _define_operator(operator.le, _comparison("<="))
 _define_operator(operator.eq, _comparison("=="))
 _define_operator(abs, lambda builder, a: _intrinsic(builder, "llvm.fabs.{}", a.type, a))
-_define_operator(np.sqrt, lambda builder, a: _intrinsic(builder, "llvm.sqrt.{}", a.type, a))
-_define_operator(np.floor, lambda builder, a: _intrinsic(builder, "llvm.floor.{}", a.type, a))
+
+
+def _applying(name: str) -> Any:
+    return lambda context, builder, signature, vectors: _intrinsic(builder, name, vectors[0].type, *vectors)
+
+
+@primitive(lambda vector: vector, _applying("llvm.sqrt.{}"))
+def sqrt(vector: Vector) -> Vector:
+    return np.sqrt(vector)
+
+
+@primitive(lambda vector: vector, _applying("llvm.floor.{}"))
+def floor(vector: Vector) -> Vector:
+    return np.floor(vector)
 
 
 def _vector_of(memory: Any, *others: Any) -> VectorType:
