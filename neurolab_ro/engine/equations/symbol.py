@@ -27,7 +27,7 @@ decide_branch: ContextVar[Callable[[Node], bool] | None] = ContextVar("decide_br
 """While a neuron is read, this says which way each `if` goes. In other equations, `if` is refused."""
 
 _METHODS = (
-    *("sum", "mean", "var", "std", "max", "min", "cumsum", "dot", "clip", "trace", "any", "all"),
+    *("sum", "mean", "var", "std", "max", "min", "cumsum", "dot", "trace", "any", "all"),
     *("ravel", "squeeze", "swapaxes", "repeat", "take", "diagonal"),
 )
 """These methods of an array do what NumPy's function of the same name does."""
@@ -151,6 +151,9 @@ class Symbol(NDArrayOperatorsMixin):
 
     def reshape(self, *shape: Any, order: str = "C") -> Any:
         return np.reshape(self, shape[0] if len(shape) == 1 else shape, order=order)  # type: ignore[call-overload]
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        return np.clip(self, min, max)
 
     def transpose(self, *axes: Any) -> Any:
         return self.rearranged(lambda positions: positions.transpose(*axes))
