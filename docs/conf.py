@@ -19,6 +19,7 @@ DOCS = Path(__file__).parent
 
 SUBPACKAGES = [
     "neurons",
+    "losses",
     "layers",
     "rules",
     "models",

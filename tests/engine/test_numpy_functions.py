@@ -81,7 +81,7 @@ def another_name_sees_the_change(x):
 
 
 def copies_do_not_see_the_change(x):
-    kept = [x.copy(), x * 1, +x, x**1, x.flatten().reshape(3, 4), x.astype(float), np.clip(x, None, None)]
+    kept = [x.copy(), x * 1, +x, x**1, x.flatten().reshape(3, 4), x.astype(float), np.clip(x, None, np.inf)]
     number = x[0, 0]
     total = number
     total += 1
