@@ -1,6 +1,5 @@
 """The contract for a rule that follows the gradient, and the decorator that makes one from a function."""
 
-import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -18,7 +17,6 @@ from neurolab_ro.core.targets import (
 )
 from neurolab_ro.engine.rule_classes import make_gradient_rule_class
 from neurolab_ro.utils.data import Data
-from neurolab_ro.utils.errors import PartError
 from neurolab_ro.utils.types import Function
 from neurolab_ro.utils.validation import check_integer, check_number
 
@@ -138,8 +136,6 @@ def gradient_rule(function: Function | None = None, /, *, state: Iterable[str] =
     names = (state,) if isinstance(state, str) else tuple(state)
 
     def decorate(function: Function) -> type:
-        if not inspect.isfunction(function):
-            raise PartError(f"A rule must be written with def or lambda, which {function!r} is not.")
         return make_gradient_rule_class(_DecoratedRule, function, names)
 
     return decorate if function is None else decorate(function)

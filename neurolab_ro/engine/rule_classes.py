@@ -29,12 +29,7 @@ def make_rule_class(
     Each argument that is neither one of the `signals` nor `state` becomes a field. `attributes` are set on
     the class.
     """
-    if not inspect.isfunction(function):
-        raise PartError(f"A rule must be written with def or lambda, which {function!r} is not.")
-    name = function.__name__.strip("<>")
-    arguments = inspect.signature(function).parameters
-    if tuple(arguments) != argument_names(function):
-        raise PartError(f"{name} must name each of its arguments plainly, without * or **.")
+    name, arguments = _name_and_arguments(function)
     settings = {
         key: argument for key, argument in arguments.items() if key not in signals and key not in state
     }
@@ -58,10 +53,7 @@ def make_rule_class(
 
 def make_gradient_rule_class(base: type, function: Function, state: tuple[str, ...]) -> type:
     """Return the class of a gradient rule whose `change` calls the function, and stores its new state."""
-    name = function.__name__.strip("<>")
-    arguments = inspect.signature(function).parameters
-    if tuple(arguments) != argument_names(function):
-        raise PartError(f"{name} must name each of its arguments plainly, without * or **.")
+    name, arguments = _name_and_arguments(function)
     if "g" not in arguments:
         raise PartError(
             f"{name} must call the weight's gradient g. Its arguments are {', '.join(arguments)}."
@@ -94,6 +86,17 @@ def make_gradient_rule_class(base: type, function: Function, state: tuple[str, .
     rule_class.__module__ = function.__module__
     rule_class.__qualname__ = function.__qualname__
     return rule_class
+
+
+def _name_and_arguments(function: Function) -> tuple[str, Mapping[str, inspect.Parameter]]:
+    """Return a rule's name and its arguments, provided that it is a plain function."""
+    if not inspect.isfunction(function):
+        raise PartError(f"A rule must be written with def or lambda, which {function!r} is not.")
+    name = function.__name__.strip("<>")
+    arguments = inspect.signature(function).parameters
+    if tuple(arguments) != argument_names(function):
+        raise PartError(f"{name} must name each of its arguments plainly, without * or **.")
+    return name, arguments
 
 
 def _check_results(name: str, function: Function, state: tuple[str, ...]) -> None:

@@ -64,7 +64,7 @@ def gradient_epochs(task: Task, rule: GradientRule) -> Epochs:
             raise InputError(
                 f"{batch_size} needs a network with memory. For this one, give a number of rows."
             )
-        return _mini_batch_epochs(updater, batch_size, updater.batch_runner(updater.weights))
+        return _mini_batch_epochs(updater, batch_size, updater.batch_runner())
     if batch_size is None or batch_size >= max(len(task.data.x), 2):
         return _whole_batch_epochs(updater)
 
@@ -72,7 +72,7 @@ def gradient_epochs(task: Task, rule: GradientRule) -> Epochs:
     can_be_online = batch_size == 1 or not task.network.wiring.recurrences
     if can_be_online and (task.observer or _is_faster_online(task, updater.wiring, updater.loss, batch_size)):
         return _online_epochs(updater, batch_size)
-    runner = updater.batch_runner(updater.weights)
+    runner = updater.batch_runner()
     if can_be_online and not isinstance(runner, TapeRunner):
         return _online_epochs(updater, batch_size)
     return _mini_batch_epochs(updater, batch_size, runner)
@@ -157,10 +157,10 @@ class WeightUpdater:
             self.weights[frozen],
         )
 
-    def batch_runner(self, weights: Array) -> StepwiseRunner | TapeRunner:
+    def batch_runner(self) -> StepwiseRunner | TapeRunner:
         """Return a runner for batches: a tape if the layers all have equations."""
-        data = self.task.data
-        return tape_runner(self.wiring, weights, data) or StepwiseRunner(self.wiring, weights, data)
+        arguments = (self.wiring, self.weights, self.task.data)
+        return tape_runner(*arguments) or StepwiseRunner(*arguments)
 
     def first_report(self, runner: StepwiseRunner | TapeRunner | None = None) -> Report:
         """Measure the loss before any update, and leave the task a way to measure it again at the end."""

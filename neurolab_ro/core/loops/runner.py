@@ -189,9 +189,8 @@ def tape_runner(wiring: Wiring, parameters: Array, data: Data) -> TapeRunner | N
             return None
     try:
         return TapeRunner(wiring, parameters, data)
-    except (
-        EquationError
-    ):  # A neuron cannot be read as equations, or they do not give the signal that is wanted.
+    except EquationError:
+        # A neuron cannot be read as equations, or they do not give the signal that is wanted.
         return None
 
 
