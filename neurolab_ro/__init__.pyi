@@ -54,3 +54,4 @@ from .utils.errors import PartError as PartError
 from .utils.not_fitted import NotFittedError as NotFittedError
 
 __version__: str
+from .utils.errors import UndefinedMeasureWarning as UndefinedMeasureWarning

@@ -232,7 +232,7 @@ class Forecaster(LearnedState, Model):
 
     def plot(self, **options: Any) -> "Figure":
         """Draw the one-step response to the fitted series, and its error."""
-        from neurolab_ro.plots.forecasts import response
+        from neurolab_ro.plots.responses import response
 
         return response(self, **options)
 

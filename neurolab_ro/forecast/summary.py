@@ -49,6 +49,7 @@ def summarise(model: LearnedState) -> Summary:
         "Model": [equation(model), _describe_model(model), _members_table(model)],
         "Rows": [_parts_table(model), _describe_rows(model)],
         "RMS error on the test rows": [*_error_tables(model), _describe_coverage(model)],
+        "One-step errors on each part": _measures_by_part(model),
         "What is left in the one-step errors": _describe_correlations(model),
     }
     texts = []
@@ -295,6 +296,26 @@ def _error_tables(model: LearnedState) -> list[pd.DataFrame]:
     """Return the table of test errors for each output, headed by its name."""
     names = model.record_.outputs.labels("y")
     return [model.verdict_.errors(output).rename_axis(columns=name) for output, name in enumerate(names)]
+
+
+def _measures_by_part(model: LearnedState) -> list[Block]:
+    """Return the table of measures for each output, the reason for any that is undefined, and a key."""
+    predictions = model.verdict_.predictions
+    if predictions is None:
+        return ["This model was saved without its predictions on each part. Fit it again to measure them."]
+    blocks: list[Block] = []
+    for output, name in enumerate(model.record_.outputs.labels("y")):
+        measures = predictions.measures(output)
+        blocks.append(measures.table.rename_axis(columns=name))
+        blocks.extend(measures.notes)
+    period = predictions.naive_period
+    naive_forecast = "the last value" if period == 1 else f"the value from {period} rows before"
+    blocks.append(
+        "These are the errors of the networks as they were judged, with weights from the training rows "
+        f"alone. MAPE is in per cent. MASE is the MAE divided by that of repeating {naive_forecast} on the "
+        "training rows."
+    )
+    return blocks
 
 
 def _describe_coverage(model: LearnedState) -> str:

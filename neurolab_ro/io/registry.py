@@ -184,6 +184,7 @@ REGISTRY = {
     "forecast.MeanCorrection": "forecast.mean_correction:MeanCorrection",
     "forecast.Member": "forecast.member:Member",
     "forecast.NARX": "forecast:NARX",
+    "forecast.PartPredictions": "forecast.evaluation.part_predictions:PartPredictions",
     "forecast.Pipelined": "forecast:Pipelined",
     "forecast.Record": "forecast.record:Record",
     "forecast.Rules": "forecast:Rules",

@@ -18,7 +18,6 @@ from .figures import panels as panels
 from .forecasts import error_growth as error_growth
 from .forecasts import forecast_fan as forecast_fan
 from .forecasts import held_out_run as held_out_run
-from .forecasts import response as response
 from .hidden_units import workings as workings
 from .hinton_diagrams import hinton as hinton
 from .html_report import report as report
@@ -31,7 +30,10 @@ from .memories import patterns as patterns
 from .memories import settling as settling
 from .narx_diagram import architecture as architecture
 from .network_diagrams import network_diagram as network_diagram
+from .part_errors import error_histogram as error_histogram
+from .part_errors import regression_by_part as regression_by_part
 from .regression_lines import regression as regression
+from .responses import response as response
 from .roc_curves import roc as roc
 from .statistics import components as components
 from .statistics import overview as overview

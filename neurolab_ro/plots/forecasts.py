@@ -7,16 +7,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from neurolab_ro.plots.figures import escape_label, figure_and_axes, legend_above, panels, use_integer_ticks
+from neurolab_ro.plots.figures import escape_label, figure_and_axes, legend_above, use_integer_ticks
 from neurolab_ro.plots.style import (
-    BLUE,
     GREEN,
-    GREY,
+    MEASURED_LINE,
     MEDIUM_LINE,
-    NEAR_BLACK,
-    ORANGE,
     RED,
-    THIN_LINE,
     Style,
     marker_for,
 )
@@ -38,14 +34,6 @@ MIN_KNOWN_ROWS = 30
 MAX_DOTTED_STEPS = 40
 """A forecast of fewer steps than this has a dot at each."""
 
-MAX_RESPONSE_ROWS = 5000
-"""Only the end of a longer series is drawn. More rows would take longer and show no more detail."""
-
-RESPONSE_SIZE = (7, 4.6)
-
-MEASURED_LINE: Style = {"color": NEAR_BLACK, "linewidth": 1}
-ONE_STEP_LINE: Style = {"color": ORANGE, "linewidth": 0.9}
-ZERO_LINE: Style = {"color": GREY, "linewidth": 0.6}
 INTERVAL_BAND: Style = {"color": RED, "alpha": 0.15, "linewidth": 0}
 
 
@@ -91,34 +79,6 @@ def _read_truth(truth: Any, forecast: "Forecast") -> Array:
             f"truth has {len(table)} rows, but the forecast has {len(forecast)}. Give only those rows."
         )
     return table
-
-
-def response(model: "Forecaster", output: int = 0) -> Figure:
-    """Draw the fitted series with its prediction one step ahead, and below them the error.
-
-    Only the end of a long series is drawn, and only the last of several. `output` is the column of y.
-    """
-    experiment = model.record_.experiments[-1]
-    start = max(len(experiment.y) - MAX_RESPONSE_ROWS, 0)
-    y = experiment.y[start:, output]
-    is_outlier = model.outlier_flags_[-1][start:, output]
-    predictions = model.one_step(experiment.y[start:], experiment.u[start:], start=start)
-    predicted = predictions.reshape(len(y), -1)[:, output]
-
-    figure, (series_ax, error_ax) = panels(2, size=RESPONSE_SIZE, sharex=True, height_ratios=[2, 1])
-    t = set_time_axis(error_ax, experiment.index[start:])
-    series_ax.plot(t, y, label="measured", **MEASURED_LINE)
-    series_ax.plot(t, predicted, label="one step ahead", **ONE_STEP_LINE)
-    if is_outlier.any():
-        label = "outlier, dropped" if model.clean else "outlier"
-        series_ax.plot(t[is_outlier], y[is_outlier], "x", color=RED, label=label)
-    series_ax.set_ylabel(_output_name(model, output))
-    legend_above(series_ax)
-
-    error_ax.axhline(0, **ZERO_LINE)
-    error_ax.plot(t, y - predicted, color=BLUE, linewidth=THIN_LINE)
-    error_ax.set_ylabel("error")
-    return figure
 
 
 def held_out_run(model: "Forecaster", output: int = 0, ax: Axes | None = None) -> Figure:

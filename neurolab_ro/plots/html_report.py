@@ -8,8 +8,10 @@ from matplotlib.figure import Figure
 from neurolab_ro.forecast import summary
 from neurolab_ro.plots.correlations import residual_correlations
 from neurolab_ro.plots.figures import panels
-from neurolab_ro.plots.forecasts import error_growth, forecast_fan, held_out_run, response
+from neurolab_ro.plots.forecasts import error_growth, forecast_fan, held_out_run
 from neurolab_ro.plots.narx_diagram import architecture
+from neurolab_ro.plots.part_errors import error_histogram, regression_by_part
+from neurolab_ro.plots.responses import response
 from neurolab_ro.plots.training import training_curves
 from neurolab_ro.plots.web_pages import render_page, to_data_url
 
@@ -56,14 +58,19 @@ def _images_of_output(model: "Forecaster", forecast: "Forecast", output: int) ->
     """Return the images of one column of y, under the names by which the template asks for them."""
     verdict = model.verdict_
     errors_by_method = {method: errors[:, output] for method, errors in verdict.by_horizon.items()}
-    error_table = pd.DataFrame(errors_by_method, index=range(1, verdict.steps + 1))
-    return {
+    error_table = pd.DataFrame(errors_by_method)
+    error_table.index += 1  # The steps count from 1. Gaps in the test rows may leave the last ones unscored.
+    images = {
         "forecast": to_data_url(forecast_fan(forecast, output=output)),
         "run": to_data_url(held_out_run(model, output)),
         "growth": to_data_url(error_growth(error_table)),
         "response": to_data_url(response(model, output)),
         "correlations": to_data_url(residual_correlations(model, output)),
     }
+    if verdict.predictions is not None:
+        images["regression"] = to_data_url(regression_by_part(model, output))
+        images["histogram"] = to_data_url(error_histogram(model, output))
+    return images
 
 
 def _open_and_closed_loop(model: "Forecaster") -> Figure:

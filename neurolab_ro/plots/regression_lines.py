@@ -6,17 +6,22 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.stats import linregress
 
-from neurolab_ro.plots.figures import escape_label, figure_and_axes, panels
+from neurolab_ro.plots.figures import FIGURE_WIDTH, escape_label, figure_and_axes, panels
 from neurolab_ro.plots.geometry import limits_with_margin
-from neurolab_ro.plots.style import BLUE, NEAR_BLACK, SAMPLE_DOTS, THIN_LINE
+from neurolab_ro.plots.style import GREY, NEAR_BLACK, PART_COLOURS, SAMPLE_DOTS, THIN_LINE, Style
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_table
 
 PANEL_SIDE = 3.8
 """Each panel is a square with sides of so many inches, so that the line y = x is its diagonal."""
+
+PARTS_IN_A_SQUARE = 4
+"""This many parts are drawn two by two, which fits a page. Any other number is drawn in one row."""
+
+MAX_VECTOR_DOTS = 1000
+"""More dots than this are stored as pixels in an SVG or PDF file, which would otherwise grow with each."""
 
 
 def regression(targets: Any, outputs: Any, ax: Axes | None = None) -> Figure:
@@ -29,23 +34,31 @@ def regression(targets: Any, outputs: Any, ax: Axes | None = None) -> Figure:
     Each part then gets a panel, and all the panels have one scale.
     """
     pairs = _check_parts(targets, outputs)
-    if len(pairs) == 1:
-        figure, only_ax = figure_and_axes(ax, (PANEL_SIDE, PANEL_SIDE))
-        axes = [only_ax]
-    elif ax is None:
-        figure, axes = panels(1, len(pairs), (PANEL_SIDE * len(pairs), PANEL_SIDE))
-    else:
-        raise InputError("Several parts need a panel each. Leave ax out, or draw one part in each call.")
-
+    figure, axes = _panel_for_each(len(pairs), ax)
     limits = limits_with_margin(np.hstack(list(pairs.values())))
     for part_ax, (name, (d, y)) in zip(axes, pairs.items(), strict=True):
-        part_ax.plot(d, y, "o", **SAMPLE_DOTS)
+        dots: Style = SAMPLE_DOTS | {"color": PART_COLOURS.get(name, GREY)}
+        part_ax.plot(d, y, "o", rasterized=len(d) > MAX_VECTOR_DOTS, **dots)
         part_ax.plot(limits, limits, ":", color=NEAR_BLACK, linewidth=THIN_LINE, label="y = x")
         finding = _draw_fit(part_ax, d, y)
         title = f"{escape_label(name)}: {finding}" if name != "" else finding
         part_ax.set(xlabel="target", ylabel="output", xlim=limits, ylim=limits, title=title)
         part_ax.legend(loc="upper left", frameon=False)
     return figure
+
+
+def _panel_for_each(part_count: int, ax: Axes | None) -> tuple[Figure, list[Axes]]:
+    """Return a figure, and a square panel for each part."""
+    if part_count == 1:
+        figure, ax = figure_and_axes(ax, (PANEL_SIDE, PANEL_SIDE))
+        return figure, [ax]
+    if ax is not None:
+        raise InputError("Several parts need a panel each. Leave ax out, or draw one part in each call.")
+    if part_count == PARTS_IN_A_SQUARE:
+        figure, axes = panels(2, 2, (FIGURE_WIDTH, FIGURE_WIDTH))
+    else:
+        figure, axes = panels(1, part_count, (PANEL_SIDE * part_count, PANEL_SIDE))
+    return figure, list(axes.flat)
 
 
 def _check_parts(targets: Any, outputs: Any) -> dict[Any, Array]:
@@ -73,9 +86,15 @@ def _draw_fit(ax: Axes, d: Array, y: Array) -> str:
         return "constant targets, no R"
     if np.ptp(y) == 0:
         return "constant outputs, no R"
-    fit = linregress(d, y)
+    # Both are scaled to a range of 1, so that their squares can neither overflow nor vanish.
+    scaled_d = d / np.ptp(d)
+    scaled_y = y / np.ptp(y)
+    r = np.corrcoef(scaled_d, scaled_y)[0, 1]
+    slope = r * (scaled_y.std() / scaled_d.std()) * (np.ptp(y) / np.ptp(d))
+    intercept = y.mean() - slope * d.mean()
+
     ends = np.array([d.min(), d.max()])
-    sign = "-" if fit.intercept < 0 else "+"
-    equation = f"y = {fit.slope:.3g}·x {sign} {abs(fit.intercept):.3g}".replace("-", "−")
-    ax.plot(ends, fit.slope * ends + fit.intercept, color=BLUE, label=equation)
-    return f"R = {fit.rvalue:.4f}"
+    sign = "-" if intercept < 0 else "+"
+    equation = f"y = {slope:.3g}·x {sign} {abs(intercept):.3g}".replace("-", "−")
+    ax.plot(ends, slope * ends + intercept, color=NEAR_BLACK, label=equation)
+    return f"R = {r:.4f}"

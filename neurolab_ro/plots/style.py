@@ -43,6 +43,11 @@ MEDIUM_LINE = 1.2
 SAMPLE_DOTS: Style = {"color": GREY, "markersize": 3}
 """Samples are small and grey when they are only the background of a figure."""
 
+MEASURED_LINE: Style = {"color": NEAR_BLACK, "linewidth": 1}
+
+PART_COLOURS = {"training": BLUE, "validation": GREEN, "test": RED}
+"""Each part of the data has one colour in every figure."""
+
 FOREGROUND = 3
 """Markers with this `zorder` are drawn over lines, to which matplotlib gives 2."""
 

@@ -16,7 +16,10 @@ from .description import Description as Description
 from .description import describe as describe
 from .measures import Quality as Quality
 from .measures import mae as mae
+from .measures import mape as mape
+from .measures import mase as mase
 from .measures import quality as quality
+from .measures import r2 as r2
 from .measures import rmse as rmse
 from .measures import smape as smape
 from .resampling import resample as resample

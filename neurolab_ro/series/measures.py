@@ -28,13 +28,85 @@ def rmse(actual: ArrayLike, forecast: ArrayLike) -> float:
     3.0
     """
     a, f = _complete_pairs(actual, forecast)
-    return float(np.sqrt(np.mean((a - f) ** 2)))
+    return _root_mean_square(a - f)
 
 
 def mae(actual: ArrayLike, forecast: ArrayLike) -> float:
     """Return the mean absolute error, which is the mean of |a − f|."""
     a, f = _complete_pairs(actual, forecast)
     return float(np.mean(np.abs(a - f)))
+
+
+def mape(actual: ArrayLike, forecast: ArrayLike) -> float:
+    """Return the mean absolute percentage error, which is the mean of 100·|a − f| / |a|.
+
+    An actual value of zero raises an error, and one near zero makes the result very large.
+
+    >>> mape([10, 20], [11, 16])
+    15.0
+    """
+    a, f = _complete_pairs(actual, forecast)
+    if (a == 0).any():
+        raise InputError("MAPE is undefined where an actual value is zero. Use MAE or MASE.")
+    return float(np.mean(PER_CENT * np.abs((a - f) / a)))
+
+
+def mase(actual: ArrayLike, forecast: ArrayLike, training: ArrayLike, period: int = 1) -> float:
+    """Return the mean absolute scaled error of one series (Hyndman and Koehler, 2006).
+
+        MASE = mean |a − f| / mean |yₜ − yₜ₋ₘ|
+
+    y is the `training` series and m is the `period`. Below 1, the forecasts are closer than repeating the
+    last season was on the training rows. A training series that repeats itself exactly raises an error.
+
+    >>> mase([10, 12], [11, 12], training=[2, 4, 6, 8])
+    0.25
+    """
+    period = check_integer("period", period)
+    _check_one_series("MASE", actual)
+    _check_one_series("MASE", training)
+    y = check_array("training", training, gaps=True).ravel()
+    return scaled_mae(actual, forecast, naive_error(y, period))
+
+
+def naive_error(y: Array, period: int) -> float:
+    """Return the mean of |yₜ − yₜ₋ₘ| for m = `period`, or 0 if no two values are that far apart."""
+    changes = np.abs(y[period:] - y[:-period])
+    changes = changes[~np.isnan(changes)]
+    return float(np.mean(changes)) if len(changes) > 0 else 0.0
+
+
+def usable_period(period: float, training_rows: int) -> int:
+    """Return the period for MASE: the season in whole rows, or 1 if the training rows do not outlast it."""
+    return round(period) if round(period) < training_rows else 1
+
+
+def scaled_mae(actual: ArrayLike, forecast: ArrayLike, scale: float) -> float:
+    """Return the MASE of the forecasts, given the `naive_error` of the training rows as `scale`."""
+    if scale == 0:
+        raise InputError(
+            "MASE is undefined, because no training value differs from the one a period before it. Use MAE."
+        )
+    return mae(actual, forecast) / float(scale)
+
+
+def r2(actual: ArrayLike, forecast: ArrayLike) -> float:
+    """Return the coefficient of determination of one series.
+
+        R² = 1 − Σ(a − f)² / Σ(a − ā)²
+
+    It is 1 for exact forecasts, 0 for forecasts that are as good as the mean ā of the actual values, and
+    negative for worse ones. So it is not the square of their correlation. Constant values raise an error.
+
+    >>> r2([0, 4], [1, 3])
+    0.75
+    """
+    _check_one_series("R²", actual)
+    a, f = _complete_pairs(actual, forecast)
+    if np.ptp(a) == 0:
+        raise InputError("R² is undefined where the actual values are all equal. Use RMSE or MAE.")
+    error_ratio = _root_mean_square(a - f) / _root_mean_square(a - a.mean())
+    return 1 - error_ratio * error_ratio
 
 
 def smape(actual: ArrayLike, forecast: ArrayLike) -> float:
@@ -99,6 +171,20 @@ def _find_trend_breaks(a: Array, span: int) -> Flags:
         limit = BREAK_FACTOR * np.median(slope_change) + ROUNDING_ERROR * np.ptp(a)
         breaks[span:-span] = slope_change > limit
     return breaks
+
+
+def _root_mean_square(values: Array) -> float:
+    """Return the root mean square. The values are scaled first, so that their squares cannot overflow."""
+    largest = np.abs(values).max()
+    if largest == 0:
+        return 0.0
+    return float(largest * np.sqrt(np.mean((values / largest) ** 2)))
+
+
+def _check_one_series(measure: str, values: ArrayLike) -> None:
+    """Refuse several columns, since pooling series with different levels would flatter this measure."""
+    if check_array("The series", values, gaps=True).squeeze().ndim > 1:
+        raise InputError(f"{measure} is a measure of one series. Pass one column at a time.")
 
 
 def _complete_pairs(actual: ArrayLike, forecast: ArrayLike) -> tuple[Array, Array]:

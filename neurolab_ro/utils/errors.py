@@ -54,3 +54,7 @@ class NotSettledWarning(UserWarning):
 
 class ExtrapolationWarning(UserWarning):
     """An input lies far outside the range that the model was fitted on."""
+
+
+class UndefinedMeasureWarning(UserWarning):
+    """A table of error measures holds NaN, because one of them would have to divide by zero."""

@@ -13,7 +13,7 @@ def test_the_bundled_series_gives_three_files_that_agree(command, tmp_path):
     assert table["time"].tolist() == [3, 6, 9, 12, 15]
     assert_allclose(nl.load("forecast/model.npz").forecast(5).mean, table["forecast"])
     page = (tmp_path / "forecast" / "report.html").read_text(encoding="utf-8")
-    assert page.count("data:image/svg+xml") == 7 and "http" not in page
+    assert page.count("data:image/svg+xml") == 9 and "http" not in page
 
 
 def test_last_rows_without_a_target_are_the_future_inputs_and_names_stay_text(command, tmp_path):

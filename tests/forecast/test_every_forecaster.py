@@ -92,7 +92,12 @@ def plot_of_forecast(model, steps, folder):
 
 def plot_of_model(model, steps, folder):
     line = model.fit(Y).plot().axes[0].lines[1]
-    assert_allclose(line.get_ydata(), model.one_step(Y))
+    if hasattr(model, "verdict_"):
+        # The figure shows the networks as they were judged, when the mean's correction knew no test rows.
+        judged = clone(model).set_params(refit=False).fit(Y)
+        assert_allclose(line.get_ydata(), judged.one_step(Y), rtol=1e-3)
+    else:
+        assert_allclose(line.get_ydata(), model.one_step(Y))
 
 
 def save_and_load(model, steps, folder):

@@ -10,6 +10,7 @@ from neurolab_ro.forecast.evaluation.baselines import LinearBaseline, naive_fore
 from neurolab_ro.forecast.evaluation.comparison import NETWORK, Comparison
 from neurolab_ro.forecast.evaluation.conclusion import write_conclusion
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, RunErrors
+from neurolab_ro.forecast.evaluation.part_predictions import PartPredictions
 from neurolab_ro.forecast.intervals import DEFAULT_LEVEL, IntervalModel, value_quantiles
 from neurolab_ro.forecast.mean_correction import MeanCorrection
 from neurolab_ro.forecast.member import Member
@@ -18,6 +19,7 @@ from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.time_split import TEST, TimeSplit
 from neurolab_ro.forecast.value_types import ValueTypes
 from neurolab_ro.series.correlation import autocorrelation, cross_correlation
+from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Flags
 
 MAX_CORRELATION_LAG = 20
@@ -64,12 +66,27 @@ class Verdict:
     """This is one closed-loop run over the test rows of the last experiment."""
     better_baseline: str | None = None
     """This names the simple method that did clearly better than the networks over `steps`, if one did."""
+    predictions: PartPredictions | None = None
+    """These are the one-step predictions on all three parts. A model from an older file has none."""
 
     def errors(self, output: int = 0) -> pd.DataFrame:
         """Return the one-step and multi-step errors of one output, with a row for each method."""
         one_step = {method: errors[output] for method, errors in self.one_step.items()}
         multi_step = {method: errors[output] for method, errors in self.multi_step.items()}
         return pd.DataFrame({"1 step": one_step, f"1 to {self.steps} steps": multi_step})
+
+    def measures(self, output: int = 0) -> pd.DataFrame:
+        """Return the RMSE, MAE, MAPE, MASE and R² of one output one step ahead, with a row for each part.
+
+        A measure that is undefined, as MAPE is where a value is zero, is NaN, and a warning says why.
+        """
+        return self.kept_predictions().measures(output).table_with_warnings()
+
+    def kept_predictions(self) -> PartPredictions:
+        """Return `predictions`, or raise an error that says why there are none."""
+        if self.predictions is None:
+            raise InputError("This model was saved without its predictions on each part. Fit it again.")
+        return self.predictions
 
     def __repr__(self) -> str:
         return self.conclusion
@@ -102,15 +119,19 @@ def judge(
     correction = MeanCorrection.fit(split, earlier_errors, interval_model.scale)
     linear_baseline = LinearBaseline.fit(split, search)
 
+    def network_forecasts(run_errors: RunErrors) -> Array:
+        return correction.apply(run_errors.levels, run_errors.runs.ahead).clip(floor)
+
     def forecasts_of_every_method(run_errors: RunErrors) -> dict[str, Array]:
         runs = run_errors.runs
-        forecasts = {NETWORK: correction.apply(run_errors.levels, runs.ahead).clip(floor)}
+        forecasts = {NETWORK: network_forecasts(run_errors)}
         forecasts.update(naive_forecasts(split.raw_y, runs, search.period))
         forecasts[linear_baseline.name] = linear_baseline.predict(runs).clip(floor)
         return forecasts
 
     single_steps_in_hindsight = errors.single_steps.select_rows(split.parts == TEST)
-    single_steps = _without_hindsight(single_steps_in_hindsight, split, members)
+    all_steps = _without_hindsight(errors.single_steps, split, members)
+    single_steps = all_steps.select_rows(split.parts == TEST)
     long_runs = _without_hindsight(errors.multi_step[-1], split, members)
     long_forecasts = forecasts_of_every_method(long_runs)
     steps = int(min(split.horizon, long_runs.runs.lengths.max()))
@@ -134,6 +155,9 @@ def judge(
         example_row=example.first_row,
         example=example.predictions,
         better_baseline=multi_step.better_baseline(),
+        predictions=PartPredictions.from_split(
+            split, all_steps.runs.rows, network_forecasts(all_steps), search.period
+        ),
     )
 
 

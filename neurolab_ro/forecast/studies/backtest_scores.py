@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from neurolab_ro.forecast.evaluation.measure_table import Scored, check_output, tabulate_measures
 from neurolab_ro.forecast.studies.jobs import DEFAULT_LEVEL
 from neurolab_ro.utils.errors import InputError
 
@@ -30,6 +31,8 @@ class Backtest:
     """One fit and its forecast took this long on average."""
     level: float = DEFAULT_LEVEL
     """The intervals should hold this share of the true values."""
+    naive_errors: tuple[float, ...] = ()
+    """MASE divides by these: each output's mean absolute change over a season, before the first origin."""
 
     score_name = "RMSE"
 
@@ -56,6 +59,20 @@ class Backtest:
     def by_output(self) -> pd.DataFrame:
         """Return the same errors with a row for each output, in that output's own units."""
         return self._score(self._losses().groupby(self.table["output"], sort=False))
+
+    def measures(self, output: int = 0) -> pd.DataFrame:
+        """Return the RMSE, MAE, MAPE, MASE and R² of one output, with a row for the model and each baseline.
+
+        They cover all origins and steps. A measure that is undefined is NaN, and a warning says why.
+        """
+        output_count = len(self.naive_errors)
+        output = check_output(output, output_count)
+        rows = self.table.iloc[output % output_count :: output_count]  # The outputs take turns in the table.
+        truth = rows["truth"].to_numpy()
+        scored = {
+            str(name): Scored(truth, column.to_numpy()) for name, column in rows.filter(METHODS).items()
+        }
+        return tabulate_measures(scored, self.naive_errors[output]).table_with_warnings()
 
     def plot(self, **options: Any) -> "Figure":
         """Draw each method's error against the number of steps ahead."""
@@ -109,6 +126,10 @@ class ClassBacktest(Backtest):
     def rmse(self) -> float:
         """Refuse, because the distance between two class numbers is not an error in the series' units."""
         raise InputError("Classes are right or wrong, so they have no RMSE. Use error_rate or errors().")
+
+    def measures(self, output: int = 0) -> pd.DataFrame:
+        """Refuse, for the same reason."""
+        raise InputError("Classes are right or wrong, so they have no MAE or R². Use error_rate or errors().")
 
     def plot(self, **options: Any) -> "Figure":
         """Refuse, because there is only one step to draw."""

@@ -25,6 +25,7 @@ from neurolab_ro.forecast.studies.jobs import (
     forecasts_classes,
     run_jobs,
 )
+from neurolab_ro.series.measures import naive_error, usable_period
 from neurolab_ro.series.seasons import find_period
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
@@ -148,7 +149,9 @@ def _compare_with_truth(
     for origin, result in zip(origins, results, strict=True):
         baselines = _value_baselines(series.y[:origin], len(result.forecast), period)
         tables.append(_table_at_origin(record, origin, series.y, result.forecast, baselines))
-    return Backtest(pd.concat(tables, ignore_index=True), seconds, level)
+    past = series.y[: origins[0]]
+    naive_errors = tuple(naive_error(column, usable_period(period, len(past))) for column in past.T)
+    return Backtest(pd.concat(tables, ignore_index=True), seconds, level, naive_errors)
 
 
 def _baseline_period(series: Experiment, first_origin: int, results: list[JobResult]) -> float:

@@ -141,7 +141,7 @@ class PointForecaster(Model):
 
     def plot(self, **options: Any) -> "Figure":
         """Draw the fitted series with its predictions one step ahead, and their errors."""
-        from neurolab_ro.plots.forecasts import response
+        from neurolab_ro.plots.responses import response
 
         model: Any = self  # This is not a Forecaster, but it has all that the figure reads from one.
         return response(model, **options)
