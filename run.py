@@ -8,7 +8,6 @@ python run.py site                          builds the documentation into docs/_
 import os
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -40,6 +39,8 @@ def install(extras):
 
     print("Installing what the project needs into .venv. This happens once.", file=sys.stderr)
     if not VENV_PYTHON.exists():
+        import venv  # Only the first run needs it, so the others do not wait for it.
+
         venv.create(VENV, with_pip=True)
     pip_arguments = ["install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"]
     exit_code = run_module("pip", pip_arguments, folder=ROOT)

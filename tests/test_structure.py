@@ -72,8 +72,7 @@ def test_the_released_names_for_the_kinds_of_rule_still_work():
     assert issubclass(nl.rules.LevenbergMarquardt, Rule)
 
 
-def test_a_forecasts_report_does_not_wait_for_scikit_learn(python):
-    assert (
-        python("import sys, neurolab_ro.plots.html_report; print('sklearn' in sys.modules)").strip()
-        == "False"
-    )
+def test_a_forecasts_report_does_not_wait_for_slow_imports(python):
+    slow = {"sklearn", "scipy.stats", "scipy.signal", "scipy.optimize", "scipy.ndimage"}
+    modules = "neurolab_ro.forecast.presets.narx, neurolab_ro.plots.html_report"
+    assert python(f"import sys, {modules}; print({slow} & set(sys.modules))").strip() == "set()"

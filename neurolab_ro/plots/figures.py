@@ -98,6 +98,8 @@ def escape_label(value: object) -> str:
 def legend_above(ax: Axes) -> None:
     """Put the legend above the axes, where it covers no data."""
     ax.legend(**LEGEND_ABOVE)
+    # The factor of large values, such as 1e7, moves left, since it would lie under the legend's first entry.
+    ax.yaxis.get_offset_text().set_horizontalalignment("right")
 
 
 def use_integer_ticks(axis: Axis, **options: Any) -> None:

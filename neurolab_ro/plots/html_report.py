@@ -23,6 +23,9 @@ MAX_TABLE_ROWS = 100
 
 DIAGRAM_SIZE = (7, 4.8)
 
+LAYOUT_PADDING = 0.6
+"""The margin around each panel is this many times the size of the font."""
+
 
 def report(model: "Forecaster", forecast: "Forecast", source: str = "") -> str:
     """Return the HTML of a page with a model's forecast, its summary and every figure.
@@ -31,7 +34,7 @@ def report(model: "Forecaster", forecast: "Forecast", source: str = "") -> str:
     """
     output_names = model.record_.outputs.labels("y")
     history = model.history_
-    training_image = None if history is None else to_data_url(training_curves(history))
+    training_image = None if history is None else _to_image(training_curves(history))
     output_images = [_images_of_output(model, forecast, output) for output in range(len(output_names))]
     # The first sentence of the conclusion is the verdict, which has its own place on the page.
     cautions = [*summary.conclusion(model)[1:], *forecast.notes]
@@ -48,7 +51,7 @@ def report(model: "Forecaster", forecast: "Forecast", source: str = "") -> str:
         table=forecast.to_frame().head(MAX_TABLE_ROWS),
         sections=model.summary().sections,
         output_images=output_images,
-        diagram_image=to_data_url(_open_and_closed_loop(model)),
+        diagram_image=_to_image(_open_and_closed_loop(model)),
         training_image=training_image,
         model=repr(model),
     )
@@ -61,16 +64,23 @@ def _images_of_output(model: "Forecaster", forecast: "Forecast", output: int) ->
     error_table = pd.DataFrame(errors_by_method)
     error_table.index += 1  # The steps count from 1. Gaps in the test rows may leave the last ones unscored.
     images = {
-        "forecast": to_data_url(forecast_fan(forecast, output=output)),
-        "run": to_data_url(held_out_run(model, output)),
-        "growth": to_data_url(error_growth(error_table)),
-        "response": to_data_url(response(model, output)),
-        "correlations": to_data_url(residual_correlations(model, output)),
+        "forecast": _to_image(forecast_fan(forecast, output=output)),
+        "run": _to_image(held_out_run(model, output)),
+        "growth": _to_image(error_growth(error_table)),
+        "response": _to_image(response(model, output)),
+        "correlations": _to_image(residual_correlations(model, output)),
     }
     if verdict.predictions is not None:
-        images["regression"] = to_data_url(regression_by_part(model, output))
-        images["histogram"] = to_data_url(error_histogram(model, output))
+        images["regression"] = _to_image(regression_by_part(model, output))
+        images["histogram"] = _to_image(error_histogram(model, output))
     return images
+
+
+def _to_image(figure: Figure) -> str:
+    """Return a figure as an image for the page. It must be a plain grid of panels, with no colour bar."""
+    # The tight layout measures the labels once, and the constrained layout twice. Such a grid needs no more.
+    figure.set_layout_engine("tight", pad=LAYOUT_PADDING)
+    return to_data_url(figure)
 
 
 def _open_and_closed_loop(model: "Forecaster") -> Figure:

@@ -42,8 +42,11 @@ def regression(targets: Any, outputs: Any, ax: Axes | None = None) -> Figure:
         part_ax.plot(limits, limits, ":", color=NEAR_BLACK, linewidth=THIN_LINE, label="y = x")
         finding = _draw_fit(part_ax, d, y)
         title = f"{escape_label(name)}: {finding}" if name != "" else finding
-        part_ax.set(xlabel="target", ylabel="output", xlim=limits, ylim=limits, title=title)
+        part_ax.set(xlabel="target", ylabel="output", xlim=limits, ylim=limits)
+        part_ax.set_title(title, y=1)  # With no height given, matplotlib would spend time in finding one.
         part_ax.legend(loc="upper left", frameon=False)
+        if len(pairs) == PARTS_IN_A_SQUARE:
+            part_ax.label_outer()
     return figure
 
 
@@ -55,7 +58,7 @@ def _panel_for_each(part_count: int, ax: Axes | None) -> tuple[Figure, list[Axes
     if ax is not None:
         raise InputError("Several parts need a panel each. Leave ax out, or draw one part in each call.")
     if part_count == PARTS_IN_A_SQUARE:
-        figure, axes = panels(2, 2, (FIGURE_WIDTH, FIGURE_WIDTH))
+        figure, axes = panels(2, 2, (FIGURE_WIDTH, FIGURE_WIDTH), sharex=True, sharey=True)
     else:
         figure, axes = panels(1, part_count, (PANEL_SIDE * part_count, PANEL_SIDE))
     return figure, list(axes.flat)

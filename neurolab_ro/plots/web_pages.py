@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from neurolab_ro import __version__
@@ -30,6 +31,7 @@ def to_data_url(figure: Figure) -> str:
     with plt.rc_context(SVG_SETTINGS), warnings.catch_warnings():
         # It does not matter if matplotlib's font lacks a letter, because the browser draws the text.
         warnings.filterwarnings("ignore", "Glyph")
-        figure.savefig(image, format="svg", metadata={"Date": None})
+        # This draws the figure once. `savefig` would draw it twice, the first time only to lay it out.
+        FigureCanvasSVG(figure).print_svg(image, metadata={"Date": None})
     plt.close(figure)
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()

@@ -18,6 +18,7 @@ SETTINGS = {"y_lags": 2, "hidden": 0, "period": 1, "transform": "none", "trend":
 
 @pytest.fixture(autouse=True)
 def close_figures():
+    plt.close("all")
     yield
     plt.close("all")
 
@@ -107,6 +108,7 @@ def test_a_released_model_has_a_report_without_the_parts():
     model = nl.load(Path(__file__).parents[1] / "saved" / "NARX_dropped_values.npz")
     page = plots.report(model, model.forecast(2, [0.0, 0.0]))
     assert "saved without its predictions" in page and "histogram" not in page
+    assert plt.get_fignums() == []
     assert not model.plot().axes[0].patches
     with pytest.raises(nl.InputError, match="Fit it again"):
         plots.error_histogram(model)

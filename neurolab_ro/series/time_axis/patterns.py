@@ -9,7 +9,6 @@ bits in all is chosen. A closure that recurs saves more than it costs; one outag
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import binary_closing, label
 from scipy.special import gammaln
 
 from neurolab_ro.series.time_axis.calendars import Repeating
@@ -87,6 +86,8 @@ def learn_week(clock: Indices) -> Repeating | None:
 
 def _weekly_patterns(counts: Indices) -> list[Pattern]:
     """Return the patterns worth trying, given a count for each weekday (row) and time of day (column)."""
+    from scipy.ndimage import binary_closing  # This import is slow, and most series never need it.
+
     usual_days = _is_usual(counts.sum(axis=1))
     day_patterns = [
         _pattern(np.ones(DAYS_IN_A_WEEK, dtype=bool)),
@@ -170,6 +171,8 @@ def _runs_without_rows(ever_has_row: Flags, days: Indices) -> list[Flags]:
 
     A run is trimmed to begin and end on days that the calendar holds, since the others show nothing.
     """
+    from scipy.ndimage import label  # This import is slow, and most series never need it.
+
     # The year is rotated to begin on an open day, so that New Year does not cut a run in two.
     first_open_day = int(ever_has_row.argmax())
     run_of_day, run_count = label(np.roll(~ever_has_row, -first_open_day))
@@ -187,6 +190,8 @@ def _runs_without_rows(ever_has_row: Flags, days: Indices) -> list[Flags]:
 
 def _closure_recurs(is_closed: Flags, days: Indices) -> bool:
     """Return whether the series passes these days twice, or once after beginning on the day after them."""
+    from scipy.ndimage import label  # This import is slow, and most series never need it.
+
     _, passes = label(is_closed[days])
     begins_after_closure = bool(is_closed[days[0] - 1])
     return passes >= 2 or (passes == 1 and begins_after_closure)
