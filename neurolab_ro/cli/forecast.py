@@ -1,137 +1,127 @@
-"""The command `neurolab-ro forecast`, which turns a file into a forecast, a report and a saved model."""
+"""The command `neurolab-ro forecast`, which turns a file into forecasts, a report and a saved model."""
 
-import warnings
-from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from neurolab_ro.cli.reading import file_options, read_input, split_names
-from neurolab_ro.cli.result_files import ResultFiles, model_bytes, out_option
+from neurolab_ro.cli.forecasting.model_options import MODEL_OPTION_NAMES, ModelOptions, model_options
+from neurolab_ro.cli.forecasting.option_types import NumberList, one_or_list
+from neurolab_ro.cli.forecasting.request import Request
+from neurolab_ro.cli.reading import file_options, split_names
+from neurolab_ro.cli.result_files import out_option
 
-if TYPE_CHECKING:
-    from neurolab_ro.forecast import Forecast, Forecaster
-
-MODELS = {
-    "narx": "NARX",
-    "classic": "NARX.classic",
-    "tdnn": "TDNN",
-    "fir": "FIR",
-    "jordan": "Jordan",
-    "elman": "Elman",
-    "statespace": "StateSpace",
-    "pipelined": "Pipelined",
-}
-"""Each choice of --model has this name in `neurolab_ro.forecast`, which is imported only when needed."""
-RESULT_NAMES = ("forecast.csv", "report.html", "model.npz")
 DEFAULT_LEVEL = 0.9
 """The intervals should hold this share of the true values, as they do by default in Python."""
+OPTIONS_THAT_FIT = (*MODEL_OPTION_NAMES, "by", "backtest", "jobs")
+"""These options have a meaning only if a model is fitted, so they cannot go with --from."""
 
 
 @click.command()
 @file_options
-@click.option("--inputs", metavar="A,B", default="", help="These columns drive the series.")
+@click.option(
+    "--inputs", metavar="A,B", default="", help="These columns of numbers or categories drive the series."
+)
+@click.option("--by", metavar="A,B", default="", help="Forecast each series that these columns tell apart.")
 @click.option(
     "--steps", type=click.IntRange(1), help="Forecast this many rows. By default it is a season, or 12."
 )
 @click.option(
     "--level",
-    type=click.FloatRange(0, 1, min_open=True, max_open=True),
-    default=DEFAULT_LEVEL,
-    show_default=True,
-    help="The intervals should hold this share of the true values.",
+    type=NumberList(click.FloatRange(0, 1, min_open=True, max_open=True)),
+    metavar="SHARES",
+    multiple=True,
+    help=f"The intervals should hold these shares of the values, as in 0.8,0.95. By default {DEFAULT_LEVEL}.",
+)
+@model_options
+@click.option(
+    "--backtest",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Also fit afresh and forecast at N points of the past, and write backtest.csv.",
 )
 @click.option(
-    "--period",
-    type=click.FloatRange(1),
-    help="A season has this many rows; give 1 for no season. By default it is found.",
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Share the fits of --by or --backtest among N processes. By default, many series use every core.",
 )
 @click.option(
-    "--hidden", type=click.IntRange(0), help="Use this many hidden neurons. By default the number is chosen."
-)
-@click.option("--clean", is_flag=True, help="Treat suspected outliers as gaps. By default they are kept.")
-@click.option("--allow-negative", is_flag=True, help="Let a series that was never negative go below zero.")
-@click.option(
-    "--model",
-    "model_name",
-    type=click.Choice(list(MODELS)),
-    default="narx",
-    show_default=True,
-    help="Fit this kind of network.",
+    "--from",
+    "saved_model",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="MODEL.npz",
+    help="Forecast again with this saved model, after the new rows in FILE. Nothing is fitted.",
 )
 @out_option(default="forecast")
 def forecast(
     file: Path | None,
     inputs: str,
+    by: str,
     steps: int | None,
-    level: float,
-    period: float | None,
-    hidden: int | None,
-    clean: bool,
-    allow_negative: bool,
-    model_name: str,
+    level: tuple[list[float], ...],
+    backtest: int | None,
+    jobs: int | None,
+    saved_model: Path | None,
     out: Path,
-    **reading_options: Any,
+    **options: Any,
 ) -> None:
     """Forecast the series in FILE, or the bundled oxygen series.
 
     This writes forecast.csv, report.html and model.npz into the folder --out, where it replaces only its own
-    unchanged results. With --inputs, the last rows that have inputs and no target are the future inputs.
+    unchanged results. With --inputs, the last rows that have inputs and no target are the future inputs. With
+    --by, verdicts.csv takes the place of model.npz.
     """
-    result_files = ResultFiles(out, RESULT_NAMES, file)
-    result_files.check()
-
-    from neurolab_ro import ExtrapolationWarning
-    from neurolab_ro.cli.compile_notice import announce_compilation
-    from neurolab_ro.cli.future_inputs import split_at_last_value
-
-    table = read_input(file, split_names(inputs), **reading_options)
-    y, u, u_future = split_at_last_value(table, steps)
-    if u_future is not None:
-        steps = len(u_future)
-
-    nonnegative = False if allow_negative else None
-    model = _make_model(
-        model_name, horizon=steps, period=period, hidden=hidden, clean=clean, nonnegative=nonnegative
+    model = ModelOptions(**{name: options.pop(name) for name in MODEL_OPTION_NAMES})
+    request = Request(
+        file=file,
+        inputs=split_names(inputs),
+        steps=steps,
+        level=one_or_list(level) if level else DEFAULT_LEVEL,
+        jobs=jobs,
+        out=out,
+        reading_options=options,
     )
-    announce_compilation()
-    model.fit(y, u)
-    if steps is None:
-        steps = model.horizon_
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ExtrapolationWarning)  # The forecast prints it as a note.
-        result = model.forecast(steps, u_future, level)
+    if saved_model is not None:
+        _refuse_options_that_fit()
+        from neurolab_ro.cli.forecasting.saved_model import forecast_again
 
-    _print_findings(model, result)
-    result_files.write(_file_contents(model, result, table.attrs["description"]))
+        forecast_again(request, saved_model)
+        return
 
+    keys = split_names(by)
+    _check_combination(request, model, keys, backtest)
+    if keys:
+        from neurolab_ro.cli.forecasting.many_series import forecast_each_series
 
-def _make_model(model_name: str, **options: Any) -> "Forecaster":
-    """Return the named forecaster. An option that is None is left out, so the model keeps its own default."""
-    import neurolab_ro.forecast
+        forecast_each_series(request, model, keys)
+    else:
+        from neurolab_ro.cli.forecasting.one_series import forecast_one_series
 
-    constructor = attrgetter(MODELS[model_name])(neurolab_ro.forecast)
-    settings = {name: value for name, value in options.items() if value is not None}
-    return constructor(**settings)
+        forecast_one_series(request, model, backtest)
 
 
-def _print_findings(model: "Forecaster", result: "Forecast") -> None:
-    """Print the conclusion about the model, any outliers, and the forecast."""
-    from neurolab_ro.forecast import summary
+def _refuse_options_that_fit() -> None:
+    """Stop if the user gave an option that a saved model cannot follow."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        was_given = context.get_parameter_source(str(option.name)) != click.core.ParameterSource.DEFAULT
+        if was_given and option.name in OPTIONS_THAT_FIT:
+            flag = "/".join([*option.opts, *option.secondary_opts])
+            raise click.UsageError(
+                f"{flag} needs a new fit, and --from uses the saved model as it is. Leave {flag} out, or "
+                "leave --from out and give the whole history."
+            )
 
-    for part in [*summary.conclusion(model), *summary.outliers(model)]:
-        click.echo(f"\n{summary.as_text(part)}")
-    click.echo(f"\n{result}\n")
 
-
-def _file_contents(model: "Forecaster", result: "Forecast", source: str) -> dict[str, bytes]:
-    """Return the bytes of each result file by its name. `source` says where the series came from."""
-    from neurolab_ro.plots.html_report import report
-
-    csv_text = result.to_frame().to_csv(index_label="time", lineterminator="\n")
-    return {
-        "forecast.csv": csv_text.encode(),
-        "report.html": report(model, result, source).encode(),
-        "model.npz": model_bytes(model),
-    }
+def _check_combination(request: Request, model: ModelOptions, keys: list[str], backtest: int | None) -> None:
+    """Stop if some options cannot be used together, or one lacks another that it needs."""
+    if model.u_lags and not request.inputs:
+        raise click.UsageError("--u-lags gives the lags of the inputs. Name those with --inputs.")
+    if keys and request.file is None:
+        raise click.UsageError("--by names columns of a file. Name the file too.")
+    if keys and backtest is not None:
+        raise click.UsageError(
+            "--backtest rolls along one series. Choose it with --where in place of --by. With --by, "
+            "verdicts.csv has each series' errors on its test rows."
+        )

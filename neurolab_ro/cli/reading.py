@@ -63,15 +63,16 @@ _FILE_OPTIONS = [
 
 def file_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the argument FILE and the options that `read_input` takes."""
-    return _with_options(command, _FILE_OPTIONS)
+    return with_options(command, _FILE_OPTIONS)
 
 
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command only the options that say how to read a table, and none about its times."""
-    return _with_options(command, _TABLE_OPTIONS)
+    return with_options(command, _TABLE_OPTIONS)
 
 
-def _with_options(command: Callable[..., None], options: Sequence[Any]) -> Callable[..., None]:
+def with_options(command: Callable[..., None], options: Sequence[Any]) -> Callable[..., None]:
+    """Give a command these options, in this order."""
     for option in reversed(options):  # Decorators are applied from the last to the first.
         command = option(command)
     return command
@@ -88,9 +89,7 @@ def read_input(file: Path | None, inputs: Sequence[str] = (), **options: Any) ->
     The times must run forward in even steps. With no file, the table holds the bundled oxygen series.
     """
     if file is None:
-        has_options = any(value not in (None, ()) for value in options.values())
-        if inputs or has_options:
-            raise click.UsageError("Those options describe a file. Name the file too.")
+        refuse_file_options(inputs, options)
         from neurolab_ro import datasets
 
         table = datasets.oxygen().to_frame()
@@ -101,22 +100,37 @@ def read_input(file: Path | None, inputs: Sequence[str] = (), **options: Any) ->
     return table
 
 
-def _read_file(
+def refuse_file_options(inputs: Sequence[str], options: dict[str, Any]) -> None:
+    """Stop if the user, who has named no file, gave any option that describes one."""
+    has_options = any(value not in (None, ()) for value in options.values())
+    if inputs or has_options:
+        raise click.UsageError("Those options describe a file. Name the file too.")
+
+
+def _read_file(file: Path, inputs: Sequence[str], column: str | None, **options: Any) -> "pd.DataFrame":
+    """Read one series and its inputs, and check their values and their times."""
+    table = read_columns(file, [column, *inputs], **options)
+    check_target_and_inputs(table, file)
+    _check_even_steps(table.index)
+    return table
+
+
+def read_columns(
     file: Path,
-    inputs: Sequence[str],
-    column: str | None,
+    columns: Sequence[str | None],
     where: Sequence[str],
     ages: bool | None,
     resample: str | None,
+    by: Sequence[str] = (),
     **reader_options: Any,
 ) -> "pd.DataFrame":
-    """Read the columns, turn ages into times and resample if asked, and say so in the description."""
-    from neurolab_ro import series
-    from neurolab_ro.io.reader import read_table
-    from neurolab_ro.io.reader.tables.columns import require_numbers
+    """Read the columns, turn ages into times and resample if asked, and say so in the description.
 
-    table = read_table(file, [column, *inputs], where=parse_conditions(where), **reader_options)
-    require_numbers(table, file.name)
+    With `by`, the table holds many series, and those columns come first.
+    """
+    from neurolab_ro.io.reader import read_table
+
+    table = read_table(file, columns, where=parse_conditions(where), by=by, **reader_options)
     sentences = [table.attrs["description"]]
     if _times_are_ages(table, ages):
         times = 0 - table.index  # A minus sign alone would turn an age of 0.0 into −0.0.
@@ -124,12 +138,35 @@ def _read_file(
         table = table.set_axis(times)[::-1]
         sentences.append("Ages became negative times, so the oldest value comes first.")
     if resample:
-        table = series.resample(table, resample)
-        empty_count = table.iloc[:, 0].isna().sum()
+        table = _resample(table, resample, list(table.columns[: len(by)]), file)
+        empty_count = table.iloc[:, len(by)].isna().sum()
         sentences.append(f"Averaged over steps of {resample}: {len(table):,} rows, {empty_count} empty.")
-    _check_even_steps(table.index)
     table.attrs["description"] = " ".join(sentences)
     return table
+
+
+def check_target_and_inputs(table: "pd.DataFrame", file: Path) -> None:
+    """Refuse a table unless its first column holds numbers, and each other holds numbers or categories."""
+    from neurolab_ro.io.reader.tables.columns import require_numbers, require_numbers_or_categories
+
+    require_numbers(table.iloc[:, :1], file.name)
+    require_numbers_or_categories(table.iloc[:, 1:], file.name)
+
+
+def _resample(table: "pd.DataFrame", step: str, keys: list[str], file: Path) -> "pd.DataFrame":
+    """Average the values over even steps. Each series that the columns `keys` name is averaged apart."""
+    import pandas as pd
+
+    from neurolab_ro import series
+    from neurolab_ro.io.reader.tables.columns import require_numbers
+
+    value_names = [name for name in table if name not in keys]
+    require_numbers(table[value_names], f"--resample averages the values of {file.name}")
+    if not keys:
+        return series.resample(table, step)
+    groups = table.groupby(keys, sort=False, observed=True)[value_names]
+    averages = {name: series.resample(rows, step) for name, rows in groups}
+    return pd.concat(averages, names=keys).reset_index(keys)
 
 
 def parse_conditions(where: Sequence[str]) -> dict[str | int, str]:

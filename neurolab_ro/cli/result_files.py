@@ -38,6 +38,8 @@ class ResultFiles:
     """The command reads this file, so no result may overwrite it."""
     advice: str = "Name another folder with --out"
     """Every refusal offers this way out."""
+    outdated: Sequence[str] = ()
+    """A run with other options may have left these files. They are removed only if nothing is lost by it."""
 
     def check(self) -> None:
         """Stop unless every result can be written with no loss. A command calls this before its work."""
@@ -57,6 +59,20 @@ class ResultFiles:
                 remove_with_receipt(self.folder / name)
         paths = ", ".join(str(path) for path in contents_by_path)
         click.echo(f"Wrote {paths}")
+        self._remove_outdated()
+
+    def _remove_outdated(self) -> None:
+        """Remove the unchanged results of an earlier run that would be taken for results of this one."""
+        from neurolab_ro.io.receipts import reason_to_keep, remove_with_receipt
+
+        for name in self.outdated:
+            path = self.folder / name
+            if path.exists() and not self._is_source(path) and not reason_to_keep(path):
+                remove_with_receipt(path)
+                click.echo(f"Removed {path}, which belonged to the results that were replaced.")
+
+    def _is_source(self, path: Path) -> bool:
+        return self.source is not None and path.exists() and path.samefile(self.source)
 
     def _check_folder(self) -> None:
         """Stop unless the folder can be written to, or can be made inside its nearest existing parent."""
@@ -73,7 +89,7 @@ class ResultFiles:
         """Stop if writing this file would destroy the command's source or someone's work."""
         from neurolab_ro.io.receipts import reason_to_keep
 
-        if self.source and path.exists() and path.samefile(self.source):
+        if self._is_source(path):
             raise click.ClickException(f"The results would overwrite {self.source}. {self.advice}.")
         reason = reason_to_keep(path)
         if reason:

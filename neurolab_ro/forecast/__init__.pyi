@@ -18,6 +18,8 @@ from .studies.combining import combine as combine
 from .studies.combining import inverse_error_weights as inverse_error_weights
 from .studies.derived_indicators import double_forecast as double_forecast
 from .studies.importance import rank_inputs as rank_inputs
+from .studies.many_forecasts import ManyForecasts as ManyForecasts
+from .studies.many_series import FailedSeriesWarning as FailedSeriesWarning
 from .studies.many_series import forecast_many as forecast_many
 from .studies.pruning import prune_inputs as prune_inputs
 from .studies.rule_extraction import Rules as Rules

@@ -38,8 +38,8 @@ def test_a_malformed_where_is_explained(command, shops, options, message):
     assert done.exit_code == 2 and message in done.output
 
 
-def test_an_input_of_labels_is_refused_by_name(command, shops):
-    done = command("forecast shops.csv --where Store=2 --where Item=tea --inputs Sky")
+def test_a_target_of_labels_is_refused_by_name(command, shops):
+    done = command("forecast shops.csv --where Store=2 --where Item=tea --column Sky")
     assert done.exit_code == 1 and "Sky holds labels such as 'rain'" in done.output
 
 

@@ -30,17 +30,13 @@ def test_a_sweep_puts_the_right_order_first():
     assert table["y_lags"].tolist() == [2, 1]
 
 
-def test_an_error_names_its_series():
-    with pytest.raises(nl.InputError, match="Series 'short': y has 3 rows"):
-        forecast_many(nl.NARX(), {"long": Y, "short": Y[:3]}, 2)
-
-
 def test_a_dask_cluster_gives_the_same_results():
     from dask.distributed import Client
 
     def results(**options):
-        many = forecast_many(nl.NARX(), pd.DataFrame({"a": Y, "b": Y[::-1]}), 3, **options)
-        return [nl.NARX().backtest(Y, steps=3, origins=3, **options).table, many["b"].to_frame()]
+        with pytest.warns(nl.forecast.FailedSeriesWarning):
+            many = forecast_many(nl.NARX(), {"a": Y, "short": Y[:3], "b": Y[::-1]}, 3, **options)
+        return [nl.NARX().backtest(Y, steps=3, origins=3, **options).table, many.to_frame(), many.summary()]
 
     alone = results()
     cluster = Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)

@@ -21,6 +21,7 @@ Start with `_read` in `reading.py`, which takes a file through these steps.
 
 5. **The values** (`tables/`). `number_columns.py` reads the numbers, and `gap_codes.py` makes gaps of codes
    such as −999. `repeats.py` and `interleaved.py` check that the rows are one series and not several.
+   If the user asks for all the series of a long table, `long_tables.py` tells them apart.
 
 6. **The result** (`reading.py`). The rows are sorted by time, and `read_series` returns the one column.
 

@@ -21,6 +21,7 @@ from neurolab_ro.io.reader.layouts.wide import wide_sheet
 from neurolab_ro.io.reader.layouts.wide_headers import find_wide_header
 from neurolab_ro.io.reader.tables.columns import Columns, Name, require_numbers
 from neurolab_ro.io.reader.tables.interleaved import refuse_interleaved
+from neurolab_ro.io.reader.tables.long_tables import SeriesRows, wide_table_error
 from neurolab_ro.io.reader.tables.repeats import join_repeats, repeated_times_error, series_keys
 from neurolab_ro.io.reader.tables.rows import (
     LONGER_PERIODS,
@@ -55,6 +56,8 @@ class Request(NamedTuple):
     columns: list[Name | None]
     time: Name | None
     where: Mapping[Name, Any]
+    by: list[Name]
+    optional: Sequence[Name | None]
     decimal: str | None
     dates: DateOptions
     zone: str | None
@@ -86,6 +89,8 @@ def read_table(
     time: Name | None = None,
     *,
     where: Mapping[Name, Any] | None = None,
+    by: Sequence[Name] | Name = (),
+    optional: Sequence[Name | None] = (),
     decimal: str | None = None,
     day_first: bool | None = None,
     date_format: str | None = None,
@@ -107,6 +112,9 @@ def read_table(
       from 1. By default all are read. A None among them is the only column of numbers not otherwise named.
     - `time` is the column of times. It is found if it is not given, and "none" just counts the rows.
     - `where` keeps the rows of one series in a table that stacks several, as in `where={"Store": 2}`.
+    - `by` names the columns that tell such series apart, and keeps them all. These columns come first in the
+      result, as text. The series follow one another, and each is in time order.
+    - `optional` lists those of the `columns` that are left out if the file lacks them or they are empty.
     - `sheet` names a workbook's sheet. By default, the visible one with the most numbers is read.
 
     The others settle what a file leaves open. If one is needed, the error names it.
@@ -135,6 +143,8 @@ def read_table(
         columns=list(columns),
         time=time,
         where=where or {},
+        by=[by] if isinstance(by, str | int) else list(by),
+        optional=optional,
         decimal=decimal,
         dates=DateOptions(day_first, date_format),
         zone=zone,
@@ -157,6 +167,10 @@ def _read(path: Path, request: Request) -> pd.DataFrame:
     columns = Columns(sheet, request.missing)
     used = keep_matching(columns, where)  # This lists the columns that are used up, and so are not series.
 
+    keys = [columns.position_of(name) for name in request.by]
+    used += keys
+    request = request._replace(columns=_without_absent(columns, request))
+
     # Find the time of each row.
     if request.time != NO_TIME and request.dates.date_format is None:
         used += join_am_pm(columns)
@@ -170,20 +184,13 @@ def _read(path: Path, request: Request) -> pd.DataFrame:
     else:
         times = _row_times(columns, time_columns, request)
         used += time_columns.positions
-    if not times.is_unique:
-        keys = series_keys(columns, times, [*used, *named])
-        if request.repeats is None:
-            raise repeated_times_error(columns, times, keys)
-        used += keys
 
     # Read the values, and put them in time order.
-    positions = _columns_to_read(columns, request.columns, named, used)
-    table = pd.DataFrame(
-        {columns.labels[position]: columns.values(position) for position in positions}, times
-    )
-    if is_timed and request.repeats is None:
-        refuse_interleaved(columns, table, [*used, *positions])
-    table = _put_in_order(table, sheet, is_timed, request.repeats)
+    if keys:
+        rows = SeriesRows.from_columns(columns, keys, times if is_timed else None, request.zone)
+        table = _read_many_series(columns, rows, request, named, used)
+    else:
+        table = _read_one_series(columns, times, request, named, used, is_timed)
 
     # Say what was done.
     has_numeric_times = table.index.dtype.kind in "if"
@@ -192,6 +199,37 @@ def _read(path: Path, request: Request) -> pd.DataFrame:
     summary = _summary(table, path.name, is_timed)
     table.attrs["description"] = " ".join([summary, *dict.fromkeys(sheet.notes)])
     return table
+
+
+def _without_absent(columns: Columns, request: Request) -> list[Name | None]:
+    """Return the columns that were asked for, apart from the optional ones of which the file has no value."""
+    present = [name for name in request.columns if name not in request.optional or columns.has_values(name)]
+    return present if present else request.columns
+
+
+def _read_one_series(
+    columns: Columns, times: pd.Index, request: Request, named: list[int], used: list[int], is_timed: bool
+) -> pd.DataFrame:
+    """Return the wanted columns in time order, after checking that the rows are one series."""
+    if not times.is_unique:
+        keys = series_keys(columns, times, [*used, *named])
+        if request.repeats is None:
+            raise repeated_times_error(columns, times, keys)
+        used = used + keys
+    positions = _columns_to_read(columns, request, named, used)
+    table = columns.table(positions, times)
+    if is_timed and request.repeats is None:
+        refuse_interleaved(columns, table, [*used, *positions])
+    return _put_in_order(table, columns.sheet, is_timed, request.repeats)
+
+
+def _read_many_series(
+    columns: Columns, rows: SeriesRows, request: Request, named: list[int], used: list[int]
+) -> pd.DataFrame:
+    """Return the names of the series and the wanted columns, with one series after another."""
+    used = used + rows.further_keys(columns, [*used, *named], request.repeats)
+    positions = _columns_to_read(columns, request, named, used)
+    return rows.arrange(columns.table(positions, rows.times), request.repeats, columns.sheet.notes)
 
 
 def _open_table(path: Path, request: Request) -> tuple[Sheet, Mapping[Name, Any]]:
@@ -220,10 +258,12 @@ def _find_table(grid: Grid, request: Request) -> tuple[Sheet, Mapping[Name, Any]
     if header is not None:
         names = [name for name in request.columns if name is not None]
         sheet = wide_sheet(grid, header, request.decimal, names, request.where)
+        if sheet is not None and request.by:
+            raise wide_table_error()
         if sheet is not None:
             return sheet, {}
     as_text = request.dates.date_format is not None
-    return tall_sheet(grid, request.decimal, list(request.where), as_text), request.where
+    return tall_sheet(grid, request.decimal, [*request.where, *request.by], as_text), request.where
 
 
 def _time_columns(
@@ -258,24 +298,23 @@ def _row_times(columns: Columns, time_columns: TimeColumns, request: Request) ->
         drop_rows(sheet, times.isna(), LONGER_PERIODS)
         times = times.dropna()
     times = without_jitter(times, sheet.notes)
-    if request.zone is not None:
+    if request.zone is not None and not request.by:  # Many series are put in the zone one by one.
         times = localize_in_zone(times, request.zone)
     refuse_stray_time(times, sheet.cells.index)
     return times
 
 
-def _columns_to_read(
-    columns: Columns, wanted: list[Name | None], named: list[int], used: list[int]
-) -> list[int]:
+def _columns_to_read(columns: Columns, request: Request, named: list[int], used: list[int]) -> list[int]:
     """Return the positions of the columns to read, with the one that was left unnamed filled in."""
-    if not wanted:
+    if not request.columns:
         return columns.all_except(used)
+    has_other_numbers = bool(set(columns.of_kind("number", "truth")) - {*used, *named})
     positions = []
-    for name in wanted:
-        if name is None:
-            positions.append(columns.only_series([*used, *named]))
-        else:
+    for name in request.columns:
+        if name is not None:
             positions.append(columns.position_of(name))
+        elif has_other_numbers or None not in request.optional:
+            positions.append(columns.only_series([*used, *named]))
     if len(set(positions)) < len(positions):
         raise InputError("a column is asked for twice. Name each once.")
     return positions
@@ -298,7 +337,7 @@ def _put_in_order(table: pd.DataFrame, sheet: Sheet, is_timed: bool, repeats: st
 
 def _summary(table: pd.DataFrame, file: str, is_timed: bool) -> str:
     """Return the sentence that says which columns and times were read, and how many values are missing."""
-    first, last = table.index[[0, -1]].astype(str)
+    first, last = table.index[[table.index.argmin(), table.index.argmax()]].astype(str)
     span = f"{table.index.name} {first} to {last}" if is_timed else "in the file's order, with no times"
     gaps = int(table.select_dtypes("number").isna().to_numpy().sum())
     missing = f", {gaps:,} value(s) missing" if gaps else ""

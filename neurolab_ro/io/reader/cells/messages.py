@@ -45,11 +45,19 @@ def option_hint(name: str, value: str = "") -> str:
 
 def where_hint(column: str, value: str) -> str:
     """Show how to choose the rows of one series, in Python and on the command line."""
-    condition = f"{column}={value}"
-    if not re.fullmatch(r"[\w=.,-]+", condition):
-        condition = f'"{condition}"'
+    condition = _as_one_argument(f"{column}={value}")
     literal = value if re.fullmatch("0|[1-9][0-9]*", value) else repr(value)
     return f"where={{{column!r}: {literal}}} (--where {condition})"
+
+
+def by_hint(columns: list[str]) -> str:
+    """Show how to ask for all the series that these columns tell apart, in Python and on the command line."""
+    return f"by={columns!r} (--by {_as_one_argument(','.join(columns))})"
+
+
+def _as_one_argument(text: str) -> str:
+    """Return the text, in quotes if a shell would need them."""
+    return text if re.fullmatch(r"[\w=.,-]+", text) else f'"{text}"'
 
 
 NO_TIMES_ADVICE = (

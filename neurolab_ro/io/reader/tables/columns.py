@@ -151,6 +151,17 @@ class Columns:
             return parse_numbers(truths.astype(object), self.sheet.style, self.sheet.notes, self.missing)
         return pd.Categorical(texts)
 
+    def table(self, positions: Sequence[int], times: pd.Index) -> pd.DataFrame:
+        """Return the values of these columns under their labels, with the time of each row as the index."""
+        return pd.DataFrame({self.labels[position]: self.values(position) for position in positions}, times)
+
+    def has_values(self, name: Name | None) -> bool:
+        """Return whether a column answers to this name and is not empty. With no name, that is assumed."""
+        if name is None:
+            return True
+        is_found = not isinstance(name, str) or any(self._matches(name))
+        return is_found and self.kinds[self.position_of(name)] != "gap"
+
     def texts(self, position: int) -> pd.Series:
         """Return a column's cells as text, with NaN for the empty ones. "NA" may be a real label."""
         codes, distinct = pd.factorize(self.sheet.cells[position])
@@ -271,6 +282,24 @@ def _distinct_labels(names_by_column: list[list[str]]) -> list[str]:
         else:
             labels.append(name)
     return labels
+
+
+def require_numbers_or_categories(table: pd.DataFrame, file: str) -> None:
+    """Refuse a table that has a column of numbers with stray words, which would pass for categories."""
+    mixed = [name for name, column in table.items() if _has_stray_words(column)]
+    require_numbers(table[mixed], file)
+
+
+def _has_stray_words(column: pd.Series) -> bool:
+    """Return whether a column was read as labels, although it seems to be meant as numbers.
+
+    One number may stand among real labels, as where 0 means no holiday and a letter each kind of holiday.
+    """
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    numbers = [label for label in column.cat.categories if cell_kind(label) == "number"]
+    word_count = column.count() - column.isin(numbers).sum()
+    return len(numbers) > 1 or (len(numbers) == 1 and word_count == 1)
 
 
 def require_numbers(table: pd.DataFrame, file: str) -> None:

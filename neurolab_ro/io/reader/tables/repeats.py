@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from neurolab_ro.io.reader.cells.messages import join_names, option_hint, where_hint
+from neurolab_ro.io.reader.cells.messages import by_hint, join_names, option_hint, where_hint
 from neurolab_ro.io.reader.tables.columns import Columns
 from neurolab_ro.utils.errors import InputError
 
@@ -54,7 +54,11 @@ def series_choice_message(columns: Columns, keys: list[int]) -> str:
     key_columns = [columns.texts(position).dropna() for position in keys]
     choices = " and ".join(f"{column.name} ({join_names(column.unique())})" for column in key_columns)
     example = where_hint(str(key_columns[0].name), key_columns[0].iloc[0])
-    return f"it holds a series for each {choices}. Choose one, as with {example}."
+    all_series = by_hint([str(column.name) for column in key_columns])
+    return (
+        f"it holds a series for each {choices}. Choose one, as with {example}. "
+        f"To forecast them all, pass {all_series}."
+    )
 
 
 def repeated_times_error(columns: Columns, times: pd.Index, keys: list[int]) -> InputError:

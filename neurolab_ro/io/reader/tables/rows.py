@@ -32,9 +32,7 @@ def keep_matching(columns: Columns, where: Mapping[Name, Any]) -> list[int]:
     positions = []
     for name, wanted in where.items():
         position = columns.position_of(name)
-        texts = columns.texts(position)
-        if pd.notna(texts.iloc[0]) and texts.dropna().is_unique:
-            texts = texts.ffill()  # Each label is written once, at the top of its rows.
+        texts = row_labels(columns, position)
         labels = list(texts.dropna().unique())
         if tidy_label(wanted) in labels:
             matching = [tidy_label(wanted)]
@@ -51,6 +49,14 @@ def keep_matching(columns: Columns, where: Mapping[Name, Any]) -> list[int]:
         sheet.cells = sheet.cells[is_kept]
         positions.append(position)
     return positions
+
+
+def row_labels(columns: Columns, position: int) -> pd.Series:
+    """Return each row's label in a column that says which series the row belongs to."""
+    texts = columns.texts(position)
+    if pd.notna(texts.iloc[0]) and texts.dropna().is_unique:
+        return texts.ffill()  # Each label is written once, at the top of its rows.
+    return texts
 
 
 def _is_same_label(text: str, wanted: object) -> bool:

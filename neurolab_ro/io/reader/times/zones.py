@@ -1,6 +1,7 @@
 """These functions put times in a time zone, from the offsets in a file or from a name that the user gives."""
 
 from datetime import timedelta, timezone
+from functools import cache
 from zoneinfo import available_timezones
 
 import numpy as np
@@ -30,9 +31,15 @@ def localize_by_offsets(local: pd.DatetimeIndex, offsets: Array, notes: list[str
     return instants.tz_convert(name)
 
 
+@cache
+def _zone_names() -> set[str]:
+    """Return the names of all zones. Listing them reads hundreds of files, so it is done once."""
+    return available_timezones()
+
+
 def localize_in_zone(times: pd.Index, zone: str) -> pd.DatetimeIndex:
     """Put the times in the zone that the user named. An hour that occurs twice is told apart by its order."""
-    if zone not in available_timezones():
+    if zone not in _zone_names():
         raise InputError(f"there is no time zone {zone!r}. Give a name such as Europe/Bucharest.")
     if not isinstance(times, pd.DatetimeIndex):
         raise InputError(f"its times are not dates, so they have no zone. Leave {option_hint('zone')} out.")

@@ -1,0 +1,71 @@
+"""Print a forecast, and turn it into the contents of the result files."""
+
+import re
+import warnings
+from typing import Any
+
+import click
+import pandas as pd
+
+from neurolab_ro.cli.forecasting.request import FORECAST, MODEL, REPORT
+from neurolab_ro.cli.result_files import model_bytes
+from neurolab_ro.forecast import Forecast, Forecaster, summary
+from neurolab_ro.forecast.studies.future_inputs import count_rows_to_last_value, format_time
+from neurolab_ro.forecast.studies.jobs import default_steps
+from neurolab_ro.utils.errors import ExtrapolationWarning
+
+FORMULA = re.compile(r"[=@].|[-+](?![\d.,]*$)")
+"""A spreadsheet would run a cell that starts like this as a formula. A signed number is harmless."""
+
+
+def print_early_end(future: pd.DataFrame, u_future: pd.DataFrame) -> None:
+    """Say so if the file's last rows are not forecast because they have no inputs."""
+    if count_rows_to_last_value(future) == len(u_future) < len(future):
+        last_time = format_time(u_future.index, len(u_future) - 1)
+        click.echo(f"The forecast ends at {last_time}, because no later row has inputs.")
+
+
+def forecast_and_print(model: Any, steps: int | None, u_future: pd.DataFrame | None, level: Any) -> Forecast:
+    """Forecast with a fitted model. Print the conclusion about it, any outliers, and the forecast."""
+    if steps is None:
+        steps = default_steps(model) if u_future is None else len(u_future)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ExtrapolationWarning)  # The forecast prints it as a note.
+        result = model.forecast(steps, u_future, level)
+    if isinstance(model, Forecaster):
+        for part in [*summary.conclusion(model), *summary.outliers(model)]:
+            click.echo(f"\n{summary.as_text(part)}")
+    click.echo(f"\n{result}\n")
+    return result
+
+
+def file_contents(model: Any, result: Forecast, source: str) -> dict[str, bytes]:
+    """Return the bytes of each result file by its name. `source` says where the series came from.
+
+    A windowed forecaster has no verdict, and so gets no report.
+    """
+    table = result.to_frame()
+    if isinstance(table.columns, pd.MultiIndex):  # Several outputs share one line of headers.
+        table.columns = [" ".join(levels) for levels in table.columns]
+    contents = {FORECAST: csv_bytes(table.rename_axis("time").reset_index())}
+    if isinstance(model, Forecaster):
+        from neurolab_ro.plots.html_report import report
+
+        contents[REPORT] = report(model, result, source).encode()
+    contents[MODEL] = model_bytes(model)
+    return contents
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """Return a table without its index as a CSV file, in which a spreadsheet finds no formula."""
+    columns = []
+    for _, column in table.items():
+        may_hold_text = column.dtype.kind in "OUT"
+        columns.append(column.map(_as_plain_text) if may_hold_text else column)
+    plain_table = pd.concat(columns, axis=1).rename(columns=_as_plain_text)
+    return plain_table.to_csv(index=False, lineterminator="\n").encode()
+
+
+def _as_plain_text(cell: object) -> object:
+    """Return a cell, with an apostrophe before it if a spreadsheet would take it for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
