@@ -89,17 +89,19 @@ def many_report(many: "ManyForecasts", source: str = "") -> str:
     ratios = summary["error_ratio"].dropna()
     has_histogram = len(ratios) >= MIN_SERIES_FOR_HISTOGRAM
     failures = [(many.label(name), message) for name, message in many.failures.items()]
+    histogram = to_data_url(_ratio_histogram(ratios)) if has_histogram else None
+    most_have_skill = summary["has_skill"].sum() > len(many) / 2
     return render_page(
         "many_series.html.jinja",
         source=source,
         model=many.model,
         conclusion=many.conclusion(),
-        is_good=not many.failures and 2 * summary["has_skill"].sum() > len(many),
+        is_good=not many.failures and most_have_skill,
         heading=" / ".join(map(str, many.key_columns)),
         forecast_count=len(many),
         failure_count=len(failures),
         failures=failures[:MAX_LISTED_SERIES],
-        histogram=to_data_url(_ratio_histogram(ratios)) if has_histogram else None,
+        histogram=histogram,
         listed=_listed_series(many, summary),
         width=WIDTH,
         height=HEIGHT,

@@ -34,6 +34,17 @@ def test_codes_stay_text_and_each_series_is_sorted_or_counted(read):
     assert read("id,year,y\na,2020,1\n,2021,2\nb,2020,3\n,2021,4\n", by="id")["id"].tolist() == list("aabb")
 
 
+def test_two_spellings_of_a_name_are_pointed_out(read):
+    table = read("id,year,y\nNorth,2020,1\nNorth,2021,2\nnorth,2022,3\n", by="id")
+    assert "'North' and 'north' were read as two series" in table.attrs["description"]
+
+
+def test_numbers_that_start_again_with_each_series_are_its_times(read):
+    rows = [f"{step},{name},{step * step % 7}" for name in "ab" for step in (3, 4, 6, 7)]
+    table = read("\n".join(["step,id,y", *rows]), None, by="id")
+    assert table.index.tolist() == 2 * [3, 4, 6, 7]
+
+
 def test_a_further_key_is_asked_for_or_summed(read):
     rows = [f"{shop},{item},{year},{year - 2000}" for shop in "ab" for item in "pq" for year in (2020, 2021)]
     text = "\n".join(["shop,item,year,y", *rows])

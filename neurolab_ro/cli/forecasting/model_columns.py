@@ -51,9 +51,10 @@ def _read_with_times(file: Path, record: Record, columns: list[str | None], **op
     """Read the columns. A few rows may not show which holds the times, so the model's is tried first."""
     time_name = record.experiments[-1].index.name
     if options["time"] is None and isinstance(time_name, str):
+        with_time: dict[str, Any] = options | {"time": time_name}
         # If the file has no such column, or has another fault, the second reading finds its way or says why.
         with suppress(InputError):
-            return read_columns(file, columns, **(options | {"time": time_name}))
+            return read_columns(file, columns, **with_time)
     return read_columns(file, columns, **options)
 
 

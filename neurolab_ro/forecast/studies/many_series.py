@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Hashable, Iterator, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,7 @@ from neurolab_ro.utils.validation import check_integer, check_number
 MIN_SERIES_FOR_TRIAL = 20
 """With this many series, one fit is a small share of the work, so the workers can wait for a trial fit."""
 
-SeriesData = PastAndFuture | pd.DataFrame
+SeriesData: TypeAlias = PastAndFuture | pd.DataFrame
 """The data of one series is either split already, or is its rows of a long table."""
 
 
@@ -101,7 +101,11 @@ def forecast_many(
     request = _Request(model, steps, level)
     with Progress("Fitting", len(data), "series") as bar, warnings.catch_warnings():
         outcomes = list(bar.over(_try_all(request, list(data.values()), n_jobs)))
-    return _gather(dict(zip(data, outcomes, strict=True)), keys, model)
+    many = _gather(dict(zip(data, outcomes, strict=True)), keys, model)
+    if many.failures:
+        message = f"{len(many.failures):,} of {len(data):,} series failed, and are listed in .failures."
+        warnings.warn(f"{message} {_first_failure(many)}", FailedSeriesWarning, stacklevel=2)
+    return many
 
 
 def _check_request(steps: int | None, level: Any, n_jobs: int | None) -> None:
@@ -206,7 +210,7 @@ def _forecast_series(request: _Request, data: SeriesData) -> JobResult:
 
 
 def _gather(outcomes: dict[Any, JobResult | _Failure], keys: list[Hashable], model: Any) -> ManyForecasts:
-    """Return the forecasts, verdicts and failures. Warn if some series failed, and stop if all did."""
+    """Return the forecasts, verdicts and failures. Stop if every series failed."""
     many = ManyForecasts(names=list(outcomes), keys=keys, model=repr(model))
     for name, outcome in outcomes.items():
         if isinstance(outcome, _Failure):
@@ -215,15 +219,13 @@ def _gather(outcomes: dict[Any, JobResult | _Failure], keys: list[Hashable], mod
         many[name] = outcome.forecast
         if outcome.verdict is not None:
             many.verdicts[name] = outcome.verdict
-    if not many.failures:
-        return many
-
-    first_name = next(iter(many.failures))
-    first_failure = f"Series {first_name!r}: {many.failures[first_name]}"
-    if not many:
+    if many.failures and not many:
         are_part_errors = all(getattr(outcome, "is_part_error", False) for outcome in outcomes.values())
         error_type = PartError if are_part_errors else InputError
-        raise error_type(f"No series could be forecast. {first_failure}")
-    message = f"{len(many.failures):,} of {len(outcomes):,} series failed, and are listed in .failures."
-    warnings.warn(f"{message} {first_failure}", FailedSeriesWarning, stacklevel=3)
+        raise error_type(f"No series could be forecast. {_first_failure(many)}")
     return many
+
+
+def _first_failure(many: ManyForecasts) -> str:
+    name, message = next(iter(many.failures.items()))
+    return f"Series {name!r}: {message}"

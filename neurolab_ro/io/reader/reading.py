@@ -21,7 +21,7 @@ from neurolab_ro.io.reader.layouts.wide import wide_sheet
 from neurolab_ro.io.reader.layouts.wide_headers import find_wide_header
 from neurolab_ro.io.reader.tables.columns import Columns, Name, require_numbers
 from neurolab_ro.io.reader.tables.interleaved import refuse_interleaved
-from neurolab_ro.io.reader.tables.long_tables import SeriesRows, wide_table_error
+from neurolab_ro.io.reader.tables.long_tables import SeriesRows, longest_series, wide_table_error
 from neurolab_ro.io.reader.tables.repeats import join_repeats, repeated_times_error, series_keys
 from neurolab_ro.io.reader.tables.rows import (
     LONGER_PERIODS,
@@ -138,12 +138,14 @@ def read_table(
         columns = []
     elif isinstance(columns, str | int):
         columns = [columns]
+    if isinstance(by, str | int):
+        by = [by]
     gap_marks = [missing] if np.isscalar(missing) else missing
     request = Request(
         columns=list(columns),
         time=time,
         where=where or {},
-        by=[by] if isinstance(by, str | int) else list(by),
+        by=list(by),
         optional=optional,
         decimal=decimal,
         dates=DateOptions(day_first, date_format),
@@ -176,6 +178,8 @@ def _read(path: Path, request: Request) -> pd.DataFrame:
         used += join_am_pm(columns)
     named = [columns.position_of(name) for name in request.columns if name is not None]
     time_columns = _time_columns(columns, request, named, used)
+    if time_columns is None and keys:  # Numbers that start again with each series show their order in one.
+        time_columns = _time_columns(longest_series(columns, keys), request, named, used)
     is_timed = time_columns is not None
     if time_columns is None:
         drop_totals_and_headers(columns, [])

@@ -1,12 +1,20 @@
 """This tells apart all the series of a long table, in which key columns such as Store name each row's own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.io.reader.cells.messages import by_hint, describe_location, join_names, option_hint
+from neurolab_ro.io.reader.cells.messages import (
+    by_hint,
+    describe_location,
+    join_names,
+    option_hint,
+    quote_cell,
+)
+from neurolab_ro.io.reader.cells.words import normalize_name
 from neurolab_ro.io.reader.tables.columns import Columns
 from neurolab_ro.io.reader.tables.repeats import join_repeats, series_keys
 from neurolab_ro.io.reader.tables.rows import row_labels
@@ -83,6 +91,15 @@ class SeriesRows(NamedTuple):
         return self.series * len(distinct_times) + time_ranks
 
 
+def longest_series(columns: Columns, keys: list[int]) -> Columns:
+    """Return the same columns with only the rows of the longest series."""
+    labels = pd.DataFrame({key: row_labels(columns, key) for key in keys})
+    series = labels.groupby(keys, dropna=False).ngroup()
+    is_in_longest = (series == series.value_counts().idxmax()).to_numpy()
+    sheet = replace(columns.sheet, cells=columns.sheet.cells[is_in_longest], notes=[])
+    return Columns(sheet, columns.missing)
+
+
 def _read_labels(columns: Columns, position: int) -> pd.Categorical:
     """Return the labels in a key column. Refuse a row that has none."""
     labels = row_labels(columns, position)
@@ -91,7 +108,21 @@ def _read_labels(columns: Columns, position: int) -> pd.Categorical:
             f"{describe_location(labels.isna().idxmax())} has nothing under {labels.name}, so it belongs to "
             "no series. Fill that in, or delete the row."
         )
+    _note_other_spellings(labels, columns.sheet.notes)
     return pd.Categorical(labels)
+
+
+def _note_other_spellings(labels: pd.Series, notes: list[str]) -> None:
+    """Tell the user of two labels such as "North" and "north", which may be meant as one series."""
+    first_spellings: dict[str, str] = {}
+    for label in labels.unique():
+        first_spelling = first_spellings.setdefault(normalize_name(label), label)
+        if first_spelling != label:
+            notes.append(
+                f"Under {labels.name}, {quote_cell(first_spelling)} and {quote_cell(label)} were read as two "
+                "series. If they are one, spell them alike."
+            )
+            return
 
 
 def _localize_each_series(times: pd.Index, series: Indices, zone: str) -> pd.Index:
