@@ -7,7 +7,7 @@ import pandas as pd
 
 from neurolab_ro.cli.compile_notice import announce_compilation
 from neurolab_ro.cli.forecasting.model_options import ModelOptions
-from neurolab_ro.cli.forecasting.request import FORECAST, REPORT, VERDICTS, Request
+from neurolab_ro.cli.forecasting.request import BACKTEST, FORECAST, MODEL, REPORT, VERDICTS, Request
 from neurolab_ro.cli.forecasting.results import csv_bytes
 from neurolab_ro.cli.reading import check_target_and_inputs, read_columns
 from neurolab_ro.forecast import FailedSeriesWarning, ManyForecasts, forecast_many
@@ -23,7 +23,8 @@ MAX_PRINTED_FAILURES = 10
 def forecast_each_series(request: Request, options: ModelOptions, by: list[str]) -> None:
     """Fit a model to each series that the columns `by` tell apart, and write the results."""
     assert request.file is not None  # The command has checked this.
-    result_files = request.result_files([FORECAST, VERDICTS, REPORT])
+    # No model takes the place of one that an earlier run saved, so that one stays, with its backtest.
+    result_files = request.result_files([FORECAST, VERDICTS, REPORT], kept=[MODEL, BACKTEST])
     reading_options = dict(request.reading_options)
     column = reading_options.pop("column")
     table = read_columns(request.file, [column, *request.inputs], by=by, **reading_options)

@@ -168,7 +168,6 @@ def _read(path: Path, request: Request) -> pd.DataFrame:
     sheet, where = _open_table(path, request)
     columns = Columns(sheet, request.missing)
     used = keep_matching(columns, where)  # This lists the columns that are used up, and so are not series.
-
     keys = [columns.position_of(name) for name in request.by]
     used += keys
     request = request._replace(columns=_without_absent(columns, request))
