@@ -1,5 +1,6 @@
 """Write a command's results. A command replaces only files that it wrote and that nobody has changed."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
+
+FORMULA = re.compile(r"[=@].|[-+](?![\d.,]*$)")
+"""A spreadsheet would run a cell that starts like this as a formula. A signed number is harmless."""
 
 
 def out_option(default: str) -> Callable[..., Any]:
@@ -18,6 +22,11 @@ def out_option(default: str) -> Callable[..., Any]:
         show_default=True,
         help="Write the results into this folder.",
     )
+
+
+def as_plain_text(cell: object) -> object:
+    """Return a cell, with an apostrophe before it if a spreadsheet would take it for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
 def model_bytes(model: Any) -> bytes:

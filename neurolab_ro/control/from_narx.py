@@ -22,7 +22,7 @@ def check_suits_control(narx: NARX) -> None:
         raise InputError(f"A plant model comes from control.identify or a fitted NARX, not {narx!r}.")
     acts_at_once = any(0 in member.u_lags for member in narx.members_)
     transform = narx.target_transform_
-    is_untransformed = transform.period == 1 and transform.kind == "none"
+    is_untransformed = not transform.seasons and transform.effects is None and transform.kind == "none"
     is_single_loop = narx.record_.outputs.count == 1 and narx.record_.inputs.count == 1
     if acts_at_once or not is_untransformed or not is_single_loop:
         raise InputError(

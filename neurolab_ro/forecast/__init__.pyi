@@ -1,7 +1,12 @@
+from . import stages as stages
+from . import thresholds as thresholds
+from .components import Components as Components
 from .evaluation.verdict import Verdict as Verdict
 from .forecaster import Forecaster as Forecaster
 from .presets.narx import NARX as NARX
 from .presets.temporal import FIR as FIR
+from .presets.temporal import GRU as GRU
+from .presets.temporal import LSTM as LSTM
 from .presets.temporal import TDNN as TDNN
 from .presets.temporal import Elman as Elman
 from .presets.temporal import Jordan as Jordan

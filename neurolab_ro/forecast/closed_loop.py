@@ -11,38 +11,33 @@ from neurolab_ro.core.history import History
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Task
 from neurolab_ro.core.training import train_task
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.stability import has_stable_linear_part
 from neurolab_ro.forecast.time_split import VALIDATION, TimeSplit
 from neurolab_ro.forecast.training import has_settled
 from neurolab_ro.rules import LevenbergMarquardt
 
-MAX_RUN_LENGTH = 400
-"""No training run is longer than this. A longer horizon is cut into runs that start from measured rows."""
-PATIENCE = 20
-"""Training stops when this many epochs have brought no better network."""
-MANY_ROWS = 5000
-MANY_ROWS_EPOCH_FACTOR = 4
-"""With so many training rows there is little to overfit, so the limit on epochs is this many times higher."""
 MIN_INITIAL_LOSS = 1e-14
 """A member whose mean square error is below this is already exact, and is not trained."""
 MAX_INITIAL_LOSS = 100
 """The scaled series has about unit size, so a member with a larger error has run away, and is not trained."""
 INITIAL_MU_SHARE = 0.1
 """The damping μ starts at this share of the sum of squared errors. A larger μ gives shorter steps."""
-MU_DECREASE = 0.3
-MU_INCREASE = 4
+MU_DECREASE = 0.5
+MU_INCREASE = 2
 """μ is multiplied by these after a good and a bad step. They are gentler than the usual 0.1 and 10."""
-PRIOR_PRECISION = 3
-"""The weight decay stands for a prior belief that each weight has the variance 1 over this number."""
 
 
-def train_closed_loop(split: TimeSplit, member: Member, epochs: int) -> Member:
+def train_closed_loop(split: TimeSplit, member: Member, epochs: int, seconds: float | None = None) -> Member:
     """Return a copy of the member as it was at its best stable epoch, or the member itself if it had none.
 
     The best epoch is judged on the validation runs. If the split has none, it is the last stable epoch.
     """
-    run_length = min(split.horizon, MAX_RUN_LENGTH)
+    run_length = min(
+        split.horizon,
+        thresholds.MAX_TRAINING_RUN if split.has_inputs else thresholds.MAX_TRAINING_RUN_WITHOUT_INPUTS,
+    )
     network = deepcopy(member.network)
     runs = split.training_runs(run_length, member.design.depth)
     data = split.scaled.run_data(network, runs)
@@ -59,13 +54,13 @@ def train_closed_loop(split: TimeSplit, member: Member, epochs: int) -> Member:
         mu=INITIAL_MU_SHARE * loss * rows,
         mu_decrease=MU_DECREASE,
         mu_increase=MU_INCREASE,
-        weight_decay=PRIOR_PRECISION * loss / rows,
+        weight_decay=thresholds.PRIOR_PRECISION * loss / rows,
     )
-    if split.training_size >= MANY_ROWS:
-        epochs *= MANY_ROWS_EPOCH_FACTOR
+    if split.training_size >= thresholds.MANY_ROWS:
+        epochs *= thresholds.MANY_ROWS_EPOCH_FACTOR
     trained = replace(member, network=network, closed_loop=run_length)
     best = _BestStableEpoch(split, trained)
-    train_task(task, rule, epochs=epochs, min_grad=0, callbacks=[best], progress=False)
+    train_task(task, rule, epochs=epochs, min_grad=0, time_limit=seconds, callbacks=[best], progress=False)
 
     if best.epoch == 0:
         return member
@@ -81,6 +76,15 @@ class _BestStableEpoch:
         self.split = split
         self.member = member
         self.has_validation_rows = (split.parts == VALIDATION).any()
+        has_many_rows = split.training_size >= thresholds.MANY_ROWS
+        self.patience = (
+            thresholds.CLOSED_LOOP_PATIENCE * thresholds.MANY_ROWS_EPOCH_FACTOR
+            if has_many_rows
+            else thresholds.CLOSED_LOOP_PATIENCE
+        )
+        self.settled_change = (
+            thresholds.MANY_ROWS_SETTLED_CHANGE if has_many_rows else thresholds.SETTLED_CHANGE
+        )
         self.epoch = 0
         self.error = member.error
         self.weights = member.network.parameters.copy()
@@ -91,4 +95,5 @@ class _BestStableEpoch:
             self.epoch = history.epochs
             self.error = error
             self.weights = network.parameters.copy()
-        return history.epochs - self.epoch >= PATIENCE or has_settled(network, history)
+        is_out_of_patience = history.epochs - self.epoch >= self.patience
+        return is_out_of_patience or has_settled(network, history, self.settled_change)

@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.utils.types import Array, Flags
 
-JARQUE_BERA_LIMIT = 13.8
-"""Jarque and Bera's statistic passes this for one in a thousand large Gaussian samples."""
 GAUSSIAN_KURTOSIS = 3
 SKEWNESS_VARIANCE = 6
 KURTOSIS_VARIANCE = 24
@@ -56,4 +55,4 @@ def _is_clearly_not_gaussian(sample: Array) -> bool:
     skewness = np.mean(z**3)
     excess_kurtosis = np.mean(z**4) - GAUSSIAN_KURTOSIS
     statistic = len(z) * (skewness**2 / SKEWNESS_VARIANCE + excess_kurtosis**2 / KURTOSIS_VARIANCE)
-    return bool(statistic > JARQUE_BERA_LIMIT)
+    return bool(statistic > thresholds.JARQUE_BERA_LIMIT)

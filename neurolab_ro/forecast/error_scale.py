@@ -9,12 +9,14 @@ of the errors. Each factor is used only if it makes the past errors clearly more
 """
 
 from dataclasses import dataclass, replace
-from math import isnan
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from neurolab_ro.engine.compilation import cached_kernel
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.saved_names import HasRenamedFields
+from neurolab_ro.forecast.stages.functions import Function
 from neurolab_ro.utils.types import Array, Indices
 
 LEVEL_POWERS = {"none": (0.25, 0.5, 0.75, 1.0), "sqrt": (-0.5, -0.25, 0.25, 0.5), "log": (-1.0, -0.5, -0.25)}
@@ -22,20 +24,18 @@ LEVEL_POWERS = {"none": (0.25, 0.5, 0.75, 1.0), "sqrt": (-0.5, -0.25, 0.25, 0.5)
 
 In the user's units, they give errors that range from constant to proportional to the level.
 """
+OTHER_LEVEL_POWERS = (-1.0, -0.5, -0.25, 0.25, 0.5, 1.0)
+"""These are tried under a function of the user's own."""
 LONG_MEMORY = 0.97
 """With this memory, s(t) averages over about the last 30 errors."""
 SHORT_MEMORY = 0.9
 """With this memory, s(t) averages over about the last 10 errors."""
-PENALTY_PER_PARAMETER = 3.0
-"""Each added parameter must gain this much log-likelihood. It is about Schwarz's penalty at 400 rows."""
 MIN_SHARE_OF_MEAN = 0.1
 """No level, and no average size of the errors, counts as less than this share of its mean."""
 MAX_ERROR_RATIO = 5.0
 """No error counts as more than this many times the average, so that one jump has a bounded influence."""
 GROWTH_BLOCKS = 3
 """To see whether the errors grow, they are cut into an early, a middle and a late block."""
-MIN_BLOCK_GROWTH = 1.2
-"""The errors are growing only if those of each block are this many times those of the block before it."""
 GROWTH_HORIZON_SHARE = 0.25
 """Growth is extrapolated over at most this share of the number of rows that showed it."""
 MAX_NEGATIVE_SHARE = 0.2
@@ -97,7 +97,7 @@ class ErrorScale(HasRenamedFields):
         return cls._from_parameters([_Parameters() for _ in range(outputs)])
 
     @classmethod
-    def fit(cls, errors: Array, levels: Array, transform: str) -> Self:
+    def fit(cls, errors: Array, levels: Array, transform: str | Function) -> Self:
         """Choose the parameters from one-step errors in time order. s(t) is left as it was at their start."""
         parameters = []
         for output in range(errors.shape[1]):
@@ -144,20 +144,23 @@ def _moving_average(
     sizes: Array, first_average: float, memory: float, growth: float, min_size: float
 ) -> Array:
     """Return s(t) before each size, and once more after the last. A gap leaves s(t) as it was."""
-    if memory == 1:
-        return np.full(len(sizes) + 1, first_average)
-    average = first_average
-    averages = [average]
-    for size in sizes.tolist():
-        if not isnan(size):
-            limited_size = min(size, MAX_ERROR_RATIO * average)
-            average = growth * (memory * average + (1 - memory) * limited_size)
-            average = max(average, min_size)
-        averages.append(average)
-    return np.array(averages)
+    averages = np.full(len(sizes) + 1, float(first_average))
+    if memory < 1:
+        cached_kernel(_follow_sizes)(np.ascontiguousarray(sizes), memory, growth, min_size, averages)
+    return averages
 
 
-def _fit_one_output(sizes: Array, levels: Array, transform: str) -> _Parameters:
+def _follow_sizes(sizes: Array, memory: float, growth: float, min_size: float, averages: Array) -> None:
+    """Fill each of the averages after the first from the one before it."""
+    for t in range(len(sizes)):
+        average = averages[t]
+        if not np.isnan(sizes[t]):
+            limited_size = min(sizes[t], MAX_ERROR_RATIO * average)
+            average = max(growth * (memory * average + (1 - memory) * limited_size), min_size)
+        averages[t + 1] = average
+
+
+def _fit_one_output(sizes: Array, levels: Array, transform: str | Function) -> _Parameters:
     """Choose the parameters for one output from the sizes |e(t)| of its errors: first p, and then s(t)."""
     is_measured = np.isfinite(sizes) & np.isfinite(levels)
     sizes = sizes[is_measured]
@@ -169,9 +172,10 @@ def _fit_one_output(sizes: Array, levels: Array, transform: str) -> _Parameters:
     if _is_mostly_positive(levels):
         lowest_level = max(levels.min(), MIN_SHARE_OF_MEAN * levels.mean())
         relative_levels = levels.clip(lowest_level) / lowest_level
-        factors = {power: relative_levels**power for power in LEVEL_POWERS[transform]}
+        powers = LEVEL_POWERS[transform] if isinstance(transform, str) else OTHER_LEVEL_POWERS
+        factors = {power: relative_levels**power for power in powers}
         power = min(factors, key=lambda power: _negative_log_likelihood(sizes, factors[power]))
-        if _likelihood_gain(sizes, factors[power]) > PENALTY_PER_PARAMETER:
+        if _likelihood_gain(sizes, factors[power]) > thresholds.PENALTY_PER_PARAMETER:
             parameters = _Parameters(level_power=power, lowest_level=lowest_level, highest_level=levels.max())
             sizes = sizes / factors[power]
     return _with_best_moving_average(parameters, sizes)
@@ -197,7 +201,7 @@ def _with_best_moving_average(parameters: _Parameters, sizes: Array) -> _Paramet
         for growth in growths:
             averages = _moving_average(sizes, first_average, memory, growth, min_size)[:-1]
             added_parameters = 1 if growth == 1 else 2
-            gain = _likelihood_gain(sizes, averages) - PENALTY_PER_PARAMETER * added_parameters
+            gain = _likelihood_gain(sizes, averages) - thresholds.PENALTY_PER_PARAMETER * added_parameters
             if gain > best_gain:
                 best_gain = gain
                 parameters = parameters._replace(
@@ -210,7 +214,7 @@ def _growths_to_try(sizes: Array, min_size: float) -> list[float]:
     """Return 1, which means no growth, and also the growth per row if the errors rise steadily."""
     blocks = np.array_split(sizes, GROWTH_BLOCKS)
     early, middle, late = (max(block.mean(), min_size) for block in blocks)
-    if min(middle / early, late / middle) > MIN_BLOCK_GROWTH:
+    if min(middle / early, late / middle) > thresholds.MIN_BLOCK_GROWTH:
         rows_from_early_to_late = (GROWTH_BLOCKS - 1) / GROWTH_BLOCKS * len(sizes)
         return [1.0, (late / early) ** (1 / rows_from_early_to_late)]
     return [1.0]

@@ -75,14 +75,15 @@ def write_equations(model: LearnedState, neuron: Neuron, language: str) -> str:
 
     record = model.record_
     target_transform = model.target_transform_
-    effects = target_transform.effects
-    if effects is None:
-        effects = np.zeros((record.inputs.count, record.outputs.count))
+    if not isinstance(target_transform.kind, str):
+        raise PartError(
+            f"Only the named transforms can be written out, and not {target_transform.kind}. Use save."
+        )
     members = [_describe_member(member) for member in model.members_]
     return environment.get_template(LANGUAGES[language].template).render(
         model=model,
         target_transform=target_transform,
-        effects=effects,
+        effects=target_transform.effects_or_zeros(),
         members=members,
         neuron=_neuron_formula(_hidden_neuron(model, neuron), language),
         transform=getattr(TRANSFORMS[target_transform.kind], language),

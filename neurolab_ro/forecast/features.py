@@ -10,8 +10,10 @@ So any weights on the features can also be written as weights on r, which is wha
 
 import numpy as np
 
-from neurolab_ro.forecast.linear import ridge_regression, stabilise
-from neurolab_ro.forecast.member import Design
+from neurolab_ro.engine.compilation import cached_kernel
+from neurolab_ro.forecast.linear import feed_back, ridge_regression, stabilise
+from neurolab_ro.forecast.member import Design, Lags
+from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.time_split import TimeSplit
 from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.types import Array, Flags, Indices
@@ -42,7 +44,7 @@ class Features:
         self.outputs = split.y.shape[1]
         self.rows = split.example_rows(design.depth)
 
-        level_weights = self._choose_level_weights()
+        level_weights = _level_weights(split, design)
         y_lags = sorted({*design.y_lags, *level_weights})
         self.y_lags = tuple(y_lags) if y_lags else (1,)  # A Feedback layer needs a lag, even an unused one.
         self.first_y_column = len(design.all_u_lags) * self.inputs
@@ -59,46 +61,37 @@ class Features:
     def regressors(self, rows: Indices) -> Array:
         """Return r(t) for each row t, in the order in which a member's delay layers give it."""
         series = self.split.scaled
-        lagged_u = series.lag_matrix(series.u, self.design.all_u_lags, rows)
         lagged_z = series.lag_matrix(series.interpolated_z, self.y_lags, rows)
+        if self.inputs == 0:
+            return lagged_z
+        lagged_u = series.lag_matrix(series.u, self.design.all_u_lags, rows)
         return np.hstack([lagged_u, lagged_z])
 
     def examples(self, rows: Indices) -> Data:
         """Return the features of these rows as inputs x, and the errors of the linear part as targets d."""
-        regressors = self.regressors(rows)
-        features = (regressors @ self.feature_matrix.T - self.centre) / self.spread
-        residuals = self.split.scaled.z[rows] - regressors @ self.linear_weights.T - self.linear_bias
-        return Data.plain(features, residuals)
+        features = (self.regressors(rows) @ self.feature_matrix.T - self.centre) / self.spread
+        return Data.plain(features, self.linear_errors(rows))
+
+    def linear_errors(self, rows: Indices) -> Array:
+        """Return the linear part's errors one step ahead, in these rows."""
+        return self.split.scaled.z[rows] - self.regressors(rows) @ self.linear_weights.T - self.linear_bias
+
+    def run_linear_part(self, runs: Runs) -> Array:
+        """Return the linear part's closed-loop predictions. This is quicker than building its network."""
+        series = self.split.scaled
+        z = np.tile(self.linear_bias, (len(runs.rows), 1))
+        if any(self.design.u_lags):
+            lagged_u = series.lag_matrix(series.u, self.design.all_u_lags, runs.rows)
+            z += lagged_u @ self.linear_weights[:, : self.first_y_column].T
+        feedback = np.ascontiguousarray(self.linear_weights[:, self.first_y_column :])
+        past = series.past_outputs(runs.origins, self.y_lags[-1])
+        cached_kernel(feed_back)(z, feedback, np.array(self.y_lags), past, runs.lengths)
+        return z
 
     def used_regressors(self) -> Flags:
         """Flag the regressors that are read. One delay line serves all the inputs, so it may give more."""
         readers = np.vstack([self.feature_matrix, self.linear_weights])
         return np.count_nonzero(readers, axis=0) > 0
-
-    def _choose_level_weights(self) -> dict[int, float]:
-        """Return the weight of each lag in the smoothed level.
-
-        In exponential smoothing at the rate α, each lag weighs 1 − α times as much as the one before it.
-        The rate is the one whose level best predicts the next value.
-        """
-        if self.design.trend == "level":
-            return {}
-        lags = self.design.level_lags
-        weights_by_rate = (1 - SMOOTHING_RATES[:, None]) ** np.arange(len(lags))
-        weights_by_rate[weights_by_rate < MIN_SMOOTHING_WEIGHT] = 0
-        weights_by_rate /= weights_by_rate.sum(axis=1, keepdims=True)
-
-        series = self.split.scaled
-        rows = self.rows[-SMOOTHING_ROWS:]
-        lagged_z = series.lag_matrix(series.interpolated_z, lags, rows)
-        levels = weights_by_rate @ lagged_z.reshape(len(rows), len(lags), -1)
-        errors = series.z[rows, None] - levels  # The axes are the row t, the rate r and the output o.
-        if self.design.trend == "drift":
-            errors -= errors.mean(axis=0)
-        squared_error_by_rate = np.einsum("tro,tro->r", errors, errors)
-
-        best_weights = weights_by_rate[squared_error_by_rate.argmin()]
-        return {lag: weight for lag, weight in zip(lags, best_weights, strict=True) if weight > 0}
 
     def _make_matrices(self, level_weights: dict[int, float]) -> tuple[Array, Array]:
         """Return the matrices L and B, which turn the regressors into the level and into the features."""
@@ -108,7 +101,7 @@ class Features:
         pickers = np.eye(width)
         y_pickers = pickers[self.first_y_column :].reshape(len(self.y_lags), self.outputs, width)
         weight_of_each_lag = [level_weights.get(lag, 0.0) for lag in self.y_lags]
-        level_matrix = np.tensordot(weight_of_each_lag, y_pickers, axes=1)
+        level_matrix = np.einsum("j,jor->or", weight_of_each_lag, y_pickers)
 
         u_columns = []
         for k, lags in enumerate(design.u_lags):
@@ -141,3 +134,35 @@ class Features:
         self.linear_weights = weights
         if has_bias:
             self.linear_bias = (z - regressors @ weights.T).mean(axis=0)
+
+
+def _level_weights(split: TimeSplit, design: Design) -> dict[int, float]:
+    """Return the weight of each lag in the smoothed level. It is the same for all the designs of a trend."""
+    if design.trend == "level":
+        return {}
+    key = (design.trend, design.level_lags)
+    if key not in split.level_weights:
+        split.level_weights[key] = _choose_level_weights(split, design.trend, design.level_lags)
+    return split.level_weights[key]
+
+
+def _choose_level_weights(split: TimeSplit, trend: str, lags: Lags) -> dict[int, float]:
+    """Return the weights of exponential smoothing, at the rate whose level best predicts the next value.
+
+    At the rate α, each lag weighs 1 − α times as much as the one before it.
+    """
+    weights_by_rate = (1 - SMOOTHING_RATES[:, None]) ** np.arange(len(lags))
+    weights_by_rate[weights_by_rate < MIN_SMOOTHING_WEIGHT] = 0
+    weights_by_rate /= weights_by_rate.sum(axis=1, keepdims=True)
+
+    series = split.scaled
+    rows = split.example_rows(1)[-SMOOTHING_ROWS:]
+    lagged_z = series.lag_matrix(series.interpolated_z, lags, rows)
+    levels = weights_by_rate @ lagged_z.reshape(len(rows), len(lags), -1)
+    errors = series.z[rows, None] - levels  # The axes are the row t, the rate r and the output o.
+    if trend == "drift":
+        errors -= errors.mean(axis=0)
+    squared_error_by_rate = np.einsum("tro,tro->r", errors, errors)
+
+    best_weights = weights_by_rate[squared_error_by_rate.argmin()]
+    return {lag: weight for lag, weight in zip(lags, best_weights, strict=True) if weight > 0}

@@ -1,53 +1,52 @@
-"""The base class of the forecasters. It handles the data, the time index, the intervals and the verdict.
+"""The forecaster, which is made of stages. It handles the data, the time index and the results.
 
-A subclass only supplies the networks. `Forecaster.fit` goes through these stages, each in its own module:
-
-1. `record` checks the data, and lays it out in time.
-2. `preprocessing` splits the rows, screens the outliers and chooses the target transform.
-3. The subclass trains an ensemble of networks on the training rows, and chooses on the validation rows.
-4. `evaluation` judges the ensemble on the test rows.
-5. `intervals` and `mean_correction` learn from the ensemble's errors.
-6. `refit` trains the ensemble further on all rows.
+`fitting.py` runs the stages, and `prediction.py` forecasts. NARX and the temporal forecasters are presets:
+they only turn their own settings into stages.
 """
 
+from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from neurolab_ro.engine.threads import one_blas_thread
+from neurolab_ro.forecast.components import Components, split_forecast
 from neurolab_ro.forecast.ensemble import predict_ensemble
-from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors
-from neurolab_ro.forecast.evaluation.verdict import judge
-from neurolab_ro.forecast.input_range import InputRange
-from neurolab_ro.forecast.intervals import DEFAULT_LEVEL, IntervalModel
+from neurolab_ro.forecast.evaluation.measure_table import check_output
+from neurolab_ro.forecast.fitting import run_stages
+from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
 from neurolab_ro.forecast.learned_state import LearnedState
-from neurolab_ro.forecast.mean_correction import MeanCorrection
-from neurolab_ro.forecast.member import Member
-from neurolab_ro.forecast.migration import complete_version_1
+from neurolab_ro.forecast.migration import complete_version_1, complete_without_direct_networks
 from neurolab_ro.forecast.prediction import make_forecast, recent_past
-from neurolab_ro.forecast.preprocessing import Preprocessed, preprocess
 from neurolab_ro.forecast.record import Record, pair_experiments
-from neurolab_ro.forecast.refit import FinalEnsemble, Retrain, final_trends, refit
-from neurolab_ro.forecast.results import Forecast
+from neurolab_ro.forecast.results import Forecast, check_levels
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.scaled_series import ScaledSeries
-from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.simulation import predict_closed_loop, predict_open_loop
 from neurolab_ro.forecast.simulation_times import drop_earlier_inputs, simulation_index, starting_index
+from neurolab_ro.forecast.stages import (
+    DirectNetworks,
+    Ensemble,
+    Intervals,
+    Lags,
+    Stages,
+    Training,
+    Transforms,
+)
+from neurolab_ro.forecast.stages.sequence import STAGE_CLASSES
 from neurolab_ro.forecast.stepping import Simulator
 from neurolab_ro.forecast.studies import backtesting
 from neurolab_ro.forecast.summary import Summary, summarise
 from neurolab_ro.forecast.time_alignment import align_experiment, align_starting_rows, rows_on_timeline
-from neurolab_ro.forecast.time_split import TEST, TimeSplit, count_rows_before
 from neurolab_ro.forecast.value_types import ValueTypes
 from neurolab_ro.series.time_axis.dates import in_time_order, in_time_order_together, index_of
 from neurolab_ro.utils.data import is_several
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.model import Model, raise_not_fitted
 from neurolab_ro.utils.saving import with_current_names
-from neurolab_ro.utils.types import Array, Seed
-from neurolab_ro.utils.validation import check_choice, check_integer, check_number, check_random_state
+from neurolab_ro.utils.types import Seed
+from neurolab_ro.utils.validation import check_choice, check_integer, check_random_state
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -69,35 +68,72 @@ RENAMED_ATTRIBUTES = {
 class Forecaster(LearnedState, Model):
     """Fits networks to a series, judges them, and forecasts with them. A setting that is None is chosen.
 
+    These settings describe the task:
+
+    - `horizon` is the number of steps ahead that the choices aim at. By default it is a season, and at least
+      12. For a plant it is the whole run.
+    - `period` is the number of rows in a season, or 1 for none. Longer seasons around it may still be found.
+      A list, such as [24, 168], is exact.
+    - `holidays` is a country's code, such as "RO", or a region's, such as "ES-MD".
+    - `dates` lists further special days. "12-24" comes every year, and "2024-03-08" comes once.
     - `split` gives the shares of the training, validation and test rows, in time order. The verdict is taken
       on the test rows.
-    - `refit` says whether the chosen networks are then trained further on all rows.
-    - `horizon` is the number of steps ahead that the choices aim at. By default it is a season, and at least
-      12. With inputs it is the whole run.
-    - `period` is the number of rows in a season, or 1 for none.
-    - `season` is "remove" to have the season subtracted, or "lags" to have the networks learn it.
-    - `transform` is the function that is applied to y first: "none", "sqrt" or "log".
-    - `scaling` is "standard" for a mean of 0 and a variance of 1, or "range" for values in [−1, 1].
-    - `robust` says whether the networks see each outlier clipped to the edge of the ordinary values, so that
-      its influence is bounded. By default they do, unless the raw values are better on validation.
-    - `clean` says whether outliers are dropped and treated as gaps. Either way, `outliers_` lists them.
+    - `refit` says whether the chosen networks are then trained on all rows.
     - `nonnegative` says whether results stop at zero. By default they do if the series was never negative.
+    - `time_budget` is a number of seconds. Networks are left untried, so that the fit takes about that long.
     - `random_state` seeds the networks' first weights.
+
+    These each replace a stage by one from `forecast.stages`, or by your own:
+
+    - `transforms`, `features`, `model`, `training`, `ensemble` and `intervals`. `model` may also be just the
+      hidden layers.
+    - `direct` is True, False or a `DirectNetworks`. By default those are tried on a series of 200 rows or
+      more that is not a plant's, unless you have said what the networks are to be.
+
+    `transform`, `season`, `scaling`, `robust` and `clean` are short for the settings of `stages.Transforms`.
+
+    >>> import numpy as np
+    >>> from neurolab_ro.forecast import stages
+    >>> line = Forecaster(features=stages.Lags(2), model=0, intervals=stages.GaussianIntervals())
+    >>> line.fit(np.arange(1, 31) ** 2).forecast(2).mean.round()
+    array([ 961., 1024.])
     """
 
+    holidays: str | None = None
+    dates: Any = None
     refit: bool = True
     nonnegative: bool | None = None
+    time_budget: float | None = None
     random_state: Seed = 0
 
-    def _make_search(self, has_inputs: bool) -> Search:
-        """Check the subclass's settings, and return the lags and trends that they leave open."""
-        raise NotImplementedError
+    transforms: Transforms | None = None
+    features: Lags | None = None
+    model: Any = None
+    training: Training | None = None
+    direct: DirectNetworks | bool | None = None
+    ensemble: Ensemble | None = None
+    intervals: Intervals | None = None
 
-    def _train_ensemble(
-        self, split: TimeSplit, search: Search, rng: np.random.Generator
-    ) -> tuple[list[Member], Retrain]:
-        """Return the weighted members, fitted to the training rows, and a function that retrains one."""
-        raise NotImplementedError
+    def preset_stages(self) -> Stages:
+        """Return the stages that the plain settings stand for. A preset overrides this."""
+        return Stages(Transforms(self.transform, self.season, self.scaling, self.robust, self.clean))
+
+    def stages(self) -> Stages:
+        """Return the forecaster's stages, which are those that it was given, and else its preset's."""
+        stages = self.preset_stages()
+        if any(getattr(self, name) is not None for name in STAGE_CLASSES):
+            stages = stages.with_users_stages(self, untouched=type(self)().preset_stages())
+        if isinstance(self.direct, DirectNetworks):
+            return replace(stages, direct=self.direct)
+        check_choice("direct", self.direct, [True, False, None])
+        has_special_days = (
+            self.holidays is not None or np.size(self.dates if self.dates is not None else []) > 0
+        )
+        if self.direct or (self.direct is None and has_special_days):
+            return replace(stages, direct=DirectNetworks())
+        if self.direct is None and stages.leave_the_networks_open:
+            return replace(stages, direct=DirectNetworks(always=False))
+        return stages
 
     def fit(self, y: Any, u: Any = None) -> Self:
         """Learn from outputs y and simultaneous inputs u: arrays, pandas objects, or lists of experiments."""
@@ -106,48 +142,27 @@ class Forecaster(LearnedState, Model):
         record = Record.from_data(y, u)
         rng = check_random_state(self.random_state)
         with one_blas_thread(), np.errstate(all="ignore"):
-            data = preprocess(self, record, self._make_search(record.inputs.count > 0))
-            split = data.split
-            floor = self._find_floor(data.record)
-
-            search = data.search.suited_to(split, split.parts != TEST)
-            members, retrain = self._train_ensemble(split, search, rng)
-            errors = HeldOutErrors.measure(split, members)
-            verdict = judge(split, data.search, members, errors, floor)
-
-            # The test rows may show that the level has moved. Networks that can follow it are then chosen.
-            trends = final_trends(split, data.search, errors) if self.refit else search.trends
-            level_has_moved = trends != search.trends and trends != ("level",)
-            if level_has_moved:
-                members, retrain = self._train_ensemble(split, replace(data.search, trends=trends), rng)
-                errors = HeldOutErrors.measure(split, members)
-
-            interval_model = IntervalModel.fit(errors, split.target_transform.kind)
-            correction = MeanCorrection.fit(split, errors, interval_model.scale)
-            if self.refit:
-                ensemble = refit(split, members, retrain, errors)
-            else:
-                ensemble = FinalEnsemble(split.target_transform, members, is_refitted=False)
-
+            learned = run_stages(self, self.stages(), record, rng)
         # Nothing is stored until every stage has passed, so that a fit which fails leaves the model whole.
-        self._store_data_and_ensemble(data, ensemble)
-        self.floor_ = floor
-        self.verdict_ = verdict
-        self.level_has_moved_ = level_has_moved
-        self.interval_model_ = interval_model
-        self.fitted_error_ = interval_model.next_error()
-        self.correction_ = correction
+        vars(self).update(learned)
         return self
 
-    def forecast(self, steps: int, u_future: Any = None, level: float = DEFAULT_LEVEL) -> Forecast:
+    def forecast(
+        self, steps: int, u_future: Any = None, level: float | Sequence[float] = DEFAULT_LEVEL
+    ) -> Forecast:
         """Forecast the `steps` values after the end of y. `u_future` holds the inputs of those steps.
 
-        The intervals are meant to hold the share `level` of the values that come.
+        The intervals are meant to hold the share `level` of the values that come. A list gives several.
         """
         steps = _check_steps(steps)
-        level = check_number("level", level, "(0, 1)")
+        levels = check_levels(level)
         future_inputs = self.record_.read_future_inputs(u_future, steps)
-        return make_forecast(self, future_inputs, level)
+        return make_forecast(self, future_inputs, levels)
+
+    def components(self, steps: int, u_future: Any = None, output: int = 0) -> Components:
+        """Split the mean forecast into the sum of a trend, the seasons, the special days and the inputs."""
+        future_inputs = self.record_.read_future_inputs(u_future, _check_steps(steps))
+        return split_forecast(self, future_inputs, check_output(output, self.record_.outputs.count))
 
     def one_step(self, y: Any, u: Any = None, *, start: int | None = None) -> Any:
         """Predict each row of y from the measured rows before it, which is called open loop.
@@ -208,14 +223,14 @@ class Forecaster(LearnedState, Model):
         outlier_flags = self.screening_.flag_outliers(extended, self.hindsight_)
         confirmed_rows = max(len(previous.y) - UNCONFIRMED_ROWS, 0)
         outlier_flags[:confirmed_rows] = self.outlier_flags_[-1][:confirmed_rows]
-        if self.clean:
+        if self.stages().transforms.clean:
             extended = replace(extended, dropped=outlier_flags)
         self.target_transform_.check(extended.cleaned_y())
 
         experiments = [*self.record_.experiments[:-1], extended]
         self.record_ = replace(self.record_, experiments=experiments)
         self.outlier_flags_ = [*self.outlier_flags_[:-1], outlier_flags]
-        self.floor_ = np.minimum(self.floor_, self._find_floor(self.record_))
+        self.floor_ = np.minimum(self.floor_, self.find_floor(self.record_))
         all_y = np.concatenate([experiment.y for experiment in experiments])
         self.value_types_ = ValueTypes.from_outputs(all_y)
         self.added_rows_ += new_rows
@@ -236,35 +251,6 @@ class Forecaster(LearnedState, Model):
 
         return response(self, **options)
 
-    def _store_data_and_ensemble(self, data: Preprocessed, ensemble: FinalEnsemble) -> None:
-        """Set the learned attributes that describe the data and the networks. See `LearnedState`."""
-        split = data.split
-        self.record_ = data.record
-        self.rows_ = np.bincount(split.parts)
-        self.added_rows_ = 0
-        self.value_types_ = ValueTypes.from_outputs(split.raw_y)
-        self.input_range_ = InputRange.from_training_rows(data.record.inputs.labels("u"), split, ensemble)
-
-        self.screening_ = data.screening
-        self.outlier_flags_ = data.outlier_flags
-        self.hindsight_ = count_rows_before(TEST, data.record.lengths, split.parts)[-1]
-        self.stray_inputs_ = np.sum([segment.count_clipped_inputs() for segment in split.segments], axis=0)
-
-        self.target_transform_ = ensemble.target_transform
-        self.members_ = ensemble.members
-        self.is_refitted_ = ensemble.is_refitted
-        self.horizon_ = split.horizon
-        self.period_ = data.search.period
-        self.dead_times_ = data.search.dead_times
-
-    def _find_floor(self, record: Record) -> Array:
-        """Return the lowest value that each output may be given: zero, or minus infinity."""
-        if self.nonnegative is not None:
-            return np.full(record.outputs.count, 0.0 if self.nonnegative else -np.inf)
-        y = np.concatenate([experiment.cleaned_y() for experiment in record.experiments])
-        was_ever_negative = (y < 0).any(axis=0)
-        return np.where(was_ever_negative, -np.inf, 0)
-
     def _update_intervals(self, new_rows: int) -> None:
         """Let the width of the intervals follow the one-step errors of this many last rows."""
         scaled = ScaledSeries.from_segments(self.target_transform_, [recent_past(self, new_rows)])
@@ -283,6 +269,8 @@ class Forecaster(LearnedState, Model):
         is_version_1 = "members_" in learned and "screening_" not in learned
         if is_version_1:
             complete_version_1(model)
+        if "members_" in learned and "direct_" not in learned:
+            complete_without_direct_networks(model)
         return model
 
     def __getattr__(self, name: str) -> Any:

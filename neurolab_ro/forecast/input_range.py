@@ -1,19 +1,18 @@
 """Noticing inputs that lie far outside those that the networks learned from."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.refit import FinalEnsemble
 from neurolab_ro.forecast.segment import stack_inputs
 from neurolab_ro.forecast.time_split import TimeSplit
 from neurolab_ro.utils.errors import ExtrapolationWarning
 from neurolab_ro.utils.types import Array
 
-FAR_OUTSIDE = 0.25
-"""An input is far outside its range when it passes an end by this share of the range's width."""
 CALLER_OF_THE_CALLER = 3
 """A warning points this many calls up the stack, at the line that called the method which ran the check."""
 
@@ -49,6 +48,15 @@ class InputRange:
         learned_u = np.where(is_unlearned, target_transform.inputs.centre, u[was_trained_on])
         return cls.from_inputs(names, learned_u)
 
+    def without_limits_on(self, inputs: list[int]) -> Self:
+        """Return the same ranges, except that these inputs may take any value, since nothing reads them."""
+        is_free = np.isin(np.arange(len(self.names)), inputs)
+        return replace(
+            self,
+            lowest=np.where(is_free, -np.inf, self.lowest),
+            highest=np.where(is_free, np.inf, self.highest),
+        )
+
     def excess(self, u: Array) -> Array:
         """Return how far each value lies outside its range, in widths of that range, or 0 if it is not far.
 
@@ -60,7 +68,7 @@ class InputRange:
         has_width = width > 0
         safe_width = np.where(has_width, width, 1)
         excess = np.where(has_width, distance / safe_width, np.sign(distance))
-        return np.where(excess > FAR_OUTSIDE, excess, 0)
+        return np.where(excess > thresholds.FAR_OUTSIDE, excess, 0)
 
     def warn(self, u: Array) -> list[str]:
         """Give a warning for each input that goes far outside its range, and return their texts."""

@@ -7,17 +7,19 @@ sum of many innovations, it is close to Gaussian. Both parts are multiplied by t
 """
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.special import stdtrit as student_t_quantile
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.error_distribution import empirical_quantiles
 from neurolab_ro.forecast.error_scale import LONG_MEMORY, ErrorScale
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, variance_growth
 from neurolab_ro.forecast.saved_names import HasRenamedFields
+from neurolab_ro.forecast.stages.functions import Function
 from neurolab_ro.forecast.target_transform import TargetTransform
-from neurolab_ro.forecast.value_types import ValueTypes
+from neurolab_ro.forecast.value_types import Quantiles, ValueTypes
 from neurolab_ro.utils.types import Array, Flags, Indices
 
 DEFAULT_LEVEL = 0.9
@@ -26,8 +28,6 @@ GAUSSIAN_MEAN_SIZE = 0.8
 """The mean size of a Gaussian error is √(2/π), or about this many standard deviations."""
 LATEST_ROWS = 10
 """The errors of this many last held-out rows show how large the errors are at present."""
-MAX_NEXT_ERROR_RATIO = 1.3
-"""The next error is not expected to be over this many times those of the latest rows, or of all held out."""
 MIN_SHRINKAGE = 1e-3
 """That limit never multiplies σ by less than this."""
 MIN_SIGMA = 1e-12
@@ -38,16 +38,6 @@ RANDOM_WALK_POWER = 0.5
 """The error of a random walk grows as the square root of the number of steps."""
 WRONG_SLOPE_POWER = 1
 """The error that comes from a wrong slope grows in proportion to the number of steps."""
-NEAR_ZERO_SHARE = 0.1
-"""If zeros are common, a lower bound under this share of the width or of a typical value becomes zero."""
-
-
-class Quantiles(NamedTuple):
-    """The two bounds of an interval, and the median between them."""
-
-    lower: Array
-    median: Array
-    upper: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +61,7 @@ class IntervalModel(HasRenamedFields):
     }
 
     @classmethod
-    def fit(cls, errors: HeldOutErrors, transform: str) -> Self:
+    def fit(cls, errors: HeldOutErrors, transform: str | Function) -> Self:
         """Estimate the distribution from the errors of networks that worked under this transform."""
         one_step = errors.single_steps
         first_scale = ErrorScale.fit(one_step.errors, one_step.levels, transform)
@@ -126,6 +116,12 @@ class IntervalModel(HasRenamedFields):
         """Return the standard error of the next row, leaving aside how it depends on the level."""
         return self.sigma[0] * self.scale.recent_size
 
+    def sigma_at(self, ahead: Indices) -> Array:
+        """Return σ at a scale of 1, for predictions so many steps past their origin, counted from 0."""
+        measured_step = ahead.clip(max=len(self.sigma) - 1)
+        extrapolation = (ahead + 1) / (measured_step + 1)  # This is 1 for a step that was measured.
+        return self.sigma[measured_step] * extrapolation[:, None] ** self.growth_power
+
     def error_quantiles(
         self, ahead: Indices, levels: Array, coverage: float, size_at_origin: Array | None = None
     ) -> Quantiles:
@@ -135,8 +131,7 @@ class IntervalModel(HasRenamedFields):
         units. `size_at_origin` is as in `ErrorScale.predict`.
         """
         measured_step = ahead.clip(max=len(self.sigma) - 1)
-        extrapolation = (ahead + 1) / (measured_step + 1)  # This is 1 for a step that was measured.
-        sigma = self.sigma[measured_step] * extrapolation[:, None] ** self.growth_power
+        sigma = self.sigma_at(ahead)
 
         tail = (1 - coverage) / 2
         t_value = student_t_quantile(self.degrees_of_freedom, 1 - tail)[measured_step]
@@ -175,16 +170,7 @@ def value_quantiles(
     lower = target_transform.inverse_transform(z + errors.lower, offset).clip(floor)
     median = target_transform.inverse_transform(z + errors.median, offset).clip(floor)
     upper = target_transform.inverse_transform(z + errors.upper, offset).clip(floor)
-
-    # A lower bound just above zero would miss every zero, and so cover far too little.
-    near_zero_limit = NEAR_ZERO_SHARE * np.maximum(upper - lower, value_types.positive_median)
-    is_near_zero = (lower > 0) & (lower < near_zero_limit)
-    lower = np.where(value_types.is_often_zero & is_near_zero, 0, lower)
-
-    def round_counts(values: Array) -> Array:
-        return np.where(value_types.is_count, values.round(), values)
-
-    return Quantiles(round_counts(lower), round_counts(median), round_counts(upper))
+    return value_types.suit(Quantiles(lower, median, upper))
 
 
 def _standard_errors(errors: HeldOutErrors, scale_of_each_row: Array, is_held_out: Flags) -> Array:
@@ -208,7 +194,7 @@ def _shrinkage(held_out_errors: Array, expected_error: Array) -> Array:
     overall_variance = np.mean(held_out_errors**2, axis=0)
     latest_variance = np.mean(held_out_errors[-LATEST_ROWS:] ** 2, axis=0)
     observed_error = np.sqrt(np.maximum(overall_variance, latest_variance))
-    return (MAX_NEXT_ERROR_RATIO * observed_error / expected_error).clip(MIN_SHRINKAGE, 1)
+    return (thresholds.MAX_NEXT_ERROR_RATIO * observed_error / expected_error).clip(MIN_SHRINKAGE, 1)
 
 
 def _degrees_of_freedom(sigma: Array, held_out_rows: int) -> Array:

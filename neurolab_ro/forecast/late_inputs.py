@@ -9,14 +9,12 @@ multiple of that pattern which best explains the errors. This is Box and Tiao's 
 
 import numpy as np
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.evaluation.held_out import RunErrors
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.segment import stack_inputs
 from neurolab_ro.forecast.time_split import TimeSplit
 from neurolab_ro.utils.types import Array
-
-MIN_T_STATISTIC = 3.0
-"""An effect is used only if it lies this many standard errors from zero, which chance rarely brings about."""
 
 
 def estimate_late_input_effects(
@@ -24,22 +22,22 @@ def estimate_late_input_effects(
 ) -> Array | None:
     """Return what one unit of each input adds to each transformed output, or None if no input adds anything.
 
-    The table has a row for each input. It is zero for the inputs that the networks have learned.
+    The table has a row for each input. The inputs that the networks have learned keep the effects they had.
     """
     target_transform = split.target_transform
     u = stack_inputs(split.segments)
     largest_move = np.fmax.reduce(np.abs(u - target_transform.inputs.centre))
     late_inputs = np.flatnonzero(target_transform.is_constant_input & (largest_move > 0))
     if len(late_inputs) == 0:
-        return None
+        return target_transform.effects
 
-    effects = np.zeros((u.shape[1], split.y.shape[1]))
+    effects = target_transform.effects_or_zeros()
     for output, errors in enumerate(single_steps.raw_errors.T):
         # Each trial is sized so that the input's largest move shifts the scaled output by 1.
         trial_sizes = target_transform.outputs.spread[output] / largest_move[late_inputs]
         patterns = []
         for late_input, trial_size in zip(late_inputs, trial_sizes, strict=True):
-            trial_effects = np.zeros_like(effects)
+            trial_effects = target_transform.effects_or_zeros()
             trial_effects[late_input, output] = trial_size
             trial = RunErrors.measure(single_steps.runs, split.with_input_effects(trial_effects), members)
             patterns.append(errors - trial.raw_errors[:, output])
@@ -60,4 +58,4 @@ def _significant_coefficients(x: Array, d: Array) -> Array:
     w = inverse @ x.T @ d
     residual_variance = np.mean((d - x @ w) ** 2)
     standard_errors = np.sqrt(np.diag(inverse) * residual_variance)
-    return np.where(np.abs(w) > MIN_T_STATISTIC * standard_errors, w, 0)
+    return np.where(np.abs(w) > thresholds.MIN_LATE_EFFECT_T * standard_errors, w, 0)

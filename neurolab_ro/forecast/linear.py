@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.types import Array, Indices
 
 PENALTIES_PER_ROW = np.logspace(-14, 3, 52)[:, None]
 """These penalties are tried, three to each power of ten. They range from negligible to overwhelming."""
@@ -47,6 +47,29 @@ def ridge_regression(x: Array, d: Array) -> Array:
 
     best_for_each_output = cost.argmin(axis=0)
     return (projections.T / shifted_eigenvalues[best_for_each_output]) @ eigenvectors.T
+
+
+def feed_back(z: Array, weights: Array, lags: Indices, past: Array, lengths: Indices) -> None:
+    """Add Σ Aₖ·z(t − k) to each row of z in turn. The rows are those of several runs, end to end.
+
+    `weights` holds the matrices Aₖ side by side. A lag that reaches back before its run began is read from
+    that run's row of `past`, which holds z(origin − 1), z(origin − 2), …
+    """
+    outputs = z.shape[1]
+    t = 0
+    for run in range(len(lengths)):
+        for step in range(lengths[run]):
+            for i in range(outputs):
+                total = 0.0
+                for k in range(len(lags)):
+                    for j in range(outputs):
+                        if lags[k] <= step:
+                            lagged = z[t - lags[k], j]
+                        else:
+                            lagged = past[run, (lags[k] - step - 1) * outputs + j]
+                        total += weights[i, k * outputs + j] * lagged
+                z[t, i] += total
+            t += 1
 
 
 def growth_factor(weights: Array, lags: Sequence[int]) -> float:

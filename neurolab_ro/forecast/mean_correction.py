@@ -5,6 +5,7 @@ mean of y, because g is curved. With e as the error in w, the mean is:
 
     square root:  mean(y) = ŵ² + var(e)
     logarithm:    mean(y) = exp(ŵ) · mean(exp(e))        (Duan's smearing estimate, 1983)
+    any other:    mean(y) ≈ the mean of g⁻¹(ŵ + sd(e)) and g⁻¹(ŵ − sd(e)), at the present level
 
 Clipping the outliers also takes something from the mean, if most of them lie on one side. That is added back.
 """
@@ -14,6 +15,7 @@ from typing import Self
 
 import numpy as np
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.error_scale import ErrorScale
 from neurolab_ro.forecast.evaluation.column_statistics import largest_magnitude, sum_by_group
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, RunErrors, variance_growth
@@ -22,8 +24,6 @@ from neurolab_ro.utils.types import Array, Indices
 
 RECENT_ROWS = 24
 """The errors are rescaled to the level of this many last rows, if their size depends on the level."""
-ONE_OFF_EVENTS = 2
-"""What happened only this often, such as a typing error, is not expected to go on, and moves no mean."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,12 @@ class MeanCorrection:
         if transform == "sqrt":
             variance = np.nanmean(one_step.errors**2, axis=0) + added_variance
             return cls(factor=np.ones_like(variance), shift=variance + clipping_bias)
+        if transform != "log":
+            deviation = np.sqrt(np.nanmean(one_step.errors**2, axis=0) + added_variance)
+            w = split.target_transform.function.forward(recent_levels.mean(axis=0))
+            inverse = split.target_transform.function.inverse
+            shift = (inverse(w + deviation) + inverse(w - deviation)) / 2 - inverse(w)
+            return cls(factor=np.ones_like(shift), shift=shift + clipping_bias)
         # The error that accumulates is close to Gaussian, and for such an e, mean(exp(e)) = exp(var(e) / 2).
         smearing = np.nanmean(np.exp(one_step.errors), axis=0)
         factor = smearing * np.exp(added_variance / 2)
@@ -75,7 +81,7 @@ def _one_step_errors_in_w(one_step: RunErrors, scale: ErrorScale, unit: Array) -
     """Return the one-step errors in the units of w, without their mean and their one-off extremes."""
     errors = one_step.errors * unit / scale.level_factor(one_step.levels)
     centred_errors = errors - np.nanmean(errors, axis=0)
-    return replace(one_step, errors=_winsorise(centred_errors, row_count=len(errors)))
+    return replace(one_step, errors=winsorise(centred_errors, row_count=len(errors)))
 
 
 def _multi_step_errors_in_w(run_errors: RunErrors, scale: ErrorScale, unit: Array) -> RunErrors:
@@ -91,12 +97,12 @@ def _multi_step_errors_in_w(run_errors: RunErrors, scale: ErrorScale, unit: Arra
 
     errors = centred_errors * unit / scale.level_factor(run_errors.levels)
     row_count = len(np.unique(run_errors.runs.rows))
-    return replace(run_errors, errors=_winsorise(errors, row_count))
+    return replace(run_errors, errors=winsorise(errors, row_count))
 
 
-def _winsorise(errors: Array, row_count: int) -> Array:
-    """Cut the errors of the worst `ONE_OFF_EVENTS` of so many rows down to the size of the next worst."""
-    unchanged_share = max(1 - ONE_OFF_EVENTS / row_count, 0.5)
+def winsorise(errors: Array, row_count: int) -> Array:
+    """Cut the errors of the few worst of so many rows, which are one-off events, down to the next worst."""
+    unchanged_share = max(1 - thresholds.ONE_OFF_EVENTS / row_count, 0.5)
     limit = np.nanquantile(np.abs(errors), unchanged_share, axis=0)
     return errors.clip(-limit, limit)
 
@@ -109,5 +115,5 @@ def _clipping_bias(clipped_amounts: Array) -> Array:
     """
     x = clipped_amounts / largest_magnitude(clipped_amounts)
     effective_count = np.nansum(x, axis=0) ** 2 / np.nansum(x**2, axis=0).clip(1)
-    recurring_share = 1 - ONE_OFF_EVENTS / effective_count.clip(ONE_OFF_EVENTS)
+    recurring_share = 1 - thresholds.ONE_OFF_EVENTS / effective_count.clip(thresholds.ONE_OFF_EVENTS)
     return np.nanmean(clipped_amounts, axis=0, keepdims=True) * recurring_share

@@ -19,6 +19,7 @@ import numpy as np
 
 from neurolab_ro.core.history import History
 from neurolab_ro.core.network import LayerView, Network
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.saved_names import HasRenamedFields
 from neurolab_ro.utils.types import Array
 
@@ -68,6 +69,14 @@ class Design(HasRenamedFields):
     def count_features(self, outputs: int) -> int:
         """Return how many values the hidden layers receive, for a series with this many outputs."""
         return outputs * len(self.y_lags) + sum(len(lags) for lags in self.u_lags)
+
+    def has_large_linear_part(self, outputs: int) -> bool:
+        """Return whether the linear part has too many weights to be trained along with the hidden layers.
+
+        Their number grows as the square of the outputs, so a Levenberg–Marquardt step would grow as the fifth
+        power: there is a row of the Jacobian for each output, and each row costs the weights squared.
+        """
+        return outputs > 1 and outputs * self.count_features(outputs) > thresholds.MAX_TUNED_LINEAR_WEIGHTS
 
 
 @dataclass(eq=False)

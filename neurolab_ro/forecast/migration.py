@@ -1,7 +1,8 @@
-"""Completing a forecaster that was saved in format version 1, so that it answers as it did then."""
+"""Completing a forecaster that was saved by an earlier release, so that it answers as it did then."""
 
 import numpy as np
 
+from neurolab_ro.forecast.error_dependence import ErrorDependence
 from neurolab_ro.forecast.input_range import InputRange
 from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.mean_correction import MeanCorrection
@@ -33,3 +34,14 @@ def complete_version_1(model: LearnedState) -> None:
     u = np.concatenate([experiment.u for experiment in record.experiments])
     model.input_range_ = InputRange.from_inputs(record.inputs.labels("u"), u)
     model.stray_inputs_ = np.zeros(record.inputs.count, dtype=int)
+
+
+def complete_without_direct_networks(model: LearnedState) -> None:
+    """Give the model the learned attributes that a file lacks if it knows only of closed-loop networks."""
+    model.direct_ = None
+    model.periods_ = (model.period_,) if model.period_ > 1 else ()
+    model.cycle_ = None
+    model.dropped_inputs_ = []
+    model.contributions_ = {}
+    model.was_cut_short_ = False
+    model.dependence_ = ErrorDependence.from_standard_errors(model.interval_model_.sigma)

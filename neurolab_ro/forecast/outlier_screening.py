@@ -10,6 +10,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.experiment import Experiment
 from neurolab_ro.forecast.saved_names import HasRenamedFields
 from neurolab_ro.forecast.segment import SeasonClock, Segment
@@ -24,10 +25,6 @@ RESPONSE_ROWS = 4
 """An input may explain a value at once, and from just before its dead time until this many rows after it."""
 TRIMMED_SHARE = 0.03
 """A range is taken without this share of the values at each end, since those may be the stray ones."""
-MAX_STRAY_ROWS = 2
-"""An input that stays far outside its range for more rows than this has really moved."""
-IMPLAUSIBLE_RANGES_WHEN_NEWEST = 10.0
-"""A newest value that passes the range of the series by this many times its width is always clipped."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,8 +130,8 @@ def clip_stray_inputs(y: Array, u: Array, training_rows: int, dead_times: tuple[
 
     clipped_u = u.copy()
     for row, k in np.argwhere(u_is_far & u_is_rarely_far):
-        nearby_rows = slice(max(row - MAX_STRAY_ROWS, 0), row + MAX_STRAY_ROWS + 1)
-        is_brief = np.count_nonzero(u_is_far[nearby_rows, k]) <= MAX_STRAY_ROWS
+        nearby_rows = slice(max(row - thresholds.MAX_STRAY_ROWS, 0), row + thresholds.MAX_STRAY_ROWS + 1)
+        is_brief = np.count_nonzero(u_is_far[nearby_rows, k]) <= thresholds.MAX_STRAY_ROWS
         y_responds = y_is_far[row : row + dead_times[k] + RESPONSE_ROWS].any()
         if is_brief and not y_responds:
             clipped_u[row, k] = np.clip(u[row, k], u_low[k], u_high[k])
@@ -152,7 +149,10 @@ def _is_implausible(y: Array, clipped_y: Array) -> Flags:
     lowest_so_far = np.fmin.accumulate(previous_y)
     highest_so_far = np.fmax.accumulate(previous_y)
     width = highest_so_far - lowest_so_far
-    return _distance_outside(y, lowest_so_far, highest_so_far) > IMPLAUSIBLE_RANGES_WHEN_NEWEST * width
+    return (
+        _distance_outside(y, lowest_so_far, highest_so_far)
+        > thresholds.IMPLAUSIBLE_RANGES_WHEN_NEWEST * width
+    )
 
 
 def _lagged_inputs(scaled_u: Array, dead_times: tuple[int, ...]) -> Array:

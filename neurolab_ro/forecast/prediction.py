@@ -7,74 +7,110 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from neurolab_ro.engine.threads import one_blas_thread
+from neurolab_ro.forecast import thresholds
+from neurolab_ro.forecast.direct.series import DirectSeries
+from neurolab_ro.forecast.distribution import ClosedLoopErrors, Distribution, check_no_overflow, mix
 from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.experiment import Experiment
-from neurolab_ro.forecast.intervals import Quantiles, value_quantiles
+from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
 from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.recent_change import alternative_scenarios
 from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.forecast.segment import OUTPUT_FIELDS, Segment
-from neurolab_ro.forecast.simulation import check_no_overflow, mean_in_user_units
-from neurolab_ro.utils.types import Array, Indices
+from neurolab_ro.forecast.simulation import mean_in_user_units
+from neurolab_ro.utils.types import Array
 
 WARM_UP_DEPTHS = 10
 """A forecast reads back this many times the longest lag, so as to fill the memory of any layer."""
 WARM_UP_ROWS = 500
 """It reads back this many rows more. Reading the whole of a long series would only be slower."""
-OUT_OF_DATE_RATIO = 3.0
-"""The weights are out of date when the errors on added rows are this many times those at the fit."""
 OUT_OF_DATE_NOTE = (
     "The errors on the rows that were added are far larger than those at the fit, so the series has changed. "
     "The interval is widened, but the weights are out of date. Fit again on all the rows."
 )
 
 
-class _Path(NamedTuple):
-    """One future of the series, with what is needed to convert it to the user's units."""
+class Future(NamedTuple):
+    """What the networks predict for the rows after the fitted series."""
 
-    z: Array
-    offset: Array
-    ahead: Indices
-    """This counts the steps of each row past the last row with no gap, from 0."""
+    mean: Array
+    distribution: Distribution
+    """Its intervals are not yet widened for any doubt."""
+    segment: Segment
+    """These are the recent rows, followed by the future ones."""
 
 
-def make_forecast(model: LearnedState, future_inputs: Array, level: float) -> Forecast:
+def make_forecast(model: LearnedState, future_inputs: Array, levels: tuple[float, ...]) -> Forecast:
     """Return the forecast for as many steps as the future inputs have rows."""
     steps = len(future_inputs)
     time = model.record_.experiments[-1].future_index(steps)
+    mean, distribution, segment = predict_future(model, future_inputs)
+
+    notes = []
+    with np.errstate(all="ignore"):
+        scenarios = alternative_scenarios(
+            segment, len(segment.y) - steps, model.target_transform_, model.members_, model.added_rows_
+        )
+        if _changes_the_forecast(scenarios.paths, distribution):
+            notes.append(_note_on_recent_change(scenarios.changed_rows))
+        if (model.interval_model_.next_error() > thresholds.OUT_OF_DATE_RATIO * model.fitted_error_).any():
+            notes.append(OUT_OF_DATE_NOTE)
+        notes += _notes_on_the_floor(model, distribution)
+    if distribution.direct is not None and len(distribution.direct_shares) < steps:
+        notes.append(f"After step {len(distribution.direct_shares)}, only the closed-loop networks forecast.")
+
+    inputs = segment.u[-(steps + model.depth_) :]  # The lags reach back to the last inputs of the past.
+    notes += model.input_range_.warn(inputs)
+    margin = _extrapolation_margin(model, inputs)[-steps:]
+    distribution = replace(distribution, scenarios=scenarios.paths, margin=margin)
+
+    experiment = model.record_.experiments[-1]
+    past = pd.DataFrame(experiment.y, experiment.index, model.record_.outputs.labels("y"))
+    index = None if experiment.timeline is None else time
+    wrapped_mean = model.record_.outputs.wrap_output(mean, index)
+    return Forecast.from_distribution(
+        wrapped_mean, distribution, levels, time, past, tuple(notes), future_inputs
+    )
+
+
+def predict_future(model: LearnedState, future_inputs: Array, special_days: bool = True) -> Future:
+    """Run both kinds of network. Without `special_days`, every future day is taken for an ordinary one."""
+    steps = len(future_inputs)
     past = recent_past(model)
     incomplete_rows = len(past.y) - past.forecast_origin()
     past = _fill_ragged_end(model, past)
     segment = past.with_future_inputs(future_inputs)
 
+    origin = past.forecast_origin()
     scaled = ScaledSeries.from_segments(model.target_transform_, [segment])
-    z = predict_ensemble(model.members_, scaled, Runs.single_run(past.forecast_origin(), len(segment.y)))
-    path = _Path(z[-steps:], scaled.offset[-steps:], ahead=incomplete_rows + np.arange(steps))
-    mean = mean_in_user_units(model, path.z, path.offset, path.ahead)
+    run = Runs.single_run(origin, len(segment.y))
+    z = predict_ensemble(model.members_, scaled, run)[-steps:]
+    offset = scaled.offset[-steps:]
+    ahead = incomplete_rows + np.arange(steps)
+    mean = mean_in_user_units(model, z, offset, ahead)
+    errors = ClosedLoopErrors(
+        model.interval_model_, model.target_transform_, offset, ahead, model.floor_, model.value_types_
+    )
+    no_shares = np.empty((0, z.shape[1]))
+    distribution = Distribution(errors, z, None, no_shares, [], np.zeros(z.shape), model.dependence_)
 
-    notes = []
-    with np.errstate(all="ignore"):
-        interval = _interval_around(model, path, level)
-        scenarios = alternative_scenarios(
-            segment, len(past.y), model.target_transform_, model.members_, model.added_rows_
-        )
-        alternatives = [_interval_around(model, path._replace(z=other), level) for other in scenarios.paths]
-        if any(_is_outside(alternative.median, interval) for alternative in alternatives):
-            notes.append(_note_on_recent_change(scenarios.changed_rows))
-        if (model.interval_model_.next_error() > OUT_OF_DATE_RATIO * model.fitted_error_).any():
-            notes.append(OUT_OF_DATE_NOTE)
-        notes += _notes_on_the_floor(model, path)
-        for alternative in alternatives:
-            interval = _widen_to_hold(interval, alternative.lower, alternative.upper)
-
-    inputs = segment.u[-(steps + model.depth_) :]  # The lags reach back to the last inputs of the past.
-    notes += model.input_range_.warn(inputs)
-    margin = _extrapolation_margin(model, inputs)[-steps:]
-    interval = interval._replace(lower=interval.lower - margin, upper=interval.upper + margin)
-    interval = _widen_to_hold(interval, mean, mean)
-    return _as_forecast(model, mean, interval, level, time, notes)
+    direct = model.direct_
+    skipped_rows = len(past.y) - origin
+    if direct is None or skipped_rows >= direct.max_steps:
+        return Future(mean, distribution, segment)
+    with one_blas_thread(), np.errstate(all="ignore"):
+        known = segment.as_known_at(origin).slice_rows(0, origin + direct.max_steps)
+        series = DirectSeries.create(direct.layout, model.record_, known, direct.transform)
+        if not special_days:
+            series = series.without_special_days(first_row=len(past.y))
+        sigma = model.interval_model_.sigma_at(np.arange(len(known.y) - origin))
+        prediction = direct.forecast(series, origin, sigma, model.floor_).after(skipped_rows)
+        shares = direct.shares_by_row(series.is_special[len(past.y) :])
+        mean = check_no_overflow(mix(mean, prediction.mean(), shares))
+    return Future(mean, replace(distribution, direct=prediction, direct_shares=shares), segment)
 
 
 def recent_past(model: LearnedState, extra_rows: int = 0) -> Segment:
@@ -83,6 +119,8 @@ def recent_past(model: LearnedState, extra_rows: int = 0) -> Segment:
     complete_rows = np.flatnonzero(~np.isnan(experiment.cleaned_y()).any(axis=1))
     origin = int(complete_rows[-1]) + 1
     rows_needed = WARM_UP_DEPTHS * model.depth_ + WARM_UP_ROWS + extra_rows
+    if model.direct_ is not None:
+        rows_needed += model.direct_.layout.rows_read
     first_row = max(origin - rows_needed, 0)
 
     recent = slice(first_row, None)
@@ -111,22 +149,13 @@ def _fill_ragged_end(model: LearnedState, past: Segment) -> Segment:
     return past
 
 
-def _interval_around(model: LearnedState, path: _Path, level: float) -> Quantiles:
-    """Return the median and the bounds around one future, in the user's units."""
-    target_transform = model.target_transform_
-    predictions = target_transform.inverse_transform(path.z, path.offset)
-    errors = model.interval_model_.error_quantiles(path.ahead, predictions, level)
-    return value_quantiles(errors, path.z, target_transform, path.offset, model.floor_, model.value_types_)
-
-
-def _is_outside(values: Array, interval: Quantiles) -> bool:
-    """Return whether any of the values lies outside the interval."""
-    return bool(((values < interval.lower) | (values > interval.upper)).any())
-
-
-def _widen_to_hold(interval: Quantiles, lower: Array, upper: Array) -> Quantiles:
-    """Return the interval, widened where that is needed for it to reach these two bounds."""
-    return Quantiles(np.minimum(interval.lower, lower), interval.median, np.maximum(interval.upper, upper))
+def _changes_the_forecast(scenarios: list[Array], distribution: Distribution) -> bool:
+    """Return whether any of these other futures leaves the usual interval."""
+    if not scenarios:
+        return False
+    lower, _, upper = distribution.plain_interval(DEFAULT_LEVEL)
+    medians = [distribution.closed_loop.interval_around(z, DEFAULT_LEVEL).median for z in scenarios]
+    return any(((median < lower) | (median > upper)).any() for median in medians)
 
 
 def _extrapolation_margin(model: LearnedState, inputs: Array) -> Array:
@@ -142,27 +171,6 @@ def _extrapolation_margin(model: LearnedState, inputs: Array) -> Array:
     return largest_excess_so_far[:, None] * output_width
 
 
-def _as_forecast(
-    model: LearnedState, mean: Array, interval: Quantiles, level: float, time: pd.Index, notes: list[str]
-) -> Forecast:
-    """Return the results in the form in which the user gave y."""
-    lower = check_no_overflow(interval.lower.clip(model.floor_))
-    upper = check_no_overflow(interval.upper)
-    outputs = model.record_.outputs
-    experiment = model.record_.experiments[-1]
-    index = None if experiment.timeline is None else time
-    return Forecast(
-        mean=outputs.wrap_output(mean, index),
-        median=outputs.wrap_output(interval.median, index),
-        lower=outputs.wrap_output(lower, index),
-        upper=outputs.wrap_output(upper, index),
-        level=level,
-        time=time,
-        past=pd.DataFrame(experiment.y, experiment.index, outputs.labels("y")),
-        notes=tuple(notes),
-    )
-
-
 def _note_on_recent_change(changed_rows: int) -> str:
     subject = "The last value is" if changed_rows == 1 else f"The last {changed_rows} values are"
     return (
@@ -171,10 +179,10 @@ def _note_on_recent_change(changed_rows: int) -> str:
     )
 
 
-def _notes_on_the_floor(model: LearnedState, path: _Path) -> list[str]:
+def _notes_on_the_floor(model: LearnedState, distribution: Distribution) -> list[str]:
     """Return a note for each output whose forecast would have been below zero, but for the floor."""
-    predictions = model.target_transform_.inverse_transform(path.z, path.offset)
-    is_clipped = model.correction_.apply(predictions, path.ahead) < model.floor_
+    predictions = model.target_transform_.inverse_transform(distribution.z, distribution.closed_loop.offset)
+    is_clipped = model.correction_.apply(predictions, distribution.closed_loop.ahead) < model.floor_
     names = model.record_.outputs.labels("y")
     notes = []
     for output in np.flatnonzero(is_clipped.any(axis=0)):

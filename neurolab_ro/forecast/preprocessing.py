@@ -3,10 +3,11 @@
 `preprocess` takes these steps in order:
 
 1. The rows are assigned to the training, validation and test parts.
-2. The dead time of each input is estimated, so that a response to an input is not taken for an outlier.
+2. A dead time is proposed for each input, so that a response to an input is not taken for an outlier.
 3. The outliers are found, and then dropped or clipped as the settings ask.
-4. The season and the transform are chosen.
-5. If outliers were clipped, the raw data gets its chance too, and the validation rows decide.
+4. The inputs that do not help are dropped.
+5. The seasons and the transform are chosen, and the dead times are confirmed on the validation rows.
+6. If outliers were clipped, the raw data gets its chance too, and the validation rows decide.
 """
 
 from dataclasses import replace
@@ -15,8 +16,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.data_settings import DEFAULT_SPLIT, DataSettings, check_data_settings
-from neurolab_ro.forecast.dead_times import estimate_dead_times
+from neurolab_ro.forecast.dead_times import confirm_dead_times, propose_dead_times
+from neurolab_ro.forecast.input_selection import find_useless_inputs
 from neurolab_ro.forecast.outlier_screening import OutlierScreening, clip_stray_inputs
 from neurolab_ro.forecast.record import Record
 from neurolab_ro.forecast.search import Search
@@ -34,17 +37,6 @@ from neurolab_ro.forecast.transform_selection import Selection, TransformSelecto
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Flags, Indices
 
-CLIPPING_MARGIN = 1.02
-"""The raw data must have an error this many times smaller than the clipped data, in order to be used.
-
-Clipping has the benefit of the doubt, since it costs little if the values are real, and saves much if not.
-"""
-OUTLIERS_TO_EXPECT_MORE = 2
-"""After this many outliers in the past, a newest row that looks like one is taken for one more."""
-LATE_INPUT_SHARE = 0.45
-"""An input that first moves after this share of the rows would be almost absent from the training rows."""
-MIN_ROWS_TO_SPLIT = 40
-"""The split is moved past a late input's first move only if this many rows remain to be shared out."""
 MIN_USABLE_TRAINING_ROWS = 3
 """No design of lags is tried on fewer examples than this. The other two parts need one usable row each."""
 
@@ -59,18 +51,20 @@ class Preprocessed(NamedTuple):
     """For each experiment, this marks the values of y that are outliers."""
     split: TimeSplit
     search: Search
-    """This is the search for lags, completed with the dead times and the season."""
+    """This is the search for lags, completed with the dead times and the seasons."""
+    dropped_inputs: list[int]
+    """These are the numbers of the inputs that do not help."""
 
 
 def preprocess(settings: DataSettings, record: Record, search: Search) -> Preprocessed:
-    """Split the rows, handle the outliers, and choose the target transform."""
+    """Split the rows, handle the outliers, drop the useless inputs, and choose the target transform."""
     check_data_settings(settings, record, search)
     parts = _assign_parts(settings, record)
 
     raw = TransformSelector.create(settings, record, _make_segments(record, parts), parts)
-    plain_split = raw.make_split()
+    plain_split = raw.plain_split()
     _check_usable_rows(plain_split)
-    search = replace(search, dead_times=estimate_dead_times(plain_split))
+    search = replace(search, dead_times=propose_dead_times(plain_split, raw.candidates.shown))
 
     screening = _fit_screening(record, parts, search.dead_times, raw.candidates.periods)
     outlier_flags = _flag_outliers(screening, record, parts)
@@ -78,28 +72,62 @@ def preprocess(settings: DataSettings, record: Record, search: Search) -> Prepro
     if settings.clean:
         record = _drop_outliers(record, outlier_flags)
     elif settings.robust is not False:
-        expects_more = past_outliers >= OUTLIERS_TO_EXPECT_MORE
+        expects_more = past_outliers >= thresholds.OUTLIERS_TO_EXPECT_MORE
         screening = replace(screening, clips_outliers=True, clips_newest=expects_more)
 
     segments = _make_segments(record, parts, screening)
     if settings.robust is not False:
         segments = _clip_stray_inputs(segments, parts, search.dead_times)
-
+    selector = raw.with_segments(segments)
     outliers_were_changed = past_outliers > 0 and (settings.clean or screening.clips_outliers)
-    if not outliers_were_changed:
-        selection = raw.with_segments(segments).select(search)
-        return Preprocessed(record, screening, outlier_flags, selection.split, selection.search)
+    if outliers_were_changed:  # They may have hidden the seasons or the dead times, so both are sought again.
+        selector = TransformSelector.create(settings, record, segments, parts)
+        dead_times = propose_dead_times(selector.plain_split(), selector.candidates.shown)
+        search = replace(search, dead_times=dead_times)
 
-    # The outliers may have hidden the season or the dead times, so both are sought again.
-    screened = TransformSelector.create(settings, record, segments, parts)
-    selection = screened.select(replace(search, dead_times=estimate_dead_times(screened.make_split())))
-    if screening.clips_outliers and settings.robust is None:
-        unscreened_segments = _clip_stray_inputs(raw.segments, parts, search.dead_times)
-        unscreened = raw.with_segments(unscreened_segments).select(search)
-        if CLIPPING_MARGIN * _absolute_error(unscreened) < _absolute_error(selection):
+    useless_inputs = _find_useless_inputs(selector, search)
+    if useless_inputs:
+        segments = [_with_constant_inputs(segment, useless_inputs) for segment in segments]
+        selector = TransformSelector.create(settings, record, segments, parts)
+    selection = _select(selector, search)
+
+    if outliers_were_changed and screening.clips_outliers and settings.robust is None:
+        unscreened = _with_raw_outputs(selection)
+        if thresholds.CLIPPING_MARGIN * _absolute_error(unscreened) < _absolute_error(selection):
             screening = replace(screening, clips_outliers=False, clips_newest=False)
-            selection = unscreened
-    return Preprocessed(record, screening, outlier_flags, selection.split, selection.search)
+            selection = _select(selector.with_segments(unscreened.split.segments), search)
+    return Preprocessed(record, screening, outlier_flags, selection.split, selection.search, useless_inputs)
+
+
+def _select(selector: TransformSelector, search: Search) -> Selection:
+    """Choose the target transform, and keep the dead times that earn their place under it."""
+    split, search = selector.select(search)
+    return Selection(split, confirm_dead_times(split, search))
+
+
+def _find_useless_inputs(selector: TransformSelector, search: Search) -> list[int]:
+    """Return the numbers of the inputs that do not help. One whose lags the user gave is never among them."""
+    may_be_dropped = np.array([lags is None and search.y_lags != () for lags in search.u_lags], dtype=bool)
+    if not may_be_dropped.any():
+        return []
+    search = replace(search, periods=selector.candidates.shown)
+    return find_useless_inputs(selector.plain_split(), search, may_be_dropped)
+
+
+def _with_constant_inputs(segment: Segment, inputs: list[int]) -> Segment:
+    """Return the segment with these inputs set to zero. No network reads an input that never moves."""
+    is_dropped = np.isin(np.arange(segment.u.shape[1]), inputs)
+    return replace(
+        segment, u=np.where(is_dropped, 0, segment.u), raw_u=np.where(is_dropped, 0, segment.raw_u)
+    )
+
+
+def _with_raw_outputs(selection: Selection) -> Selection:
+    """Return the same choices, fitted to the outputs with their outliers left as they are."""
+    split = selection.split
+    segments = [segment.with_outputs(segment.raw_y) for segment in split.segments]
+    raw_split = TimeSplit.create(segments, split.parts, split.horizon, split.recipe)
+    return Selection(raw_split, selection.search)
 
 
 def _assign_parts(settings: DataSettings, record: Record) -> Indices:
@@ -109,8 +137,8 @@ def _assign_parts(settings: DataSettings, record: Record) -> Indices:
         for column in record.experiments[0].u.T:
             has_moved = np.fmax.accumulate(column) > np.fmin.accumulate(column)
             first_move = int(has_moved.argmax())  # This is 0 for an input that never moves.
-            is_late = first_move > LATE_INPUT_SHARE * len(column)
-            leaves_enough_rows = len(column) - first_move >= MIN_ROWS_TO_SPLIT
+            is_late = first_move > thresholds.LATE_INPUT_SHARE * len(column)
+            leaves_enough_rows = len(column) - first_move >= thresholds.MIN_ROWS_TO_SPLIT
             if is_late and leaves_enough_rows:
                 leading_rows = max(leading_rows, first_move)
     return assign_parts(record.lengths, settings.split, leading_rows)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.runs import Runs
@@ -19,10 +20,6 @@ from neurolab_ro.series.outlier_signatures import OUTLIER_THRESHOLD, robust_devi
 from neurolab_ro.series.outliers import RECENT_ROWS
 from neurolab_ro.utils.types import Array
 
-NEWEST_ROWS = 12
-"""A change is sought in this many last fitted rows, and any added since. An older one shows in the errors."""
-MAX_SPIKE_ROWS = 3
-"""A change that has lasted for more rows than this is no spike."""
 REFERENCE_ROWS = 200
 """The errors of this many rows before the newest ones show how large an ordinary error is."""
 MIN_REFERENCE_ROWS = 8
@@ -61,7 +58,7 @@ def alternative_scenarios(
     if last_row_was_clipped:  # The forecast takes that row for an outlier, but it may be right.
         futures.append(predict_ensemble(members, scaled, Runs.single_run(last_row + 1, end))[-steps:])
 
-    change_row = _find_change(scaled, last_row, members, NEWEST_ROWS + added_rows)
+    change_row = _find_change(scaled, last_row, members, thresholds.NEWEST_ROWS + added_rows)
     if change_row is None:
         return Scenarios(futures, changed_rows=1)
 
@@ -76,7 +73,7 @@ def alternative_scenarios(
     future_without_change = path_without_change[-steps:]
     futures.append(future_without_change + departures[-1])  # The change lasts at its latest size.
     futures.append(future_without_change + np.mean(departures, axis=0))  # It lasts at its mean size.
-    if len(departures) <= MAX_SPIKE_ROWS:
+    if len(departures) <= thresholds.MAX_SPIKE_ROWS:
         futures.append(future_without_change)  # It passes.
     return Scenarios(futures, changed_rows=len(departures))
 
@@ -123,8 +120,8 @@ def _find_change(scaled: ScaledSeries, last_row: int, members: list[Member], new
         return None
 
     # Of several changes the latest counts. Each begins with the first large error after a quiet spell.
-    rows_since_previous = np.diff(large_errors, prepend=-NEWEST_ROWS)
-    beginnings = large_errors[rows_since_previous >= NEWEST_ROWS]
+    rows_since_previous = np.diff(large_errors, prepend=-thresholds.NEWEST_ROWS)
+    beginnings = large_errors[rows_since_previous >= thresholds.NEWEST_ROWS]
     return int(runs.origins[beginnings[-1]])
 
 

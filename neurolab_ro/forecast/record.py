@@ -50,7 +50,7 @@ class Record:
             raise InputError("y is None. Pass the series to forecast first, and then any inputs.")
         pairs = [OutputsAndInputs(*in_time_order_together(pair.y, pair.u)) for pair in pair_experiments(y, u)]
         outputs = Columns.from_values("y", pairs[0].y)
-        inputs = Columns.from_values("u", pairs[0].u)
+        inputs = Columns.from_inputs([pair.u for pair in pairs])
         empty_record = cls(outputs, inputs, experiments=[])
         tables = [empty_record.read(pair.y, pair.u) for pair in pairs]
         indexes = [index_of(pair.y) for pair in pairs]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.evaluation.column_statistics import largest_magnitude
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, RunErrors
@@ -21,14 +22,8 @@ from neurolab_ro.utils.types import Array
 Retrain = Callable[[TimeSplit, Member], Member]
 """Such a function trains a member further on the training rows of a split, and returns the result."""
 
-MAX_ERROR_RATIO = 1.2
-"""The refitted ensemble's error on the held-out rows may be this many times that of the judged one."""
 ROUNDING_ERROR = 1e-6
 """The error may also grow by this share of the series' largest value, so that an exact fit still passes."""
-LEVEL_SHIFT_THRESHOLD = 3.0
-"""An error is a sign of a new level if it lies this many standard deviations from zero."""
-LEVEL_SHIFT_ROWS = 5
-"""This many last rows must all show that sign. With fewer, a brief spike could pass for a new level."""
 
 
 class FinalEnsemble(NamedTuple):
@@ -74,12 +69,14 @@ def _level_has_shifted(split: TimeSplit, single_steps: RunErrors) -> bool:
     validation_errors = single_steps.select_rows(split.parts == VALIDATION).errors
     validation_errors = validation_errors[~np.isnan(validation_errors).any(axis=1)]
     deviation = np.array([robust_deviation(column) for column in validation_errors.T])
-    limit = LEVEL_SHIFT_THRESHOLD * deviation.clip(MIN_TYPICAL_ERROR)
+    limit = thresholds.LEVEL_SHIFT_THRESHOLD * deviation.clip(MIN_TYPICAL_ERROR)
 
-    latest_errors = single_steps.select_rows(split.parts == TEST).errors[-LEVEL_SHIFT_ROWS:]
+    latest_errors = single_steps.select_rows(split.parts == TEST).errors[-thresholds.LEVEL_SHIFT_ROWS :]
     rows_far_above = np.count_nonzero(latest_errors > limit, axis=0)
     rows_far_below = np.count_nonzero(latest_errors < -limit, axis=0)
-    has_shifted = (rows_far_above == LEVEL_SHIFT_ROWS) | (rows_far_below == LEVEL_SHIFT_ROWS)
+    has_shifted = (rows_far_above == thresholds.LEVEL_SHIFT_ROWS) | (
+        rows_far_below == thresholds.LEVEL_SHIFT_ROWS
+    )
     return bool(has_shifted.any())
 
 
@@ -95,7 +92,7 @@ def _is_no_worse(full_split: TimeSplit, new_members: list[Member], old_results: 
     unit = largest_magnitude(full_split.y)
     old_error = _relative_rms_error(np.concatenate(old_predictions), truth, unit)
     new_error = _relative_rms_error(np.concatenate(new_predictions), truth, unit)
-    return bool((new_error <= MAX_ERROR_RATIO * old_error + ROUNDING_ERROR).all())
+    return bool((new_error <= thresholds.MAX_REFIT_ERROR_RATIO * old_error + ROUNDING_ERROR).all())
 
 
 def _relative_rms_error(predictions: Array, truth: Array, unit: Array) -> Array:

@@ -38,6 +38,10 @@ class Runs:
         """Return one run over the rows from `origin` up to, but not including, `end`."""
         return cls(np.array([origin]), np.array([end - origin]))
 
+    def cut_off(self, steps: int) -> Self:
+        """Return the same runs, with none longer than `steps`."""
+        return type(self)(self.origins, self.lengths.clip(max=steps))
+
     @cached_property
     def ahead(self) -> Indices:
         """Return how many steps each prediction lies past the origin of its run, counted from 0."""

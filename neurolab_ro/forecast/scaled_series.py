@@ -9,6 +9,8 @@ import numpy as np
 
 from neurolab_ro.core.loops.runner import StepwiseRunner
 from neurolab_ro.core.network import Network
+from neurolab_ro.engine.compilation import cached_kernel
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.segment import Segment
 from neurolab_ro.forecast.target_transform import TargetTransform
@@ -18,8 +20,6 @@ from neurolab_ro.utils.types import Array, Flags, Indices
 
 GRID_POINTS_PER_UNIT = 2**30
 """Rounded values lie on a grid whose step is about 10⁻⁹. A power of two divides without a rounding error."""
-MAX_GAP_SHARE = 0.25
-"""A row is learned only if at most this share of the rows that fill its lags are gaps."""
 ROWS_PER_CHUNK = 20_000
 """The layers' states are recorded for this many rows at a time, which limits the memory that they take."""
 
@@ -98,9 +98,13 @@ class ScaledSeries:
 
         A lag that reaches back before an experiment began reads the first row of that experiment.
         """
-        available_lags = np.minimum(np.array(lags, dtype=np.intp), self.row_in_experiment[rows, None])
-        lagged_values = values.take(rows[:, None] - available_lags, axis=0)
-        return lagged_values.reshape(len(rows), len(lags) * values.shape[1])
+        lagged_values = np.empty((len(rows), len(lags) * values.shape[1]))
+        values = np.ascontiguousarray(values)
+        lag_array = np.array(lags, dtype=np.intp)
+        cached_kernel(_gather_lags)(
+            values, lag_array, np.ascontiguousarray(rows), self.row_in_experiment, lagged_values
+        )
+        return lagged_values
 
     def example_rows(self, among: Flags, depth: int) -> Indices:
         """Return those of the flagged rows that a network with lags up to `depth` can learn one step ahead.
@@ -111,7 +115,7 @@ class ScaledSeries:
         rows = np.flatnonzero(among & self.is_measured & self.can_start & has_full_lags)
         gaps_before = np.concatenate([[0], np.cumsum(~self.is_measured)])
         gaps_in_lags = gaps_before[rows] - gaps_before[rows - depth]
-        return rows[gaps_in_lags <= MAX_GAP_SHARE * depth]
+        return rows[gaps_in_lags <= thresholds.MAX_GAP_SHARE * depth]
 
     def run(self, network: Network, runs: Runs) -> Array:
         """Return the network's closed-loop predictions along the runs."""
@@ -127,15 +131,23 @@ class ScaledSeries:
         output_delays = _stored_lags(network, layer_number=1)
         states = [
             self.lag_matrix(self.u, input_delays, runs.origins),
-            self.z_when_newest[runs.origins - 1],
-            self.lag_matrix(self.z_one_row_later, output_delays[1:2], runs.origins),
-            self.lag_matrix(self.interpolated_z, output_delays[2:], runs.origins),
+            self.past_outputs(runs.origins, len(output_delays)),
         ]
         delay_state_size = sum(state.shape[1] for state in states)
         later_layers_have_memory = network.state_size > delay_state_size
         if later_layers_have_memory:
             states.append(self._later_layer_states(network, runs.origins))
         return Data(self.u[runs.rows], self.z[runs.rows], runs.lengths, np.hstack(states))
+
+    def past_outputs(self, origins: Indices, depth: int) -> Array:
+        """Return z(t − 1), …, z(t − depth) for each origin t, as a run that starts there reads them."""
+        outputs = self.z.shape[1]
+        past = self.lag_matrix(self.interpolated_z, range(1, depth + 1), origins)
+        if self.z_when_newest is not self.interpolated_z:
+            past[:, :outputs] = self.z_when_newest[origins - 1]
+            if depth > 1:
+                past[:, outputs : 2 * outputs] = self.lag_matrix(self.z_one_row_later, [2], origins)
+        return past
 
     def _later_layer_states(self, network: Network, origins: Indices) -> Array:
         """Return the state of the layers after the two delay layers, at each origin.
@@ -173,6 +185,17 @@ class ScaledSeries:
         first_states[0] = state
         no_targets = np.empty((len(x), 0))
         return Data(x, no_targets, lengths, first_states)
+
+
+def _gather_lags(values: Array, lags: Indices, rows: Indices, row_in_experiment: Indices, out: Array) -> None:
+    """Fill each row of `out` with the rows of `values` that lie these lags before one of `rows`."""
+    columns = values.shape[1]
+    for i in range(len(rows)):
+        t = rows[i]
+        for k in range(len(lags)):
+            source = t - min(lags[k], row_in_experiment[t])
+            for j in range(columns):
+                out[i, k * columns + j] = values[source, j]
 
 
 def _stored_lags(network: Network, layer_number: int) -> range:

@@ -6,48 +6,26 @@ The order of a design is the number of recent outputs that it reads.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from neurolab_ro.forecast.composition import linear_network
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.features import Features
-from neurolab_ro.forecast.member import TRENDS, Design, Lags
+from neurolab_ro.forecast.member import Design, Lags
 from neurolab_ro.forecast.time_split import TimeSplit
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Flags
-from neurolab_ro.utils.validation import check_choice, check_lags
 
-ORDERS = (1, 2, 3, 4, 6, 9, 13, 20, 30)
-"""These orders are tried on a series without inputs. Each is about half as large again as the one before."""
-PLANT_ORDERS = (1, 2, 3, 4, 6, 9)
-"""With inputs, only these are tried, since each input adds as many lags again."""
-MAX_TRIAL_ORDER = 6
-"""Target transforms are compared at one middling order, which is the largest allowed one up to this."""
-MIN_ROWS_PER_LAG = 4
-"""An order is tried only if it leaves this many training rows for each weight of the linear part."""
 MIN_EXAMPLES = 3
 """A design is tried only if it has at least this many rows to learn from."""
-LEVEL_LAGS = 36
-PLANT_LEVEL_LAGS = 10
-"""The level is smoothed over at most so many lags, without inputs and with them. More slow the runs."""
-MAX_SEASONAL_LAG = 170
-"""A longer season is not fed back, as its delay line would be slow. A week of hours, 168, just fits."""
-ROWS_BEYOND_TWO_SEASONS = 8
-"""Seasonal lags are tried only if the training rows exceed two seasons by more than this many."""
-FIT_WEIGHT = 10
-"""The one-step fit of a series counts this many times as much as a few overlapping validation runs."""
 ROUNDING_ERROR = 1e-14
 """This is added to the mean square error of a fit, so that exact fits tie and have a logarithm."""
-MIN_ROWS_TO_SHOW_NOISE = 48
-"""With fewer rows, the tests for noise would often miss a level that does move."""
-AUTOCORRELATION_LIMIT = 3.1
-NYBLOM_LIMIT = 0.743
-"""Of a thousand series of independent values, about one passes the first limit, and ten the second."""
 
 
 class _ScoredDesign(NamedTuple):
     design: Design
+    features: Features
     validation_error: float
 
 
@@ -56,38 +34,36 @@ class Search:
     """The designs that the user's settings leave open. Lags that are None are to be chosen."""
 
     y_lags: Lags | None
-    u_lags: Lags | None
+    u_lags: tuple[Lags | None, ...]
+    """This holds the lags of each input."""
     trends: tuple[str, ...]
     dead_times: tuple[int, ...] = ()
     """This holds the dead time of each input."""
     period: float = 1
-    """This is the number of rows in a season, or 1 if there is none."""
-
-    @classmethod
-    def from_settings(cls, y_lags: Any, u_lags: Any, trend: str | None, has_inputs: bool) -> Self:
-        """Check a user's settings, and return the search that they leave open."""
-        check_choice("trend", trend, [*TRENDS, None])
-        if y_lags is not None:
-            y_lags = check_lags("y_lags", y_lags, 1)
-        if not has_inputs:
-            u_lags = None
-        if u_lags is not None:
-            u_lags = check_lags("u_lags", u_lags, 0)
-        if u_lags == ():  # The setting u_lags=0 means the present input alone.
-            u_lags = (0,)
-
-        if y_lags == ():
-            if not has_inputs or trend in ("change", "drift"):
-                raise InputError(
-                    "With no y_lags the model needs inputs and trend='level'. Give at least one lag."
-                )
-            trend = "level"
-        return cls(y_lags, u_lags, trends=TRENDS if trend is None else (trend,))
+    """This is the number of rows in the main season, or 1 if there is none."""
+    periods: tuple[float, ...] = ()
+    """These are all the seasons that were given or that show in the data, with the shortest first."""
+    cycle: int | None = None
+    """This is the length of a cycle whose phase drifts. It is read through lags, and never subtracted."""
+    has_direct_networks: bool = False
+    is_plant: bool = False
+    """This says whether the series is all a response to its inputs. `transform_selection` decides it."""
 
     @property
-    def has_inputs(self) -> bool:
-        """Return whether the series has inputs. This is known once their dead times have been estimated."""
-        return len(self.dead_times) > 0
+    def longest_given_lag(self) -> int:
+        """Return the longest lag that the user asked for, and at least 1."""
+        given_lags = [lags for lags in (self.y_lags, *self.u_lags) if lags]
+        return max([1, *map(max, given_lags)])
+
+    @property
+    def has_given_y_lags(self) -> bool:
+        """Return whether the user has fixed the lags of the outputs, so that the equation is theirs."""
+        return self.y_lags is not None
+
+    def may_act_at_once(self, k: int) -> bool:
+        """Return whether the present value of input k may be used."""
+        lags = self.u_lags[k]
+        return lags is None or 0 in lags
 
     def suited_to(self, split: TimeSplit, rows: Flags) -> Self:
         """Return the same search, with only the trend "level" if these rows are just noise around a level.
@@ -108,12 +84,7 @@ class Search:
         With `seasonal`, it also reads the outputs of one season ago. With `skip_dead_time`, the lags of each
         input begin at its dead time, and otherwise at 0.
         """
-        u_lags = []
-        for dead_time in self.dead_times:
-            first_lag = dead_time if skip_dead_time else 0
-            recent_lags = tuple(range(first_lag, first_lag + order + 1))
-            u_lags.append(recent_lags if self.u_lags is None else self.u_lags)
-
+        u_lags = [self._input_lags(split, k, order, skip_dead_time) for k in range(len(self.u_lags))]
         if self.y_lags is None:
             y_lags = self._output_lags(order, seasonal)
             level_lags = self._level_lags(split)
@@ -121,6 +92,17 @@ class Search:
             y_lags = self.y_lags
             level_lags = self.y_lags
         return Design(trend, y_lags, tuple(u_lags), () if trend == "level" else level_lags)
+
+    def _input_lags(self, split: TimeSplit, k: int, order: int, skip_dead_time: bool) -> Lags:
+        given_lags = self.u_lags[k]
+        if given_lags is not None:
+            return given_lags
+        if split.target_transform.is_constant_input[k] and self.y_lags != ():
+            return ()
+        first_lag = self.dead_times[k] if skip_dead_time else 0
+        if not self.is_plant:
+            order = min(order, thresholds.MAX_INPUT_ORDER)
+        return tuple(range(first_lag, first_lag + order + 1))
 
     def _output_lags(self, order: int, seasonal: bool) -> Lags:
         lags = set(range(1, order + 1))
@@ -130,96 +112,113 @@ class Search:
         return tuple(sorted(lags))
 
     def _level_lags(self, split: TimeSplit) -> Lags:
-        limit = PLANT_LEVEL_LAGS if self.has_inputs else LEVEL_LAGS
+        limit = thresholds.PLANT_LEVEL_LAGS if self.is_plant else thresholds.LEVEL_LAGS
         available = max(split.training_size - 1, 1)
         return tuple(range(1, min(limit, available) + 1))
 
     def orders(self, split: TimeSplit) -> list[int]:
         """Return the orders for which there are training rows enough. The order 1 is always among them."""
-        signals = split.y.shape[1] + len(self.dead_times)
+        signals = split.y.shape[1] + np.count_nonzero(~split.target_transform.is_constant_input)
         # The rows count for less when they are spread over many experiments.
         effective_rows = split.training_size / len(split.segments) ** 0.5
         orders = []
-        for order in PLANT_ORDERS if self.has_inputs else ORDERS:
-            if order == 1 or MIN_ROWS_PER_LAG * order * signals <= effective_rows:
+        for order in thresholds.PLANT_ORDERS if self.is_plant else thresholds.ORDERS:
+            if order == 1 or thresholds.MIN_ROWS_PER_LAG * order * signals <= effective_rows:
                 orders.append(order)
         return orders
 
     def allows_seasonal_lags(self, split: TimeSplit) -> bool:
-        """Return whether there is a season, and there are rows enough for the lags of a whole season ago."""
+        """Return whether there is a season, and there are rows enough for the lags of a whole season ago.
+
+        Such lags are slow. If the season is subtracted, and direct networks read its last cycles, they add
+        little.
+        """
         rows_per_experiment = split.training_size / len(split.segments)
-        has_enough_rows = rows_per_experiment > 2 * self.period + ROWS_BEYOND_TWO_SEASONS
-        return 1 < self.period <= MAX_SEASONAL_LAG and has_enough_rows
+        has_enough_rows = rows_per_experiment > 2 * self.period + thresholds.ROWS_BEYOND_TWO_SEASONS
+        is_left_to_others = self.has_direct_networks and len(split.target_transform.seasons) > 0
+        return 1 < self.period <= thresholds.MAX_SEASONAL_LAG and has_enough_rows and not is_left_to_others
 
     def trial_error(
-        self, split: TimeSplit, measure: Callable[[TimeSplit, Array], float] = TimeSplit.rms_error
+        self,
+        split: TimeSplit,
+        measure: Callable[[TimeSplit, Array], float] = TimeSplit.rms_error,
+        max_order: int = thresholds.MAX_TRIAL_ORDER,
     ) -> float:
         """Return a quick estimate of the validation error that the split's target transform allows.
 
         It is the lowest error among one linear model for each trend, and the mean of those models.
         """
-        order = max(order for order in self.orders(split) if order <= MAX_TRIAL_ORDER)
-        season_is_removed = split.target_transform.period != 1
+        order = max(order for order in self.orders(split) if order <= max_order)
+        season_is_removed = len(split.target_transform.seasons) > 0
         seasonal = not season_is_removed and self.allows_seasonal_lags(split)
         predictions = []
         for trend in self.trends:
             design = self.make_design(split, trend, order, seasonal)
             if _has_enough_examples(split, design):
-                network = linear_network(Features(split, design))
-                predictions.append(split.scaled.run(network, split.validation_runs))
+                predictions.append(Features(split, design).run_linear_part(split.validation_runs))
         if not predictions:
             return np.inf
         predictions.append(np.mean(predictions, axis=0))
         return min(measure(split, z) for z in predictions)
 
     def best_designs(self, split: TimeSplit) -> list[Design]:
-        """Return, for each trend, the design whose linear model does best.
+        """Return, for each trend, the design whose linear model does best. The best of all comes first.
 
-        A plant's output rarely wanders, so with inputs a trend is kept only if it does as well as the first.
+        A plant's output rarely wanders, so there a trend is kept only if it does as well as the first.
         """
         winners = [self._best_design(split, trend) for trend in self.trends]
-        if self.has_inputs:
+        if self.is_plant:
             error_to_beat = winners[0].validation_error
             winners = [winner for winner in winners if winner.validation_error <= error_to_beat]
+        winners.sort(key=lambda winner: winner.validation_error)
         return [winner.design for winner in winners]
 
     def _best_design(self, split: TimeSplit, trend: str) -> _ScoredDesign:
-        """Return the design of this trend that does best on validation and, with no inputs, in its fit.
-
-        Each lag adds a little to the errors, as in Akaike's criterion, so the smaller design wins a tie.
-        """
-        designs = self._candidate_designs(split, trend)
-        common_rows = split.example_rows(max(design.depth for design in designs))
-        validation_errors = np.empty(len(designs))
-        fit_errors = np.empty(len(designs))
-        for k, design in enumerate(designs):
-            features = Features(split, design, make_stable=False)
-            size_penalty = 1 + design.size / split.training_size
-            validation_errors[k] = size_penalty * split.score(linear_network(features))
-            residuals = features.examples(common_rows).d
-            fit_errors[k] = size_penalty * np.sqrt(np.mean(residuals**2) + ROUNDING_ERROR)
-
-        fit_weight = 0 if self.has_inputs else FIT_WEIGHT
-        costs = np.log(validation_errors) + fit_weight * np.log(fit_errors)
-        best = int(np.argmin(costs))
-        return _ScoredDesign(designs[best], validation_errors[best])
-
-    def _candidate_designs(self, split: TimeSplit, trend: str) -> list[Design]:
-        """Return each different design of this trend that has rows to learn from."""
-        seasonal_options = [False, True] if self.allows_seasonal_lags(split) else [False]
+        """Return the best design of this trend. Its order is chosen first, and then its seasonal lags."""
+        may_be_seasonal = self.allows_seasonal_lags(split)
+        # The first choice reads last season's values only if nothing else takes care of the season.
+        seasonal = may_be_seasonal and not split.target_transform.seasons
         skipping_options = [True, False] if any(self.dead_times) else [True]
-        designs = []
-        for order, seasonal, skip in product(self.orders(split), seasonal_options, skipping_options):
+        options = {}
+        for order, skip in product(self.orders(split), skipping_options):
             design = self.make_design(split, trend, order, seasonal, skip)
-            if design not in designs:
-                designs.append(design)
-        usable = [design for design in designs if _has_enough_examples(split, design)]
+            other_design = self.make_design(split, trend, order, may_be_seasonal and not seasonal, skip)
+            options[design if _has_enough_examples(split, design) else other_design] = other_design
+        usable = [design for design in options if _has_enough_examples(split, design)]
         if not usable:
             raise InputError(
-                f"Too few training rows follow {designs[0].depth} measured ones, which these lags need. "
-                "Give more rows, fill some gaps, or use shorter lags."
+                f"Too few training rows follow {next(iter(options)).depth} measured ones, which these lags "
+                "need. Give more rows, fill some gaps, or use shorter lags."
             )
-        return usable
+
+        best = self._best_of(split, [self._try_design(split, design) for design in usable])
+        rival = options[best.design]
+        if rival != best.design and _has_enough_examples(split, rival):
+            return self._best_of(split, [best, self._try_design(split, rival)])
+        return best
+
+    def _try_design(self, split: TimeSplit, design: Design) -> _ScoredDesign:
+        features = Features(split, design, make_stable=False)
+        error = split.rms_error(features.run_linear_part(split.validation_runs))
+        return _ScoredDesign(design, features, _size_penalty(split, design) * error)
+
+    def _best_of(self, split: TimeSplit, entries: list[_ScoredDesign]) -> _ScoredDesign:
+        """Return the entry that does best on validation and, except for a plant, in its one-step fit."""
+        costs = np.log([entry.validation_error for entry in entries])
+        if not self.is_plant:
+            common_rows = split.example_rows(max(entry.design.depth for entry in entries))
+            for k, entry in enumerate(entries):
+                residuals = entry.features.linear_errors(common_rows)
+                fit_error = _size_penalty(split, entry.design) * np.sqrt(
+                    np.mean(residuals**2) + ROUNDING_ERROR
+                )
+                costs[k] += thresholds.FIT_WEIGHT * np.log(fit_error)
+        return entries[int(np.argmin(costs))]
+
+
+def _size_penalty(split: TimeSplit, design: Design) -> float:
+    """Return a factor for the design's errors. As in Akaike's criterion, the smaller design wins a tie."""
+    return 1 + design.size / split.training_size
 
 
 def _has_enough_examples(split: TimeSplit, design: Design) -> bool:
@@ -232,12 +231,14 @@ def is_noise_around_a_level(z: Array) -> bool:
     The first test is of the autocorrelation at lag 1. The second is Nyblom's, which finds a level that moves
     slowly: the running sum of the departures from the mean then strays far from zero.
     """
-    if len(z) < MIN_ROWS_TO_SHOW_NOISE:
+    if len(z) < thresholds.MIN_ROWS_TO_SHOW_NOISE:
         return False
     departures = np.nan_to_num(z - np.nanmean(z, axis=0))
     sum_of_squares = np.sum(departures**2, axis=0)
     sum_of_lagged_products = np.sum(departures[1:] * departures[:-1], axis=0)
-    is_correlated = sum_of_lagged_products > AUTOCORRELATION_LIMIT / np.sqrt(len(z)) * sum_of_squares
+    is_correlated = (
+        sum_of_lagged_products > thresholds.AUTOCORRELATION_LIMIT / np.sqrt(len(z)) * sum_of_squares
+    )
     running_sums = departures.cumsum(axis=0)
-    level_moves = np.mean(running_sums**2, axis=0) > NYBLOM_LIMIT * sum_of_squares
+    level_moves = np.mean(running_sums**2, axis=0) > thresholds.NYBLOM_LIMIT * sum_of_squares
     return not (is_correlated | level_moves).any()

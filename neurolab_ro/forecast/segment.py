@@ -57,6 +57,13 @@ class Segment:
         """Return a copy in which the networks see these outputs, whichever row is the newest."""
         return replace(self, y=y, y_when_newest=y, y_one_row_later=y)
 
+    def as_known_at(self, origin: int) -> Self:
+        """Return a copy whose last two rows before the origin are as a forecast from there reads them."""
+        y = self.y.copy()
+        y[origin - 2] = self.y_one_row_later[origin - 2]
+        y[origin - 1] = self.y_when_newest[origin - 1]
+        return self.with_outputs(y)
+
     def slice_rows(self, begin: int, end: int | None = None) -> Self:
         """Return the rows from `begin` up to, but not including, `end`."""
         tables = {name: getattr(self, name)[begin:end] for name in OUTPUT_FIELDS + INPUT_FIELDS}

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from neurolab_ro.forecast.distribution import check_no_overflow
 from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.learned_state import LearnedState
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.forecast.segment import Segment
-from neurolab_ro.utils.errors import DivergenceError
 from neurolab_ro.utils.types import Array, Indices
 
 
@@ -33,18 +33,6 @@ def mean_in_user_units(model: LearnedState, z: Array, offset: Array, ahead: Indi
         levels = model.target_transform_.inverse_transform(z, offset)
         mean = model.correction_.apply(levels, ahead)
         return check_no_overflow(mean.clip(model.floor_))
-
-
-def check_no_overflow(values: Array) -> Array:
-    """Return the values of a run, or raise an error if one of them is not finite."""
-    is_finite = np.isfinite(values)
-    if not is_finite.all():
-        first_row = np.argwhere(~is_finite)[0, 0]
-        raise DivergenceError(
-            f"The run overflows at its step {first_row + 1}. Ask for fewer "
-            "steps, or fit with a bounded neuron and transform='none'."
-        )
-    return values
 
 
 def _predict_along(model: LearnedState, scaled: ScaledSeries, runs: Runs) -> Array:

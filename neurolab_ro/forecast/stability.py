@@ -6,7 +6,9 @@ so the whole network is tried on inputs that it has never seen.
 
 import numpy as np
 
+from neurolab_ro import neurons
 from neurolab_ro.core.network import Network
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.composition import linear_network
 from neurolab_ro.forecast.features import Features
 from neurolab_ro.forecast.linear import growth_factor
@@ -17,20 +19,6 @@ from neurolab_ro.utils.data import Data
 
 STRESS_ROWS = 2000
 """The stress test is made from at most this many rows of inputs. More would find slower growth, at a cost."""
-STRESS_GAIN = 1.5
-"""The stress test amplifies the inputs by this factor, which takes them beyond the training range."""
-MAX_EXCURSION = 2.0
-"""A member with a larger excursion than this is taken to be unstable."""
-MAX_EXCURSION_OF_WINNER = 20.0
-"""A steep plant may really go far, so a member that is clearly the most accurate has this limit instead."""
-MAX_EXCURSION_GROWTH = 1.5
-"""A member that is already beyond the usual limit may go this many times as far after its refit."""
-REFIT_TOLERANCE = 1.2
-"""A refitted member's mean square error may be this many times the old one's, since each is an estimate."""
-ROUNDING_ERROR = 1e-12
-"""The error may also grow by this much, so that an exact fit still passes."""
-REFIT_CHECK_ROWS = 5000
-"""The one-step errors of a refit are compared on at most this many of the latest rows."""
 
 
 def has_stable_linear_part(member: Member) -> bool:
@@ -45,8 +33,8 @@ def excursion(split: TimeSplit, member: Member) -> float:
 
     That is the peak of the data, or that of a linear model in the same test if it is larger.
     """
-    if not member.hidden:
-        return 1.0
+    if not member.hidden or (_has_tanh_neurons(member) and not split.has_inputs):
+        return 1.0  # Its linear part is stable, the rest is bounded, and nothing new can drive it.
     runs = split.training_runs(STRESS_ROWS, member.design.depth)
     data_peak = np.nanmax(np.abs(split.scaled.z))
     linear_peak = _peak_under_stress(split, linear_network(Features(split, member.design)), runs)
@@ -57,11 +45,16 @@ def excursion(split: TimeSplit, member: Member) -> float:
     return float(np.nan_to_num(ratio, nan=np.inf))
 
 
+def _has_tanh_neurons(member: Member) -> bool:
+    """Return whether the member has one plain layer of tanh neurons, whose outputs are bounded."""
+    return not member.is_composed and member.hidden_layers[0].neuron == neurons.tanh
+
+
 def _peak_under_stress(split: TimeSplit, network: Network, runs: Runs) -> float:
     """Return the largest output of one long run, on the inputs amplified, reversed, negated and shuffled."""
     recorded = split.scaled.run_data(network, runs)
     u = recorded.x[:STRESS_ROWS]
-    amplified_u = STRESS_GAIN * u
+    amplified_u = thresholds.STRESS_GAIN * u
     shuffled_u = np.random.default_rng(0).permutation(amplified_u)
     stress_u = np.vstack([amplified_u, amplified_u[::-1], -u, shuffled_u])
     no_targets = np.empty((len(stress_u), 0))
@@ -71,41 +64,18 @@ def _peak_under_stress(split: TimeSplit, network: Network, runs: Runs) -> float:
 
 def drop_unstable(split: TimeSplit, candidates: list[Member]) -> list[Member]:
     """Return the candidates that pass the stress test, or all of them if none does."""
-    excursions = [excursion(split, member) for member in candidates]
-    lowest_stable_error = np.inf
-    for member, member_excursion in zip(candidates, excursions, strict=True):
-        if member_excursion <= MAX_EXCURSION:
-            lowest_stable_error = min(lowest_stable_error, member.error)
-
-    stable = []
-    for member, member_excursion in zip(candidates, excursions, strict=True):
-        is_clear_winner = member.error < lowest_stable_error / 2
-        limit = MAX_EXCURSION_OF_WINNER if is_clear_winner else MAX_EXCURSION
-        if member_excursion <= limit:
-            stable.append(member)
+    stable = [member for member in candidates if excursion(split, member) <= thresholds.MAX_EXCURSION]
     return stable if stable else candidates
 
 
 def accept_refit(split: TimeSplit, old: Member, new: Member) -> Member:
-    """Return the refitted member, or the old one if the new is clearly less accurate or less stable.
-
-    Single steps are compared as well as whole runs. Over a long run, a member whose hidden neurons have
-    collapsed can look as good as any other, since all of them end up predicting the mean.
-    """
-    if not old.hidden:  # Its weights have a closed form and are kept stable, so more rows only help.
-        return new
-    depth = old.design.depth
-    single_steps = Runs.single_steps(split.example_rows(depth)[-REFIT_CHECK_ROWS:])
-    whole_runs = split.training_runs(split.horizon, depth)
-    for runs in (single_steps, whole_runs):
-        allowed_error = REFIT_TOLERANCE * _mean_square_error(split, old, runs) + ROUNDING_ERROR
-        is_accurate = _mean_square_error(split, new, runs) <= allowed_error  # This is false for NaN.
-        if not is_accurate:
-            return old
-    allowed_excursion = max(MAX_EXCURSION, MAX_EXCURSION_GROWTH * excursion(split, old))
-    return old if excursion(split, new) > allowed_excursion else new
+    """Return the refitted member, or the old one if the new fails the stress test and does worse in it."""
+    new_excursion = excursion(split, new)
+    is_stable = new_excursion <= thresholds.MAX_EXCURSION or new_excursion <= excursion(split, old)
+    return new if is_stable else old
 
 
-def _mean_square_error(split: TimeSplit, member: Member, runs: Runs) -> float:
+def mean_square_error(split: TimeSplit, member: Member, runs: Runs) -> float:
+    """Return the member's mean square error along the runs, on the scaled series."""
     errors = split.scaled.run(member.network, runs) - split.scaled.z[runs.rows]
     return float(np.nanmean(errors**2))

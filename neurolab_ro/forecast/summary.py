@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
-from neurolab_ro.forecast.lag_notation import format_lagged_terms, format_lags
 from neurolab_ro.forecast.learned_state import LearnedState
+from neurolab_ro.forecast.model_description import describe_inputs, describe_model
 from neurolab_ro.forecast.prediction import make_forecast
 from neurolab_ro.forecast.time_split import PART_NAMES, TRAINING
 from neurolab_ro.utils.types import Array
@@ -46,12 +46,14 @@ def summarise(model: LearnedState) -> Summary:
     sections: dict[str, list[Block]] = {
         "Conclusion": [*conclusion(model), *_forecast_notes(model)],
         "Outliers": outlier_blocks,
-        "Model": [equation(model), _describe_model(model), _members_table(model)],
+        "Model": describe_model(model),
+        "Inputs and special days": describe_inputs(model),
         "Rows": [_parts_table(model), _describe_rows(model)],
         "RMS error on the test rows": [*_error_tables(model), _describe_coverage(model)],
         "One-step errors on each part": _measures_by_part(model),
         "What is left in the one-step errors": _describe_correlations(model),
     }
+    sections = {title: blocks for title, blocks in sections.items() if blocks}
     texts = []
     for title, blocks in sections.items():
         indented_blocks = [textwrap.indent(as_text(block), "  ") for block in blocks]
@@ -79,6 +81,8 @@ def conclusion(model: LearnedState) -> list[str]:
             "The level of the series moved in the test rows. The forecast therefore comes from networks that "
             "can follow such a move, and the verdict is on those that were chosen before it."
         )
+    if model.was_cut_short_:
+        paragraphs.append("Some networks were left untried or less trained, to keep within the time budget.")
     return paragraphs + _describe_late_inputs(model)
 
 
@@ -87,7 +91,7 @@ def _describe_late_inputs(model: LearnedState) -> list[str]:
     target_transform = model.target_transform_
     names = model.record_.inputs.labels("u")
     paragraphs = []
-    for k in np.flatnonzero(target_transform.is_constant_input):
+    for k in np.setdiff1d(np.flatnonzero(target_transform.is_constant_input), model.dropped_inputs_):
         if target_transform.effects is not None and target_transform.has_effect[k]:
             effects = _effect_in_user_units(model, target_transform.effects[k])
             amounts = ", ".join(f"{effect:+.4g}" for effect in effects)
@@ -112,7 +116,7 @@ def _forecast_notes(model: LearnedState) -> tuple[str, ...]:
         return ()
     steps = min(model.horizon_, MAX_STEPS_FOR_NOTES)
     no_inputs = np.empty((steps, 0))
-    return make_forecast(model, no_inputs, DEFAULT_LEVEL).notes
+    return make_forecast(model, no_inputs, (DEFAULT_LEVEL,)).notes
 
 
 # The outliers
@@ -144,7 +148,7 @@ def outliers(model: LearnedState) -> list[Block]:
 
 def _describe_handling(model: LearnedState) -> str:
     """Say whether the outliers were dropped, clipped or left as they are."""
-    if model.clean:
+    if model.stages().transforms.clean:
         return "They were dropped, as asked, and treated as gaps."
     sentences = ["All were kept."]
     if model.screening_.clips_outliers:
@@ -153,100 +157,6 @@ def _describe_handling(model: LearnedState) -> str:
         )
     sentences.append("If you know that they are wrong, drop them with clean=True, or --clean.")
     return " ".join(sentences)
-
-
-# The model
-
-
-def equation(model: LearnedState) -> str:
-    """Return an equation that shows which lags of which signals any of the members reads."""
-    output_names = model.record_.outputs.labels("y")
-    y_lags: set[int] = set()
-    for member in model.members_:
-        if member.design.y_lags:
-            y_lags.update(member.y_lags)
-
-    arguments = []
-    for name in output_names:
-        arguments += format_lagged_terms(name, y_lags)
-    for k, name in enumerate(model.record_.inputs.labels("u")):
-        arguments += format_lagged_terms(name, _lags_of_input(model, k))
-    left_side = ", ".join(f"{name}(t)" for name in output_names)
-    return f"{left_side} = f({', '.join(arguments)})"
-
-
-def _lags_of_input(model: LearnedState, k: int) -> set[int]:
-    """Return the lags at which input k acts on the forecast."""
-    lags: set[int] = set()
-    if not model.target_transform_.is_constant_input[k]:
-        for member in model.members_:
-            lags.update(member.design.u_lags[k])
-    elif model.target_transform_.has_effect[k]:  # The effect of a late input is immediate.
-        lags.add(0)
-    return lags
-
-
-def _describe_model(model: LearnedState) -> str:
-    """Return a paragraph on the target transform, the floor and the ensemble."""
-    sentences = [_describe_target_transform(model)]
-    if model.period_ > 1 and model.target_transform_.period == 1:
-        sentences.append(f"The season of {model.period_:.4g} rows is left to the lags.")
-    if np.isfinite(model.floor_).any():
-        reason = "as nonnegative=True asks" if model.nonnegative else "since the series never went below it"
-        sentences.append(f"Results stop at zero, {reason}.")
-    if len(model.members_) > 1:
-        sentences.append("The forecast is the weighted mean of these networks, each fed its own outputs.")
-    if not all(member.hidden for member in model.members_):
-        sentences.append("A network with 0 hidden neurons is a single linear neuron.")
-    return " ".join(sentences + _describe_hidden_layers(model))
-
-
-def _describe_hidden_layers(model: LearnedState) -> list[str]:
-    """Return sentences on what the equation and the table of members do not show of the hidden layers."""
-    leader = model.leader_
-    sentences = []
-    if leader.is_composed:
-        layers = ", then ".join(leader.describe_hidden_layers())
-        sentences.append(f"The features of the lags pass through {layers}.")
-    if leader.has_memory:
-        sentences.append("The hidden part has a memory, so f also depends on rows before those lags.")
-    return sentences
-
-
-def _describe_target_transform(model: LearnedState) -> str:
-    """Return a sentence that lists the steps from the user's units to those of the networks."""
-    target_transform = model.target_transform_
-    steps = []
-    if target_transform.kind == "sqrt":
-        steps.append("the square root is taken")
-    elif target_transform.kind == "log":
-        steps.append("the logarithm is taken")
-    if target_transform.season.any():
-        steps.append(f"a season of {target_transform.period:.4g} rows is removed")
-    if model.scaling == "standard":
-        steps.append("the values are standardised")
-    else:
-        steps.append("the values are mapped to [−1, 1]")
-    return f"First {', then '.join(steps)}."
-
-
-def _members_table(model: LearnedState) -> pd.DataFrame:
-    """Return a table with a row for each member of the ensemble."""
-    rows = []
-    for member in model.members_:
-        row = {
-            "weight": round(member.weight, 2),
-            "trend": member.design.trend,
-            "y lags": format_lags(member.design.y_lags),
-            "u lags": "; ".join(format_lags(lags) for lags in member.design.u_lags),
-            "hidden": member.hidden,
-            "trained on": f"{member.closed_loop}-step runs" if member.closed_loop else "single steps",
-        }
-        rows.append(row)
-    table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1))
-    if model.record_.inputs.count == 0:
-        return table.drop(columns="u lags")
-    return table
 
 
 # The rows
@@ -319,8 +229,11 @@ def _measures_by_part(model: LearnedState) -> list[Block]:
 
 
 def _describe_coverage(model: LearnedState) -> str:
+    scope = ""
+    if model.direct_ is not None:
+        scope = "The single step is the closed loop's, and the other column is the whole forecast's. "
     return (
-        f"{DEFAULT_LEVEL:.0%} intervals that were sized on the validation rows held "
+        f"{scope}{DEFAULT_LEVEL:.0%} intervals that were sized on the validation rows held "
         f"{model.verdict_.coverage:.0%} of the test values. A forecast's intervals are sized on both parts."
     )
 

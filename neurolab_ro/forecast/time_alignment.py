@@ -79,7 +79,7 @@ def _first_row(model: LearnedState, y: Array, index: pd.Index | None, start: int
     if start is not None:
         return check_integer("start", start, 0)
     first_row = model.record_.find_start_row(y, index)
-    if first_row is None and model.target_transform_.period > 1:
+    if first_row is None and model.target_transform_.seasons:
         fitted_rows = model.record_.lengths[-1]
         raise InputError(
             "This model removes a season, so it must know when these rows begin. Pass start=, the "

@@ -8,10 +8,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from neurolab_ro.core.network import Network
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.forecast.segment import Segment, stack_inputs, stack_outputs
-from neurolab_ro.forecast.target_transform import TargetTransform
+from neurolab_ro.forecast.target_transform import Recipe, TargetTransform
 from neurolab_ro.utils.types import Array, Flags, Indices
 
 TRAINING = 0
@@ -19,16 +20,10 @@ VALIDATION = 1
 TEST = 2
 PART_NAMES = ("training", "validation", "test")
 
-MAX_SEARCH_ROWS = 10_000
-"""Each candidate network trains on at most this many rows, which keeps the search quick on a long series."""
-MAX_FINAL_ROWS = 70_000
-"""The chosen networks are few, so their last training may use this many rows."""
 MAX_VALIDATION_RUN = 5_000
 """No validation run is longer than this, which limits the cost of scoring a network."""
 MAX_VALIDATION_PREDICTIONS = 20_000
 """All the validation runs together make at most this many predictions, for the same reason."""
-PREDICTIONS_PER_VALIDATION_ROW = 12
-"""Runs overlap, so that a row is predicted up to this many times. More give a steadier but slower score."""
 LONG_VALIDATION_PART = 50
 """If one run covers a whole validation part of more rows than this, two runs per experiment are made."""
 MIN_VALIDATION_ERROR = 1e-7
@@ -66,11 +61,15 @@ def segments_before(part: int, segments: list[Segment], parts: Indices) -> list[
     return [segment.slice_rows(0, count) for segment, count in zip(segments, counts, strict=True)]
 
 
-def has_moving_input(segments: list[Segment], parts: Indices) -> bool:
-    """Return whether any input moves in the training rows. If none does, the networks see no inputs."""
+def moving_inputs(segments: list[Segment], parts: Indices) -> Flags:
+    """Return which inputs move in the training rows. The networks see only those."""
     u = stack_inputs(segments)[parts == TRAINING]
-    moves = np.fmin.reduce(u) < np.fmax.reduce(u)  # These are the extremes, with gaps ignored.
-    return bool(moves.any())
+    return np.fmin.reduce(u) < np.fmax.reduce(u)  # These are the extremes, with gaps ignored.
+
+
+def has_moving_input(segments: list[Segment], parts: Indices) -> bool:
+    """Return whether any input moves in the training rows."""
+    return bool(moving_inputs(segments, parts).any())
 
 
 class _WeightedTargets(NamedTuple):
@@ -90,32 +89,25 @@ class TimeSplit:
     """This holds TRAINING, VALIDATION or TEST for each row."""
     horizon: int
     """This is the number of steps ahead over which a network is scored."""
+    recipe: Recipe
     target_transform: TargetTransform
-    max_training_rows: int = MAX_SEARCH_ROWS
+    max_training_rows: int = thresholds.MAX_SEARCH_ROWS
     """One network trains on at most this many rows. If there are more, a sample is taken from all."""
 
     @classmethod
-    def create(
-        cls,
-        segments: list[Segment],
-        parts: Indices,
-        horizon: int,
-        transform: str,
-        period: float,
-        scaling: str,
-    ) -> Self:
+    def create(cls, segments: list[Segment], parts: Indices, horizon: int, recipe: Recipe) -> Self:
         """Return a split whose target transform is fitted on the training rows alone."""
         training_segments = segments_before(VALIDATION, segments, parts)
-        target_transform = TargetTransform.fit(training_segments, transform, period, scaling)
-        return cls(segments, parts, horizon, target_transform)
+        target_transform = TargetTransform.fit(training_segments, recipe)
+        return cls(segments, parts, horizon, recipe, target_transform)
 
     def with_all_rows_for_training(self) -> Self:
         """Return the split for the last fit, in which every row trains the networks and shapes the season."""
         return replace(
             self,
             parts=np.full_like(self.parts, TRAINING),
-            target_transform=self.target_transform.with_season_of(self.segments),
-            max_training_rows=max(self.max_training_rows, MAX_FINAL_ROWS),
+            target_transform=self.target_transform.refitted(self.segments),
+            max_training_rows=max(self.max_training_rows, thresholds.MAX_FINAL_ROWS),
         )
 
     def with_input_effects(self, effects: Array | None) -> Self:
@@ -181,6 +173,11 @@ class TimeSplit:
         """Return the cache of `example_rows`, which starts empty."""
         return {}
 
+    @cached_property
+    def level_weights(self) -> dict[tuple[str, tuple[int, ...]], dict[int, float]]:
+        """Return the cache of the smoothed level's weights by trend and lags, which `Features` fills."""
+        return {}
+
     def runs_in(self, part: int, horizon: int, max_runs: int, latest_rows: int | None = None) -> Runs:
         """Return up to `max_runs` runs of up to `horizon` steps, which all stay within the part.
 
@@ -222,7 +219,9 @@ class TimeSplit:
         if length == row_count and row_count > LONG_VALIDATION_PART:
             max_runs = 2 * len(self.segments)
         else:
-            predictions = min(PREDICTIONS_PER_VALIDATION_ROW * row_count, MAX_VALIDATION_PREDICTIONS)
+            predictions = min(
+                thresholds.PREDICTIONS_PER_VALIDATION_ROW * row_count, MAX_VALIDATION_PREDICTIONS
+            )
             max_runs = predictions // length
         return self.runs_in(VALIDATION, length, max_runs)
 

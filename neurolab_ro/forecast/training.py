@@ -17,11 +17,13 @@ from neurolab_ro.core.losses import find_loss, quantile
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule, Task, check_supervised_rule, check_takes_noise
 from neurolab_ro.core.training import train_task
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.composition import can_fold, hidden_layers_of, linear_network, member_network
 from neurolab_ro.forecast.examples import independent_examples, sequence_examples
 from neurolab_ro.forecast.features import Features
 from neurolab_ro.forecast.member import Design, Member
 from neurolab_ro.forecast.stability import accept_refit, has_stable_linear_part
+from neurolab_ro.forecast.time_budget import TimeBudget
 from neurolab_ro.forecast.time_split import TRAINING, VALIDATION, TimeSplit
 from neurolab_ro.layers import Dense
 from neurolab_ro.layers.hidden import HiddenLayer
@@ -30,8 +32,6 @@ from neurolab_ro.utils.data import Data
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 
-DEFAULT_RULE_EPOCHS = 40
-"""The default rule runs for at most this many epochs. It stops sooner if its loss has settled."""
 FIRST_ORDER_RULE = Adam(rate=0.01, weight_decay=1e-4)
 """This stands in for the default rule in a network with dropout. It stops on validation."""
 FIRST_ORDER_PATIENCE = 50
@@ -41,11 +41,6 @@ DEFAULT_MIN_GRAD = 1e-7
 MIN_TARGET_SCALE = 1e-12
 """The targets are never divided by less than this, since the linear part may leave no error at all."""
 MEDIAN = 0.5
-SETTLING_EPOCHS = 3
-SETTLED_CHANGE = 1e-3
-"""A loss has settled when it has changed by less than this share over the last `SETTLING_EPOCHS` epochs."""
-MIN_EPOCHS_TO_SETTLE = 7
-"""No loss counts as settled before this many epochs, since the first steps may be small ones."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +66,32 @@ class TrainingPolicy:
     """This says whether the default rule may also train direct connections, which add to the linear part."""
 
 
+FEEDFORWARD_POLICY = TrainingPolicy(
+    default_rule=BayesianRegularisation(per_layer=True, warm_up=3),
+    user_rule_epochs=1000,
+    patience=6,
+    stops_bayesian_rule_early=False,
+    refit_epoch_divisor=3,
+    shuffle=True,
+    latest_rows=None,
+    always_scales_targets=False,
+    corrects_linear_part=True,
+)
+"""The epochs and the patience for a user's rule are those of MATLAB's trainlm."""
+MEMORY_POLICY = TrainingPolicy(
+    default_rule=BayesianRegularisation(weight_decay=1e-4, per_layer=True, warm_up=12),
+    user_rule_epochs=500,
+    patience=50,
+    stops_bayesian_rule_early=True,
+    refit_epoch_divisor=2,
+    shuffle=False,
+    latest_rows=5000,
+    always_scales_targets=True,
+    corrects_linear_part=False,
+)
+"""Layers with a memory cannot correct the linear part, so they start slowly, and must not be pruned early."""
+
+
 class _TrainedLearner(NamedTuple):
     """The learner that a member was made from, and the number of epochs that it took to do its best."""
 
@@ -88,6 +109,7 @@ class OpenLoopTrainer:
     epochs: int | None
     rng: np.random.Generator
     min_grad: float = DEFAULT_MIN_GRAD
+    budget: TimeBudget = field(default_factory=TimeBudget)
     learners: dict[Network, _TrainedLearner] = field(default_factory=dict)
     """This maps each member's network to its learner, from which a refit continues."""
 
@@ -95,7 +117,9 @@ class OpenLoopTrainer:
         """Return a new member with these hidden layers, or a linear one if there are none, and its error."""
         if hidden:
             features = Features(split, design, fit_linear_part=self.bypass)
-            learner = self._new_learner(features, hidden, direct=self._has_direct_connections(hidden))
+            is_large = design.has_large_linear_part(features.outputs)
+            direct = self._has_direct_connections(hidden) and not is_large
+            learner = self._new_learner(features, hidden, direct)
             member = self._train_stable_member(features, learner, self._first_epochs(learner))
         else:
             member = Member(linear_network(Features(split, design)), design, hidden=0)
@@ -103,7 +127,7 @@ class OpenLoopTrainer:
         return member
 
     def retrain(self, split: TimeSplit, member: Member) -> Member:
-        """Return the member trained further on this split, or as it is if that makes it worse."""
+        """Return the member trained further on this split, or as it is if that makes it unstable."""
         if member.hidden:
             features = Features(split, member.design, fit_linear_part=self.bypass)
             learner, epochs_needed = self.learners[member.network]
@@ -128,7 +152,11 @@ class OpenLoopTrainer:
         """Return the number of epochs for a learner that starts from random weights."""
         if self.epochs is not None:
             return self.epochs
-        return DEFAULT_RULE_EPOCHS if self._validated_rule(learner) is None else self.policy.user_rule_epochs
+        return (
+            thresholds.DEFAULT_RULE_EPOCHS
+            if self._validated_rule(learner) is None
+            else self.policy.user_rule_epochs
+        )
 
     def _validated_rule(self, learner: Network) -> Rule | None:
         """Return the rule that is stopped on validation, or None if the policy's default rule is to run."""
@@ -179,6 +207,7 @@ class OpenLoopTrainer:
                 policy.default_rule,
                 epochs=epochs,
                 min_grad=self.min_grad,
+                time_limit=self.budget.seconds_left(),
                 callbacks=[has_settled],
                 progress=False,
             )
@@ -191,6 +220,7 @@ class OpenLoopTrainer:
             rule,
             epochs=epochs,
             min_grad=self.min_grad,
+            time_limit=self.budget.seconds_left(),
             validation=validation,
             patience=FIRST_ORDER_PATIENCE if self.rule is None else policy.patience,
         )
@@ -228,7 +258,7 @@ def check_forecasting_rule(rule: Any) -> None:
     if loss.function is quantile.function and np.any(np.ravel(loss.settings["level"]) != MEDIAN):
         raise InputError(
             f"A forecaster feeds its outputs back, so {loss} would not give that quantile. Leave the loss "
-            "out. The upper end of model.forecast(12, level=0.8), for example, is the quantile 0.9."
+            "out, and ask the forecast for it, as in model.forecast(12).quantile(0.9)."
         )
 
 
@@ -241,10 +271,12 @@ def _first_hidden_size(learner: Network) -> int:
     return size if isinstance(size, int) and size > 0 else first.layout.outputs
 
 
-def has_settled(network: Network, history: History) -> bool:
+def has_settled(network: Network, history: History, settled_change: float | None = None) -> bool:
     """Return whether the loss has almost stopped changing. As a callback, this ends the training then."""
+    if settled_change is None:
+        settled_change = thresholds.SETTLED_CHANGE
     losses = history.records["loss"]
-    if len(losses) < MIN_EPOCHS_TO_SETTLE:
+    if len(losses) < thresholds.MIN_EPOCHS_TO_SETTLE:
         return False
-    change = abs(losses[-1 - SETTLING_EPOCHS] - losses[-1])
-    return change < SETTLED_CHANGE * losses[-1]
+    change = abs(losses[-1 - thresholds.SETTLING_EPOCHS] - losses[-1])
+    return change < settled_change * losses[-1]

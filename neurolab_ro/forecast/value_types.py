@@ -1,7 +1,7 @@
 """Finding which values a series takes: small whole counts, many zeros, or any real number."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,16 @@ SMALL_COUNT = 10
 """Whole numbers whose median is no more than this are too coarse to be treated as continuous."""
 FREQUENT_ZERO_SHARE = 0.05
 """Zeros in this share of the rows would fill the whole lower tail of a 90% interval."""
+NEAR_ZERO_SHARE = 0.1
+"""If zeros are common, a lower bound under this share of the width or of a typical value becomes zero."""
+
+
+class Quantiles(NamedTuple):
+    """The two bounds of an interval, and the median between them."""
+
+    lower: Array
+    median: Array
+    upper: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +56,21 @@ class ValueTypes(HasRenamedFields):
             is_often_zero=np.zeros(outputs, dtype=bool),
             positive_median=np.zeros(outputs),
         )
+
+    def round_counts(self, values: Array) -> Array:
+        """Return the values, with those of the outputs that are small counts made whole."""
+        return np.where(self.is_count, values.round(), values)
+
+    def suit(self, interval: Quantiles) -> Quantiles:
+        """Return the interval with whole numbers for counts, and with a lower bound near zero moved to zero.
+
+        Where zeros are common, a bound just above them would miss every one, and so cover far too little.
+        """
+        lower, median, upper = interval
+        near_zero_limit = NEAR_ZERO_SHARE * np.maximum(upper - lower, self.positive_median)
+        is_near_zero = (lower > 0) & (lower < near_zero_limit)
+        lower = np.where(self.is_often_zero & is_near_zero, 0, lower)
+        return Quantiles(self.round_counts(lower), self.round_counts(median), self.round_counts(upper))
 
 
 def _positive_median(values: Array) -> float:

@@ -15,6 +15,7 @@ from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.layers.delays import DelayLine
 from neurolab_ro.layers.dense import Dense
+from neurolab_ro.layers.gated import GRU, LSTM
 from neurolab_ro.layers.hidden import Hidden, HiddenLayer, hidden_layers
 from neurolab_ro.layers.pipelined import Pipelined
 from neurolab_ro.layers.recurrent import FIR, Context, Recurrent
@@ -67,6 +68,16 @@ def jordan(
 def elman(hidden: Hidden, neuron: Neuron) -> list[HiddenLayer]:
     """Return the layers of Elman's (1990) network, in which each hidden layer sees its own last outputs."""
     return _layers(hidden, lambda size: Recurrent(size, neuron))
+
+
+def lstm(hidden: Hidden) -> list[HiddenLayer]:
+    """Return layers of long short-term memory. A number stands for a layer of so many cells."""
+    return _layers(hidden, LSTM)
+
+
+def gru(hidden: Hidden) -> list[HiddenLayer]:
+    """Return layers of gated recurrent units. A number stands for a layer of so many units."""
+    return _layers(hidden, GRU)
 
 
 def pipelined(hidden: Hidden, neuron: Neuron, modules: int) -> list[HiddenLayer]:

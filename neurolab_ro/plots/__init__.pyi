@@ -15,6 +15,7 @@ from .decision_boundaries import decision_boundary as decision_boundary
 from .display import show as show
 from .error_surfaces import error_surface as error_surface
 from .figures import panels as panels
+from .forecast_components import forecast_components as forecast_components
 from .forecasts import error_growth as error_growth
 from .forecasts import forecast_fan as forecast_fan
 from .forecasts import held_out_run as held_out_run

@@ -6,8 +6,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from neurolab_ro.forecast import summary
+from neurolab_ro.forecast.components import split_forecast
 from neurolab_ro.plots.correlations import residual_correlations
 from neurolab_ro.plots.figures import panels
+from neurolab_ro.plots.forecast_components import forecast_components
 from neurolab_ro.plots.forecasts import error_growth, forecast_fan, held_out_run
 from neurolab_ro.plots.narx_diagram import architecture
 from neurolab_ro.plots.part_errors import error_histogram, regression_by_part
@@ -70,6 +72,10 @@ def _images_of_output(model: "Forecaster", forecast: "Forecast", output: int) ->
         "response": _to_image(response(model, output)),
         "correlations": _to_image(residual_correlations(model, output)),
     }
+    if forecast.inputs is not None:
+        components = split_forecast(model, forecast.inputs, output)
+        if components.table.shape[1] > 1:  # A forecast with only a trend has nothing to split.
+            images["components"] = _to_image(forecast_components(components))
     if verdict.predictions is not None:
         images["regression"] = _to_image(regression_by_part(model, output))
         images["histogram"] = _to_image(error_histogram(model, output))

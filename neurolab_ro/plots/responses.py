@@ -63,7 +63,7 @@ def response(model: "Forecaster", output: int = 0) -> Figure:
     series_ax.plot(t, predicted, label="one step ahead", **ONE_STEP_LINE)
     is_outlier = model.outlier_flags_[-1][start:, output]
     if is_outlier.any():
-        label = "outlier, dropped" if model.clean else "outlier"
+        label = "outlier, dropped" if model.record_.experiments[-1].dropped.any() else "outlier"
         series_ax.plot(t[is_outlier], y[is_outlier], "x", color=RED, label=label)
     series_ax.set_ylabel(escape_label(model.record_.outputs.labels("y")[output]))
     legend_above(series_ax)

@@ -151,7 +151,7 @@ def find_period(y: ArrayLike) -> int | None:
     x = interpolate_gaps(values)[-MAX_ROWS_FOR_PERIOD:]
     if len(x) < MIN_ROWS_FOR_PERIOD or np.ptp(x) == 0:
         return None
-    x = _remove_straight_line(x)
+    x = remove_straight_line(x)
     # Prewhitening takes off what the previous value predicts, so that slow drift is not taken for a season.
     persistence = max(autocorrelation(x, 1)[1], 0)
     prewhitened = x[1:] - persistence * x[:-1]
@@ -163,7 +163,7 @@ def find_period(y: ArrayLike) -> int | None:
     return best if best > 1 else None
 
 
-def _remove_straight_line(x: Array) -> Array:
+def remove_straight_line(x: Array) -> Array:
     """Return what the least-squares line leaves of a series, as a share of the series' range."""
     x = (x - x.mean()) / np.ptp(x)
     t = np.arange(len(x)) - (len(x) - 1) / 2

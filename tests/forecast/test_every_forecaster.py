@@ -21,8 +21,9 @@ FORECASTERS = {
     "NARX": nl.NARX(2, hidden=0),
     **{
         name: getattr(forecast, name)(members=1, epochs=2, trend="level")
-        for name in ("TDNN", "FIR", "Jordan", "Elman", "StateSpace", "Pipelined")
+        for name in ("TDNN", "FIR", "Jordan", "Elman", "StateSpace", "Pipelined", "LSTM", "GRU")
     },
+    "Forecaster": forecast.Forecaster(features=forecast.stages.Lags(2), model=0),
     "WindowForecaster": WindowForecaster(),
     "SplitForecaster": SplitForecaster(6),
     "ClassForecaster": ClassForecaster(),
@@ -137,7 +138,7 @@ def test_every_forecaster_works_in_every_consumer(name, consumer, tmp_path):
 
 def test_every_public_forecaster_is_in_the_table():
     public = {name for name in forecast.__all__ if hasattr(getattr(forecast, name), "one_step")}
-    assert public - {"Forecaster"} == set(FORECASTERS)
+    assert public == set(FORECASTERS)
 
 
 def test_a_backtest_of_classes_counts_the_wrong_ones():

@@ -217,20 +217,20 @@ def test_a_step_input_shifts_the_level_and_starts_no_drift(begin, seed):
 
 
 def test_a_refit_that_collapses_is_not_delivered():
-    class Collapsing(nl.NARX):
-        def _train_ensemble(self, split, search, rng):
-            members, _ = super()._train_ensemble(split, search, rng)
+    class Collapsing(nl.forecast.stages.Training):
+        def train(self, split, candidates, **context):
+            trained = super().train(split, candidates, **context)
 
             def collapse(split, member):
                 new = type(member)(**vars(member) | {"network": deepcopy(member.network)})
                 new.network.parameters[:] = 0
                 return new
 
-            return members, collapse
+            return trained._replace(retrain=collapse)
 
     y = resonance(300)
-    model = Collapsing().fit(y)
-    assert model.forecast(5).mean == pytest.approx(nl.NARX(refit=False).fit(y).forecast(5).mean)
+    model = nl.NARX(training=Collapsing(), direct=False).fit(y)
+    assert model.forecast(5).mean == pytest.approx(nl.NARX(refit=False, direct=False).fit(y).forecast(5).mean)
     assert "stay as they were judged" in words(model.summary())
 
 

@@ -148,7 +148,7 @@ def test_closed_loop_training_sees_through_measurement_noise():
         (lambda m: m.simulate(U, Y[:1]), "lags need"),
         (lambda m: m.one_step(Y, U[1:]), "399 rows"),
         (lambda m: nl.NARX().forecast(3), "not been fitted"),
-        (lambda m: nl.NARX().fit(Y[:5]), "at least 10"),
+        (lambda m: nl.NARX().fit(Y[:5]), "at least 6"),
         (lambda m: nl.NARX().fit(np.r_[Y, np.inf]), "infinity in row 400"),
         (lambda m: nl.NARX().fit(["a"] * 20), "real numbers"),
         (lambda m: nl.NARX().fit(np.full(50, np.nan)), "no value"),

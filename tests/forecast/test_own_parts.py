@@ -18,6 +18,7 @@ from neurolab_ro.forecast.preprocessing import preprocess
 from neurolab_ro.forecast.record import Record
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.stability import excursion, has_stable_linear_part
+from neurolab_ro.forecast.stages import Lags
 from neurolab_ro.plots.html_report import report
 from tests.student import Leaky, Winner, sine
 
@@ -115,7 +116,7 @@ def leaky():
 def split():
     model = nl.NARX()
     record = Record.from_data(np.c_[Y, np.roll(Y, 3) ** 2], np.c_[U, U[::-1]])
-    return preprocess(model, record, model._make_search(True)).split
+    return preprocess(model, record, Lags().search(record.inputs)).split
 
 
 def test_closed_loop_training_changes_the_students_layer_but_not_the_features():
@@ -138,7 +139,7 @@ def test_the_summary_and_the_pictures_name_the_layers(leaky):
 def test_the_stability_checks_see_a_composed_member():
     model = nl.NARX(1, 1, [layers.Dense(1), Bend()], trend="level", members=1)
     member = model.fit(Y, U).leader_
-    split = preprocess(model, model.record_, model._make_search(True)).split
+    split = preprocess(model, model.record_, model.stages().features.search(model.record_.inputs)).split
     assert has_stable_linear_part(member) and excursion(split, member) < 2
     explosive = replace(member, network=deepcopy(member.network))
     explosive.network.layers[-1].weights[0, -1] = 1.5

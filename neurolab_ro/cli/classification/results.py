@@ -1,19 +1,16 @@
 """Write the report and the table of predictions."""
 
-import re
-
 import pandas as pd
 
 from neurolab_ro import plots
 from neurolab_ro.cli.classification import findings
 from neurolab_ro.cli.classification.labels import PARTS
 from neurolab_ro.cli.classification.study import Study
+from neurolab_ro.cli.result_files import as_plain_text
 from neurolab_ro.plots.web_pages import render_page, to_data_url
 
 MAX_CLASSES_FOR_ALL_PARTS = 20
 """With more classes, only the test rows get a confusion matrix, since a large one takes seconds to draw."""
-FORMULA = re.compile(r"[=@].|[-+](?![\d.,]*$)")
-"""A spreadsheet would run a cell that starts like this as a formula. A signed number is harmless."""
 
 
 def report(study: Study, source: str, model_path: str) -> str:
@@ -55,17 +52,11 @@ def predictions_csv(study: Study) -> str:
     answers = pd.DataFrame(
         {
             "part": study.parts,
-            "true": study.labels.map(_as_plain_text),
-            "predicted": study.predicted.map(_as_plain_text),
+            "true": study.labels.map(str).map(as_plain_text),
+            "predicted": study.predicted.map(str).map(as_plain_text),
         },
         index=study.parts.index,
     )
     probabilities = study.probabilities.rename(columns="P({})".format)
     table = answers.join(probabilities)
     return table.to_csv(index_label="line", lineterminator="\n", float_format="%.6f")
-
-
-def _as_plain_text(label: object) -> str:
-    """Return a label as text, with an apostrophe before it if a spreadsheet would take it for a formula."""
-    text = str(label)
-    return f"'{text}" if FORMULA.match(text) else text

@@ -44,7 +44,7 @@ def read_rows(file: Path, request: Request, record: Record) -> OutputsAndInputs:
         raise InputError(f"{file.name} must have values of all of {join_names(output_names)}, or of none.")
     y = y.set_axis(record.outputs.labels("y"), axis=1)
     y.attrs = table.attrs
-    return OutputsAndInputs(y, u.set_axis(record.inputs.labels("u"), axis=1))
+    return OutputsAndInputs(y, u.set_axis(list(record.inputs.groups()), axis=1))
 
 
 def _read_with_times(file: Path, record: Record, columns: list[str | None], **options: Any) -> pd.DataFrame:
@@ -60,6 +60,8 @@ def _read_with_times(file: Path, record: Record, columns: list[str | None], **op
 
 def _known_names(columns: Columns) -> list[str] | None:
     """Return the names of the model's columns, or None if it was fitted on values without names."""
+    if columns.given_names:
+        return columns.given_names
     if columns.names and all(isinstance(name, str) for name in columns.names):
         return columns.names
     return None

@@ -1,6 +1,5 @@
 """Print a forecast, and turn it into the contents of the result files."""
 
-import re
 import warnings
 from typing import Any
 
@@ -8,14 +7,11 @@ import click
 import pandas as pd
 
 from neurolab_ro.cli.forecasting.request import FORECAST, MODEL, REPORT
-from neurolab_ro.cli.result_files import model_bytes
+from neurolab_ro.cli.result_files import as_plain_text, model_bytes
 from neurolab_ro.forecast import Forecast, Forecaster, summary
 from neurolab_ro.forecast.studies.future_inputs import count_rows_to_last_value, format_time
 from neurolab_ro.forecast.studies.jobs import default_steps
 from neurolab_ro.utils.errors import ExtrapolationWarning
-
-FORMULA = re.compile(r"[=@].|[-+](?![\d.,]*$)")
-"""A spreadsheet would run a cell that starts like this as a formula. A signed number is harmless."""
 
 
 def print_early_end(future: pd.DataFrame, u_future: pd.DataFrame) -> None:
@@ -61,11 +57,6 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     columns = []
     for _, column in table.items():
         may_hold_text = column.dtype.kind in "OUT"
-        columns.append(column.map(_as_plain_text) if may_hold_text else column)
-    plain_table = pd.concat(columns, axis=1).rename(columns=_as_plain_text)
+        columns.append(column.map(as_plain_text) if may_hold_text else column)
+    plain_table = pd.concat(columns, axis=1).rename(columns=as_plain_text)
     return plain_table.to_csv(index=False, lineterminator="\n").encode()
-
-
-def _as_plain_text(cell: object) -> object:
-    """Return a cell, with an apostrophe before it if a spreadsheet would take it for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell

@@ -5,11 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from neurolab_ro.core.network import Network
-from neurolab_ro.forecast.composition import linear_network
 from neurolab_ro.forecast.features import Features
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.search import Search
+from neurolab_ro.forecast.target_transform import Recipe
 from neurolab_ro.forecast.time_split import TimeSplit
 from neurolab_ro.series.gaps import interpolate_gaps
 from neurolab_ro.utils.types import Array
@@ -39,22 +38,17 @@ class LinearBaseline:
     """A linear autoregression (AR), or one with inputs (ARX), on the series with no transform or season."""
 
     name: str
-    split: TimeSplit
-    network: Network
+    features: Features
 
     @classmethod
     def fit(cls, split: TimeSplit, search: Search) -> Self:
         """Fit the model on the training rows, with the lags that do best on the validation rows."""
-        plain_split = TimeSplit.create(
-            split.segments, split.parts, split.horizon, transform="none", period=1, scaling="standard"
-        )
-        free_search = replace(search, y_lags=None, u_lags=None, trends=("level",))
+        plain_split = TimeSplit.create(split.segments, split.parts, split.horizon, Recipe())
+        free_search = replace(search, y_lags=None, u_lags=(None,) * len(search.u_lags), trends=("level",))
         design = free_search.best_designs(plain_split)[0]
-        network = linear_network(Features(plain_split, design))
-        name = "linear ARX" if search.has_inputs else "linear AR"
-        return cls(name, plain_split, network)
+        name = "linear ARX" if split.has_inputs else "linear AR"
+        return cls(name, Features(plain_split, design))
 
     def predict(self, runs: Runs) -> Array:
         """Return the predictions along the runs, in the user's units."""
-        z = self.split.scaled.run(self.network, runs)
-        return self.split.to_user_units(z, runs)
+        return self.features.split.to_user_units(self.features.run_linear_part(runs), runs)

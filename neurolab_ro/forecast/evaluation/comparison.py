@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.evaluation.column_statistics import largest_magnitude, mean_by_group
 from neurolab_ro.forecast.evaluation.significance import gain_is_significant
 from neurolab_ro.forecast.runs import Runs
@@ -9,10 +10,6 @@ from neurolab_ro.utils.types import Array
 
 NETWORK = "network"
 NAIVE_METHODS = ("persistence", "mean", "seasonal naive")
-CLEAR_GAIN = 0.97
-"""The networks have skill only if their error is below this share of the best naive forecast's."""
-CLEAR_LOSS = 1.05
-"""A baseline is called better when the networks' error is above this multiple of its own."""
 NEGLIGIBLE_ERROR = 1e-3
 """Errors below this share of the series' spread are as good as exact, so no baseline is better than them."""
 MIN_SPREAD = 1e-9
@@ -48,7 +45,9 @@ class Comparison:
             self.losses[method] = float(np.mean((errors / self.spread) ** 2)) + MIN_LOSS
 
         self.best_naive = self._best_of([method for method in forecasts if method in NAIVE_METHODS])
-        self.has_skill = self.error_ratio(self.best_naive) < CLEAR_GAIN and self._gain_is_significant()
+        self.has_skill = (
+            self.error_ratio(self.best_naive) < thresholds.CLEAR_GAIN and self._gain_is_significant()
+        )
 
     def error_ratio(self, method: str) -> float:
         """Return the networks' RMS error as a multiple of this method's."""
@@ -56,7 +55,7 @@ class Comparison:
 
     def beats_networks(self, method: str) -> bool:
         """Return whether this method did clearly better than the networks."""
-        return self.error_ratio(method) > CLEAR_LOSS and self.losses[NETWORK] > NEGLIGIBLE_ERROR**2
+        return self.error_ratio(method) > thresholds.CLEAR_LOSS and self.losses[NETWORK] > NEGLIGIBLE_ERROR**2
 
     def better_baseline(self) -> str | None:
         """Return the best of the methods that did clearly better than the networks, or None if none did."""

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from neurolab_ro.forecast.evaluation.comparison import CLEAR_GAIN, NAIVE_METHODS, NETWORK, Comparison
+from neurolab_ro.forecast import thresholds
+from neurolab_ro.forecast.evaluation.comparison import NAIVE_METHODS, NETWORK, Comparison
 
 METHOD_DESCRIPTIONS = {
     "persistence": "repeating the last value",
@@ -11,8 +12,6 @@ METHOD_DESCRIPTIONS = {
     "linear AR": "a linear AR model",
     "linear ARX": "a linear ARX model",
 }
-FAR_BETTER = 2.0
-"""A baseline is far better when the networks' error is above this multiple of its own."""
 LIKE_PERSISTENCE = 0.25
 """A prediction only repeats the last value if its mean square distance from that value is small.
 
@@ -38,7 +37,7 @@ def write_conclusion(one_step: Comparison, multi_step: Comparison) -> str:
     if multi_step.beats_networks(linear_method):
         clause = _describe_better_baseline(multi_step, linear_method)
         sentences.append(f"{clause[0].upper()}{clause[1:]}.")
-    elif has_skill and multi_step.error_ratio(linear_method) > CLEAR_GAIN:
+    elif has_skill and multi_step.error_ratio(linear_method) > thresholds.CLEAR_GAIN:
         sentences.append(f"A {linear_method} model does as well.")
     return " ".join(sentences)
 
@@ -51,7 +50,7 @@ def _headline(one_step: Comparison, multi_step: Comparison) -> str:
         return "The model has skill."
     one_step_ratio = one_step.error_ratio(one_step.best_naive)
     multi_step_ratio = multi_step.error_ratio(multi_step.best_naive)
-    if min(one_step_ratio, multi_step_ratio) < CLEAR_GAIN:
+    if min(one_step_ratio, multi_step_ratio) < thresholds.CLEAR_GAIN:
         return "The test rows show no skill beyond doubt."
     return "The model has no skill."
 
@@ -65,7 +64,7 @@ def _describe_best_naive(comparison: Comparison) -> str:
 
     description = METHOD_DESCRIPTIONS[method]
     ratio = comparison.error_ratio(method)
-    if ratio >= CLEAR_GAIN:
+    if ratio >= thresholds.CLEAR_GAIN:
         return f"{opening}, the error is about the same as that of {description}."
     caveat = "" if comparison.has_skill else ", but on so few rows that could be luck"
     return f"{opening}, the error is {_format_gain(1 - ratio)} below that of {description}{caveat}."
@@ -74,7 +73,7 @@ def _describe_best_naive(comparison: Comparison) -> str:
 def _describe_better_baseline(comparison: Comparison, method: str) -> str:
     """Return a clause which says that this baseline is better than the networks, and by how much."""
     ratio = comparison.error_ratio(method)
-    degree = "far better" if ratio > FAR_BETTER else "better"
+    degree = "far better" if ratio > thresholds.FAR_BETTER else "better"
     clause = f"{METHOD_DESCRIPTIONS[method]} is {degree}: its error is {_format_gain(1 - 1 / ratio)} lower"
     rms_errors = comparison.rms_errors()
     has_one_output = len(rms_errors[method]) == 1

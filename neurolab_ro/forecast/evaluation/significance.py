@@ -7,6 +7,7 @@ worked out for each block, and a one-sided t-test asks whether the mean gain is 
 import numpy as np
 from scipy.special import stdtrit as student_t_quantile
 
+from neurolab_ro.forecast import thresholds
 from neurolab_ro.utils.types import Array, Indices
 
 MIN_BLOCKS = 4
@@ -15,10 +16,6 @@ MAX_BLOCKS = 30
 """More blocks than this would add little to the t-test, and shorter blocks are less independent."""
 MIN_BLOCK_LENGTH = 3
 """A block is meant to have this many rows, or as many as a run has steps if that is more."""
-CONFIDENCE = 0.975
-"""A forecast with no real gain passes the test with a probability of about 1 − CONFIDENCE."""
-CONFIDENCE_WITH_OVERLAP = 0.999
-"""The level is stricter when runs are longer than the blocks, since the blocks then depend on each other."""
 MIN_SUM_OF_SQUARES = 1e-12
 """This is added to the sum of squares of each block, so that a block with no errors can be divided by."""
 
@@ -39,10 +36,10 @@ def gain_is_significant(model_errors: Array, baseline_errors: Array, rows: Indic
     runs_are_longer_than_blocks = steps * block_count > row_count
     if runs_are_longer_than_blocks:
         gains = _diebold_mariano_gains(baseline_errors, adjustment)
-        confidence = CONFIDENCE_WITH_OVERLAP
+        confidence = thresholds.CONFIDENCE_WITH_OVERLAP
     else:
         gains = _clark_west_gains(baseline_errors, adjustment)
-        confidence = CONFIDENCE
+        confidence = thresholds.CONFIDENCE
 
     # Each block's gain is divided by the size of its errors, so that one wild block cannot decide the test.
     squares = (baseline_errors**2 + adjustment**2).sum(axis=1)

@@ -1,11 +1,13 @@
 """Judging a model on the test rows, which were used neither to train it nor to choose it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from neurolab_ro.forecast.direct.trial import DirectTrial
+from neurolab_ro.forecast.distribution import mix, mix_intervals
 from neurolab_ro.forecast.evaluation.baselines import LinearBaseline, naive_forecasts
 from neurolab_ro.forecast.evaluation.comparison import NETWORK, Comparison
 from neurolab_ro.forecast.evaluation.conclusion import write_conclusion
@@ -16,8 +18,9 @@ from neurolab_ro.forecast.mean_correction import MeanCorrection
 from neurolab_ro.forecast.member import Member
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.search import Search
+from neurolab_ro.forecast.stages.intervals import Intervals
 from neurolab_ro.forecast.time_split import TEST, TimeSplit
-from neurolab_ro.forecast.value_types import ValueTypes
+from neurolab_ro.forecast.value_types import Quantiles, ValueTypes
 from neurolab_ro.series.correlation import autocorrelation, cross_correlation
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array, Flags
@@ -107,15 +110,21 @@ class _Example(NamedTuple):
 
 
 def judge(
-    split: TimeSplit, search: Search, members: list[Member], errors: HeldOutErrors, floor: Array
+    split: TimeSplit,
+    search: Search,
+    members: list[Member],
+    errors: HeldOutErrors,
+    floor: Array,
+    intervals: Intervals,
+    trial: DirectTrial | None,
 ) -> Verdict:
     """Make the forecasts that a user would have got on the test rows, and compare them with the baselines.
 
-    The intervals and the correction of the mean are estimated from the rows before the test rows. `floor` is
-    the lowest value that each output may be given.
+    The intervals, the correction of the mean and the share of any direct networks are estimated from the rows
+    before the test rows. `floor` is the lowest value that each output may be given.
     """
     earlier_errors = errors.without_test_rows(split)
-    interval_model = IntervalModel.fit(earlier_errors, split.target_transform.kind)
+    interval_model = intervals.fit_closed_loop(earlier_errors, split.target_transform.kind)
     correction = MeanCorrection.fit(split, earlier_errors, interval_model.scale)
     linear_baseline = LinearBaseline.fit(split, search)
 
@@ -134,11 +143,28 @@ def judge(
     single_steps = all_steps.select_rows(split.parts == TEST)
     long_runs = _without_hindsight(errors.multi_step[-1], split, members)
     long_forecasts = forecasts_of_every_method(long_runs)
+    value_types = ValueTypes.from_outputs(split.raw_y[split.parts != TEST])
+    interval = _closed_loop_interval(
+        split, long_runs, single_steps_in_hindsight, interval_model, floor, value_types
+    )
+    direct = None if trial is None else trial.calibrated(earlier_errors)
+    if trial is not None and direct is not None:
+        prediction = replace(trial.predictions[-1], shapes=[entry.shape for entry in direct.outputs])
+        is_direct = long_runs.runs.ahead < direct.layout.reach
+        shares = direct.shares_by_row(trial.series.is_special[trial.runs[-1].rows])
+        long_forecasts[NETWORK][is_direct] = mix(
+            long_forecasts[NETWORK][is_direct], prediction.mean(), shares
+        )
+        closed_loop = Quantiles(*(values[is_direct] for values in interval))
+        mixed = mix_intervals(closed_loop, prediction.interval(DEFAULT_LEVEL), shares, value_types)
+        for values, mixed_values in zip(interval, mixed, strict=True):
+            values[is_direct] = mixed_values
+
     steps = int(min(split.horizon, long_runs.runs.lengths.max()))
     one_step = Comparison(split.raw_y, single_steps.runs, forecasts_of_every_method(single_steps), steps=1)
     multi_step = Comparison(split.raw_y, long_runs.runs, long_forecasts, steps)
 
-    is_covered = _is_inside_interval(split, long_runs, single_steps_in_hindsight, interval_model, floor)
+    is_covered = _is_inside(split.raw_y[long_runs.runs.rows], interval)
     correlations = _residual_correlations(split, single_steps)
     example = _example_run(split, long_runs.runs, long_forecasts[NETWORK], steps)
     return Verdict(
@@ -168,10 +194,15 @@ def _without_hindsight(run_errors: RunErrors, split: TimeSplit, members: list[Me
     return RunErrors.measure(run_errors.runs, split, members, split.scaled_without_hindsight)
 
 
-def _is_inside_interval(
-    split: TimeSplit, long_runs: RunErrors, single_steps: RunErrors, model: IntervalModel, floor: Array
-) -> Flags:
-    """Return which values along the long runs fell inside their intervals, as those stood at each origin.
+def _closed_loop_interval(
+    split: TimeSplit,
+    long_runs: RunErrors,
+    single_steps: RunErrors,
+    model: IntervalModel,
+    floor: Array,
+    value_types: ValueTypes,
+) -> Quantiles:
+    """Return the closed-loop networks' intervals along the long runs, as those stood at each origin.
 
     The scale of the intervals follows the errors of the single steps up to that origin.
     """
@@ -179,13 +210,11 @@ def _is_inside_interval(
     tracked = model.scale.track(single_steps.errors, single_steps.levels)
     size_at_origin = tracked.size_before_each_row[single_steps.positions_of(runs.origin_rows)]
     errors = model.error_quantiles(runs.ahead, long_runs.levels, DEFAULT_LEVEL, size_at_origin)
-
-    value_types = ValueTypes.from_outputs(split.raw_y[split.parts != TEST])
     offset = split.scaled.offset[runs.rows]
-    interval = value_quantiles(
-        errors, long_runs.predicted, split.target_transform, offset, floor, value_types
-    )
-    truth = split.raw_y[runs.rows]
+    return value_quantiles(errors, long_runs.predicted, split.target_transform, offset, floor, value_types)
+
+
+def _is_inside(truth: Array, interval: Quantiles) -> Flags:
     tolerance = BOUND_TOLERANCE * np.abs(truth)
     return (interval.lower - tolerance <= truth) & (truth <= interval.upper + tolerance)
 

@@ -1,42 +1,18 @@
 """Forecasters whose hidden layers have a memory. Each takes its layers from `layers/architectures.py`."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from neurolab_ro import neurons
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Rule
-from neurolab_ro.forecast.ensemble import choose_ensemble
 from neurolab_ro.forecast.forecaster import Forecaster
-from neurolab_ro.forecast.member import Design, Member
-from neurolab_ro.forecast.refit import Retrain
-from neurolab_ro.forecast.search import Search
-from neurolab_ro.forecast.time_split import TimeSplit
-from neurolab_ro.forecast.training import OpenLoopTrainer, TrainingPolicy, check_forecasting_rule
+from neurolab_ro.forecast.member import Design
+from neurolab_ro.forecast.stages import Ensemble, Lags, Model, Stages, TrainingWithMemory
 from neurolab_ro.layers import architectures
 from neurolab_ro.layers.hidden import Hidden, HiddenLayer
-from neurolab_ro.rules import BayesianRegularisation
-from neurolab_ro.utils.progress import Progress
-from neurolab_ro.utils.validation import check_choice, check_integer
-
-POLICY = TrainingPolicy(
-    default_rule=BayesianRegularisation(weight_decay=1e-4, per_layer=True, warm_up=12),
-    user_rule_epochs=500,
-    patience=50,
-    stops_bayesian_rule_early=True,
-    refit_epoch_divisor=2,
-    shuffle=False,
-    latest_rows=5000,
-    always_scales_targets=True,
-    corrects_linear_part=False,
-)
-"""These layers cannot correct the linear part, so they start slowly, and must not be pruned early."""
-
-SMALLEST_DESIGN = Design("level", y_lags=(1,), u_lags=())
-"""The layers are built once for this design before any work is done, which checks their settings."""
+from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.validation import check_integer
 
 
 @dataclass(eq=False, repr=False)
@@ -62,40 +38,27 @@ class Temporal(Forecaster):
     members: int = 4
     epochs: int | None = None
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
-        """Return the layers between the design's features and the linear output neurons."""
+    def preset_model(self) -> Model:
+        """Return the stage that holds this kind of network's layers."""
         raise NotImplementedError
 
-    def _make_search(self, has_inputs: bool) -> Search:
-        check_choice("bypass", self.bypass, [True, False])
-        check_integer("members", self.members)
-        if self.epochs is not None:
-            check_integer("epochs", self.epochs)
-        check_forecasting_rule(self.rule)
-        self._hidden_layers(SMALLEST_DESIGN, outputs=1)
-        return Search.from_settings(self.y_lags, self.u_lags, self.trend, has_inputs)
-
-    def _train_ensemble(
-        self, split: TimeSplit, search: Search, rng: np.random.Generator
-    ) -> tuple[list[Member], Retrain]:
-        trainer = OpenLoopTrainer(POLICY, self.rule, self.bypass, self.epochs, rng)
-        best_designs = search.best_designs(split)
-        starts = math.ceil(self.members / len(best_designs))
-        designs = best_designs * starts
-        trained = []
-        with Progress("Trying networks", len(designs), "network") as bar:
-            for design in bar.over(designs):
-                hidden = self._hidden_layers(design, outputs=split.y.shape[1])
-                trained.append(trainer.train(split, design, hidden))
-        return choose_ensemble(split, trained, self.members), trainer.retrain
+    def preset_stages(self) -> Stages:
+        """Return the stages that these settings stand for."""
+        return Stages(
+            transforms=super().preset_stages().transforms,
+            features=Lags(self.y_lags, self.u_lags, self.trend),
+            model=self.preset_model(),
+            training=TrainingWithMemory(self.rule, self.epochs),
+            ensemble=Ensemble(self.members),
+        )
 
 
 @dataclass(eq=False, repr=False)
 class TDNN(Temporal):
     """The time-delay network, which is a multilayer perceptron whose only memory is its lags."""
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
-        return architectures.time_delay(self.hidden, self.neuron, taps=None)
+    def preset_model(self) -> Model:
+        return Model(architectures.time_delay(self.hidden, self.neuron, taps=None), bypass=self.bypass)
 
 
 @dataclass(eq=False, repr=False)
@@ -104,9 +67,23 @@ class FIR(Temporal):
 
     taps: int = 3
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
+    def preset_model(self) -> Model:
         hidden = architectures.fir(self.hidden, self.neuron, self.taps, inputs_are_lags=True)
-        return [*hidden, architectures.tapped_delay_line(self.taps)]  # The output neurons filter too.
+        output_filter = architectures.tapped_delay_line(self.taps)  # The output neurons filter too.
+        return Model([*hidden, output_filter], bypass=self.bypass)
+
+
+@dataclass(frozen=True)
+class JordanModel(Model):
+    """Jordan's layers. The trace has a unit for each lagged output, so they depend on the lags."""
+
+    hidden: Hidden = 4
+    decay: float = 0.5
+
+    def layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
+        # The lagged outputs are the last of the features. If there are none, the inputs leave the trace.
+        context_units = len(design.y_lags) * outputs if design.y_lags else None
+        return architectures.jordan(self.hidden, self.neuron, context_units, self.decay, start="small_random")
 
 
 @dataclass(eq=False, repr=False)
@@ -115,22 +92,21 @@ class Jordan(Temporal):
 
     decay: float = 0.5
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
-        # The lagged outputs are the last of the features. If there are none, the inputs leave the trace.
-        context_units = len(design.y_lags) * outputs if design.y_lags else None
-        return architectures.jordan(self.hidden, self.neuron, context_units, self.decay, start="small_random")
+    def preset_model(self) -> Model:
+        return JordanModel(self.hidden, self.neuron, self.bypass, self.decay)
 
 
 @dataclass(eq=False, repr=False)
 class Elman(Temporal):
     """A network whose hidden neurons see their own last outputs.
 
+    >>> import numpy as np
     >>> Elman().fit(np.arange(40) % 4).forecast(4).mean.round(1)
     array([0., 1., 2., 3.])
     """
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
-        return architectures.elman(self.hidden, self.neuron)
+    def preset_model(self) -> Model:
+        return Model(architectures.elman(self.hidden, self.neuron), bypass=self.bypass)
 
 
 @dataclass(eq=False, repr=False)
@@ -139,6 +115,43 @@ class StateSpace(Elman):
 
     hidden: Hidden = 2
     neuron: Neuron = neurons.linear
+
+
+@dataclass(eq=False, repr=False)
+class LSTM(Temporal):
+    """A network of `hidden` cells of long short-term memory, whose gates decide what each remembers."""
+
+    def preset_model(self) -> Model:
+        _refuse_other_neurons(self)
+        return Model(architectures.lstm(self.hidden), bypass=self.bypass)
+
+
+@dataclass(eq=False, repr=False)
+class GRU(Temporal):
+    """A network of `hidden` gated recurrent units, which do an LSTM's job with fewer weights."""
+
+    def preset_model(self) -> Model:
+        _refuse_other_neurons(self)
+        return Model(architectures.gru(self.hidden), bypass=self.bypass)
+
+
+def _refuse_other_neurons(forecaster: Temporal) -> None:
+    if forecaster.neuron != neurons.tanh:
+        raise InputError(
+            f"The neurons of {type(forecaster).__name__} cells are fixed. Leave neuron out, or use Elman."
+        )
+
+
+@dataclass(frozen=True)
+class PipelinedModel(Model):
+    """Haykin and Li's layers. Each module reads one lag further back, so they depend on the lags."""
+
+    hidden: Hidden = 2
+    modules: int = 3
+
+    def layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
+        modules = min(check_integer("modules", self.modules), design.count_features(outputs))
+        return architectures.pipelined(self.hidden, self.neuron, modules)
 
 
 @dataclass(eq=False, repr=False)
@@ -152,7 +165,5 @@ class Pipelined(Temporal):
     hidden: Hidden = 2
     modules: int = 3
 
-    def _hidden_layers(self, design: Design, outputs: int) -> list[HiddenLayer]:
-        # Each module reads one lag further back, so there cannot be more modules than features.
-        modules = min(check_integer("modules", self.modules), design.count_features(outputs))
-        return architectures.pipelined(self.hidden, self.neuron, modules)
+    def preset_model(self) -> Model:
+        return PipelinedModel(self.hidden, self.neuron, self.bypass, self.modules)

@@ -128,7 +128,8 @@ def _job_at_origin(model: Any, record: Record, origin: int, steps: int, level: f
     u = record.inputs.wrap_output(series.u[:origin], times)
     # A forecast needs an input at every step, so a gap among those is filled along a straight line.
     filled_inputs = pd.DataFrame(series.u[: origin + steps]).interpolate().to_numpy()
-    return Job(label, model, y, steps, u, filled_inputs[origin:], level)
+    u_future = record.inputs.wrap_output(filled_inputs[origin:], None)
+    return Job(label, model, y, steps, u, u_future, level)
 
 
 def _compare_with_truth(

@@ -2,13 +2,16 @@
 
 import warnings
 from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from neurolab_ro.forecast.forecaster import MAX_STEPS
+from neurolab_ro.forecast import thresholds
+from neurolab_ro.forecast.data_settings import rows_needed_for
+from neurolab_ro.forecast.forecaster import MAX_STEPS, Forecaster
 from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
 from neurolab_ro.forecast.record import Record
 from neurolab_ro.forecast.studies.future_inputs import PastAndFuture, split_at_last_value
@@ -18,6 +21,7 @@ from neurolab_ro.forecast.studies.jobs import (
     check_forecaster,
     fit_and_forecast,
     map_in_parallel,
+    unfitted_copy,
 )
 from neurolab_ro.forecast.studies.long_tables import as_names, split_long_table
 from neurolab_ro.forecast.studies.many_forecasts import ManyForecasts
@@ -203,10 +207,33 @@ def _forecast_series(request: _Request, data: SeriesData) -> JobResult:
     if is_split and has_inputs:
         Record.from_data(y, u).read_future_inputs(u_future, steps or 1)
 
-    result = fit_and_forecast(Job("", request.model, y, steps, u, u_future, request.level))
+    model, notes = _without_settings_that_need_more_rows(request.model, len(y))
+    result = fit_and_forecast(Job("", model, y, steps, u, u_future, request.level))
+    if notes:
+        result = result._replace(forecast=replace(result.forecast, notes=(*result.forecast.notes, *notes)))
     if not np.isfinite(np.asarray(result.forecast.mean, dtype=float)).all():
         raise InputError("The forecast is not finite. Look for extreme values, or try another model.")
     return result
+
+
+def _without_settings_that_need_more_rows(model: Any, rows: int) -> tuple[Any, list[str]]:
+    """Return the model without any season or special day that the series is too short for, and notes."""
+    if not isinstance(model, Forecaster):
+        return model, []
+    changes: dict[str, Any] = {}
+    notes = []
+    periods = model.given_periods() or ()
+    usable_periods = [period for period in periods if rows >= rows_needed_for(period)]
+    if len(usable_periods) < len(periods):
+        changes["period"] = usable_periods
+        notes.append(
+            f"The series is too short to show a season of {periods[-1]:g} rows, so that is left out."
+        )
+    direct = model.stages().direct
+    if direct is not None and direct.always and rows < thresholds.MIN_ROWS_FOR_ANY_DIRECT:
+        changes |= {"direct": False, "holidays": None, "dates": None}
+        notes.append("The series is too short for direct networks and special days, so those are left out.")
+    return (unfitted_copy(model).set_params(**changes) if changes else model), notes
 
 
 def _gather(outcomes: dict[Any, JobResult | _Failure], keys: list[Hashable], model: Any) -> ManyForecasts:

@@ -196,9 +196,9 @@ class Timeline(Saveable):
             rows[is_after] = len(self.index) - 1 + from_last_row[1:]
         return rows if (np.diff(rows) > 0).all() else None
 
-    def periods(self) -> list[float]:
+    def periods(self, longest: float = LONGEST_SEASON) -> list[float]:
         """Return the lengths, in rows, of the seasons that the calendar suggests. The shortest is first."""
-        lengths = [float(season.period) for season in self._seasons if season.period <= LONGEST_SEASON]
+        lengths = [float(season.period) for season in self._seasons if season.period <= longest]
         return [length for length in lengths if length.is_integer() or length > SHORTEST_FRACTIONAL_SEASON]
 
     def has_step_of(self, other: "Timeline") -> bool:
@@ -235,6 +235,12 @@ class Timeline(Saveable):
         else:
             t = (rows + origin._row_nearest_start_of(self)).astype(float)
         return wrap_negative_times(t, period)
+
+    def local_times(self, rows: Indices) -> pd.DatetimeIndex | None:
+        """Return the local time of these rows, which may lie outside, or None if there are no dates."""
+        if not is_dated(self.index):
+            return None
+        return pd.DatetimeIndex(self._clock_at(rows).astype("datetime64[us]"))
 
     def to_saved(self) -> dict[str, Any]:
         return times_to_saved(self.index, self.grid)
