@@ -45,7 +45,7 @@ def split_forecast(model: LearnedState, future_inputs: Array, output: int) -> Co
     """Return the components of one output's mean forecast, in the user's units."""
     steps = len(future_inputs)
     experiment = model.record_.experiments[-1]
-    usual_values = np.nanmedian(experiment.u, axis=0) if experiment.u.size else np.empty(0)
+    usual_values = model.record_.inputs.usual_values(experiment.u)
 
     def mean(inputs: Array, special_days: bool) -> Array:
         return predict_future(model, inputs, special_days).mean[:, output]

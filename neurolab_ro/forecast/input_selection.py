@@ -72,7 +72,7 @@ def _lagged_terms(
 ) -> list[_Term]:
     """Return each input at so many consecutive lags from the present on, and from its dead time on."""
     series = split.scaled
-    terms = []
+    terms: list[_Term] = []
     for k in inputs:
         dead_time = search.dead_times[k]
         lags = sorted({*range(lag_count), *range(dead_time, dead_time + lag_count)})

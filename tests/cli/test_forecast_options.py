@@ -183,3 +183,16 @@ def test_each_series_is_resampled_apart(command):
     assert table["time"].tolist() == [42, 42] and table["forecast"].tolist() == pytest.approx(
         [41.5, 541.5], abs=0.1
     )
+
+
+def test_the_command_forecasts_as_the_library_does_with_the_same_settings(command):
+    days = pd.date_range("2022-01-01", periods=400, name="day")
+    values = 50 + 10 * (days.dayofweek == 5) + np.random.default_rng(0).normal(size=400)
+    y = pd.Series(values, days, name="sales")
+    y.to_csv("sales.csv")
+    options = "--period 7 --holidays RO --dates 02-14 --transform log --y-lags 2 --seed 3 --level 0.8,0.95"
+    assert command(f"forecast sales.csv --steps 14 {options}").exit_code == 0
+
+    model = nl.NARX(2, period=7, holidays="RO", dates=["02-14"], transform="log", random_state=3)
+    expected = model.fit(y).forecast(14, level=[0.8, 0.95]).to_frame()
+    assert_allclose(pd.read_csv("forecast/forecast.csv")[expected.columns], expected, rtol=1e-4)

@@ -78,13 +78,14 @@ class DirectSeries:
     def is_special(self) -> Flags:
         """Return which rows lie on a special day. A row of a week or more never counts as one."""
         kinds = self.special_days.shape[1] // len(self.layout.special_day_shifts)
-        return self.special_days[:, :kinds].any(axis=1) & (self.layout.whole_days_per_row == 1)
+        has_special_day = self.special_days[:, :kinds].sum(axis=1) > 0
+        return has_special_day & (self.layout.whole_days_per_row == 1)
 
     def fit_units(self, output: int, rows: int) -> Units:
         """Learn the scalings from the first `rows` rows."""
         w = self.w[:rows, output]
         size = np.nanmax(np.abs(w))  # Dividing by this first keeps the squares of huge values finite.
-        rough_scaling = Scaling(np.nanmean(w), size if size > 0 else np.array(1.0))
+        rough_scaling = Scaling(np.array(np.nanmean(w)), size if size > 0 else np.array(1.0))
         u = interpolate_gaps(self.u[:rows]) if self.u.size else self.u[:rows]
         input_scaling = Scaling(np.median(u, axis=0), _spread_or_infinity(u))
         units = Units(rough_scaling, 1.0, input_scaling, _spread_or_infinity(self.special_days[:rows]), rows)

@@ -46,7 +46,10 @@ class Calendar(Feature):
         if history.times is not None and years > 0:
             time_of_year = history.times.day_of_year.to_numpy() / DAYS_IN_A_YEAR
             table.append(_waves(time_of_year, min(years, MAX_YEAR_HARMONICS)))
-        return [np.hstack(table, dtype=np.float32)[examples.rows]] if table else []
+        if not table:
+            return []
+        features: np.ndarray = np.hstack(table, dtype=np.float32)
+        return [features[examples.rows]]
 
 
 def _waves(phase: Array, harmonics: int) -> Array:

@@ -118,7 +118,7 @@ class DirectNetworks(Stage):
             raise InputError(
                 "None of the direct networks' features applies to this series. Add stages.Levels()."
             )
-        x = np.concatenate(blocks, axis=1, dtype=np.float32)
+        x: np.ndarray = np.concatenate(blocks, axis=1, dtype=np.float32)
         return x.clip(-FEATURE_LIMIT, FEATURE_LIMIT, out=x)
 
     def train(
@@ -130,7 +130,7 @@ class DirectNetworks(Stage):
         origins = np.concatenate([sample.origins for sample in samples])
         examples = Examples(history, origins, np.concatenate([sample.rows for sample in samples]))
         x = self.feature_matrix(examples)
-        d = (history.raw_z[examples.rows] - examples.baseline).astype(np.float32)
+        d: np.ndarray = (history.raw_z[examples.rows] - examples.baseline).astype(np.float32)
 
         networks: list[Network] = []
         for number, (own_x, own_d) in enumerate(zip(np.split(x, members), np.split(d, members), strict=True)):

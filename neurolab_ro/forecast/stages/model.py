@@ -87,22 +87,21 @@ class SearchedModel(Model):
         """
         if search.is_plant:
             return True
-        if split.training_size < thresholds.MIN_ROWS_FOR_GRID or (
-            search.has_direct_networks and search.periods
-        ):
+        if split.training_size < thresholds.MIN_ROWS_FOR_GRID:
+            return False
+        if search.has_direct_networks and search.periods:
             return False
         design = search.make_design(split, "level", thresholds.PROBE_ORDER)
-        if (
-            len(split.example_rows(design.depth)) < thresholds.MIN_ROWS_FOR_GRID / 2
-        ):  # Gaps or long lags leave too few.
+        usable_rows = len(split.example_rows(design.depth))  # Gaps and long lags may leave few.
+        if usable_rows < thresholds.MIN_ROWS_FOR_GRID / 2:
             return False
         trainer = OpenLoopTrainer(FEEDFORWARD_POLICY, rule=None, bypass=True, epochs=None, rng=rng)
         linear = trainer.train(split, design, [])
         probe = trainer.train(split, design, [Dense(thresholds.PROBE_SIZE, self.neuron)])
         steps = split.runs_in(VALIDATION, horizon=1, max_runs=thresholds.PROBE_ROWS)
-        return mean_square_error(split, probe, steps) < thresholds.MAX_PROBE_ERROR * mean_square_error(
-            split, linear, steps
-        )
+        probe_error = mean_square_error(split, probe, steps)
+        linear_error = mean_square_error(split, linear, steps)
+        return probe_error < thresholds.MAX_PROBE_ERROR * linear_error
 
     def candidates(self, split: TimeSplit, search: Search, members: int, is_wide: bool) -> list[Candidate]:
         best_designs = search.best_designs(split)
@@ -156,7 +155,6 @@ def _count_weights(design: Design, hidden: list[HiddenLayer], outputs: int) -> i
     """Return about how many weights these hidden layers have, with their connections to the outputs."""
     features = design.count_features(outputs)
     if len(hidden) == 1 and type(hidden[0]) is Dense:
-        return hidden[0].size * (
-            features + 1 + outputs
-        )  # Each neuron has a bias, and a weight to each output.
+        # Each neuron has a bias, and a weight to each output.
+        return hidden[0].size * (features + 1 + outputs)
     return len(Network(features, [*hidden, Dense(outputs, bias=False)]).parameters)

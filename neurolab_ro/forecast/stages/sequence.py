@@ -42,7 +42,7 @@ class Stages:
         `untouched` holds the preset's stages under its default settings. If one of these differs from that,
         the user has changed it by a setting, which a whole new stage would silently undo.
         """
-        changes = {}
+        changes: dict[str, Any] = {}
         for name, stage_class in STAGE_CLASSES.items():
             stage = getattr(forecaster, name)
             if stage is None:

@@ -1,0 +1,20 @@
+"""The defaults stay accurate on the bundled data. Each limit is about a tenth above today's error."""
+
+import pytest
+
+import neurolab_ro as nl
+
+CASES = {
+    "airline": (12, [108, 120, 132], 33),
+    "sunspots": (11, range(221, 299, 21), 30),
+    "oxygen": (11, range(602, 856, 44), 0.39),
+    "co2": (24, [2212, 2236, 2260], 0.44),
+}
+"""Each data set has its steps, its origins, and the limit on the RMSE."""
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_default_forecast_is_accurate(name):
+    steps, origins, limit = CASES[name]
+    y = getattr(nl.datasets, name)()
+    assert nl.NARX().backtest(y, steps=steps, origins=origins).rmse < limit

@@ -1,0 +1,118 @@
+"""Seasons, special days and inputs whose effects are known, because the series are made from them."""
+
+import holidays
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import neurolab_ro as nl
+from neurolab_ro.series import rmse
+from tests.forecast.signals import noise, plant
+
+STEPS = 14
+NOISE = 3
+RADIO_EFFECT = 15
+EVE_EFFECT = 60
+
+
+@pytest.fixture(scope="module")
+def shop():
+    """Daily sales with a week, an offer and Christmas Eve. Returns the model, the future inputs and truth."""
+    days = pd.date_range("2020-01-01", "2023-12-31")
+    rng = np.random.default_rng(0)
+    u = pd.DataFrame({"offer": rng.choice(["none", "poster", "radio"], len(days), p=[0.4, 0.3, 0.3])}, days)
+    u["rain"] = rng.random(len(days))
+    u["open late"] = rng.random(len(days)) < 0.3
+    truth = 100 + 20 * (days.dayofweek == 5) + RADIO_EFFECT * (u["offer"] == "radio") + 8 * u["open late"]
+    truth += EVE_EFFECT * (days.strftime("%m-%d") == "12-24")
+    y = truth + NOISE * noise(len(days))
+    return nl.NARX(dates=["12-24"]).fit(y[:-STEPS], u[:-STEPS]), u[-STEPS:], truth[-STEPS:]
+
+
+def test_categories_flags_and_the_week_are_learned_together(shop):
+    model, u_future, truth = shop
+    errors = (model.forecast(STEPS, u_future).mean - truth).drop("2023-12-24")
+    assert model.periods_[0] == 7
+    assert np.sqrt(np.mean(errors**2)) < NOISE
+
+
+def test_a_fixed_date_is_learned(shop):
+    model, u_future, truth = shop
+    error = model.forecast(STEPS, u_future).mean["2023-12-24"] - truth["2023-12-24"]
+    assert abs(error) < EVE_EFFECT / 3
+
+
+def test_a_useless_input_is_dropped_and_changes_nothing(shop):
+    model, u_future, _ = shop
+    assert "rain was dropped" in " ".join(str(model.summary()).split())
+    assert_allclose(
+        model.forecast(STEPS, u_future.assign(rain=50)).mean, model.forecast(STEPS, u_future).mean
+    )
+
+
+def test_the_contribution_of_an_input_is_its_mean_effect(shop):
+    offer = shop[0].contributions_["offer"]
+    assert offer.size[0] == pytest.approx(0.3 * RADIO_EFFECT, rel=0.25)
+    assert offer.error_without[0] > offer.error_with[0]
+
+
+def test_the_components_add_up_and_recover_the_effects(shop):
+    model, u_future, _ = shop
+    components = model.components(STEPS, u_future)
+    assert_allclose(components.table.sum(axis=1), model.forecast(STEPS, u_future).mean)
+    assert_allclose(components.table["input offer"], RADIO_EFFECT * (u_future["offer"] == "radio"), atol=4)
+    assert_allclose(components.table["trend"], 100 + 20 / 7, atol=4)
+    assert len(components.plot().axes) == 1 + components.table.shape[1]
+
+
+def test_a_moving_public_holiday_is_learned():
+    """Orthodox Easter Monday fell on 17 April in 2023, and on other dates in the years before."""
+    days = pd.date_range("2019-01-01", "2023-04-20")
+    calendar = holidays.country_holidays("RO")
+    is_closed = np.array([day in calendar for day in days])
+    y = pd.Series(100 - 50 * is_closed + 10 * (days.dayofweek < 5) + noise(len(days)), days)[:-10]
+    assert nl.NARX(holidays="RO").fit(y).forecast(10).mean["2023-04-17"] == pytest.approx(60, abs=10)
+    assert nl.NARX().fit(y).forecast(10).mean["2023-04-17"] > 90
+
+
+@pytest.fixture(scope="module")
+def load():
+    """Hourly load with a day and a week. Returns the model, the series and the week that follows."""
+    hours = pd.date_range("2023-01-02", periods=168 * 11, freq="h")
+    truth = pd.Series(50 + 10 * np.sin(2 * np.pi * hours.hour / 24) - 8 * (hours.dayofweek >= 5), hours)
+    y = (truth + noise(len(hours)))[:-168]
+    return nl.NARX().fit(y), y, truth[-168:]
+
+
+def test_a_day_and_a_week_are_both_found(load):
+    model, _, truth = load
+    assert model.periods_ == (24, 168)
+    assert rmse(truth, model.forecast(168).mean) < 1
+
+
+def test_the_export_of_two_seasons_is_the_closed_loop(load):
+    model, y, _ = load
+    namespace = {}
+    exec(model.to_numpy(), namespace)
+    start = y.to_numpy()[:400]
+    assert_allclose(np.ravel(namespace["simulate"](None, start, 600)), model.simulate(None, start, steps=600))
+
+
+def test_without_direct_networks_a_forecast_is_a_simulation(load):
+    y = load[1].to_numpy()
+    model = nl.NARX(direct=False).fit(y)
+    assert_allclose(model.forecast(24).mean, model.simulate(None, y, steps=len(y) + 24)[-24:], rtol=1e-3)
+
+
+def test_each_input_is_read_at_its_own_lags():
+    u = pd.DataFrame({"early": noise(300, 1), "late": noise(300, 2)})
+    y = 2 * u["early"] - u["late"].shift(3, fill_value=0) + 0.01 * noise(300)
+    model = nl.NARX(u_lags={"early": [0], "late": [3]}).fit(y[:-5], u[:-5])
+    assert all(member.design.u_lags == ((0,), (3,)) for member in model.members_)
+    assert_allclose(model.forecast(5, u[-5:]).mean, y[-5:], atol=0.05)
+
+
+def test_a_real_dead_time_is_kept():
+    y, u = plant(600, dead_time=15)
+    assert nl.NARX().fit(y, u).dead_times_[0] == pytest.approx(15, abs=1)
