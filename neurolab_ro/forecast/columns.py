@@ -58,20 +58,6 @@ class Columns:
             groups.setdefault(source.get(label, label), []).append(k)
         return groups
 
-    def usual_values(self, u: Array) -> Array:
-        """Return each column's median. For an input of categories, return the code of its commonest one."""
-        usual = np.nanmedian(u, axis=0) if u.size else np.empty(0)
-        groups = self.groups()
-        for entry in self.categories:
-            columns = groups[str(entry.name)]
-            codes = u[:, columns]
-            distinct_codes, counts = np.unique(
-                codes[~np.isnan(codes).any(axis=1)], axis=0, return_counts=True
-            )
-            if len(counts) > 0:
-                usual[columns] = distinct_codes[counts.argmax()]
-        return usual
-
     def labels(self, symbol: str) -> list[str]:
         """Return a label for each column. A column with no name gets the symbol, numbered if need be.
 

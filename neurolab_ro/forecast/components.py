@@ -1,8 +1,9 @@
 """Splitting a forecast into a trend, its seasons, the special days and the inputs, which add up to it.
 
 The networks are no sum of such parts, so the parts are found by asking them. The effect of an input is how
-far the forecast moves when that input goes from its usual value to the given one. What is left with every
-input at its usual value, and with no special days, is split into a trend and seasons by moving averages.
+far the forecast moves when that input goes from its usual value to the given one. The usual value is the
+median, or the commonest category. What is left with every input at its usual value, and with no special days,
+is split into a trend and seasons by moving averages.
 """
 
 from dataclasses import dataclass
@@ -45,7 +46,7 @@ def split_forecast(model: LearnedState, future_inputs: Array, output: int) -> Co
     """Return the components of one output's mean forecast, in the user's units."""
     steps = len(future_inputs)
     experiment = model.record_.experiments[-1]
-    usual_values = model.record_.inputs.usual_values(experiment.u)
+    usual_values = np.nanmedian(experiment.u, axis=0) if experiment.u.size else np.empty(0)
 
     def mean(inputs: Array, special_days: bool) -> Array:
         return predict_future(model, inputs, special_days).mean[:, output]
@@ -54,7 +55,8 @@ def split_forecast(model: LearnedState, future_inputs: Array, output: int) -> Co
     further_steps = sum(int(period / 2) + 1 for period in model.periods_)
     inputs = np.tile(usual_values, (steps + further_steps, 1))
     plain = mean(inputs, special_days=False)
-    components = _trend_and_seasons(interpolate_gaps(experiment.y[:, output]), plain, model.periods_, steps)
+    plain_past = _past_with_usual_inputs(model, usual_values)[:, output]
+    components = _trend_and_seasons(interpolate_gaps(plain_past), plain, model.periods_, steps)
 
     inputs = inputs[:steps]
     so_far = plain[:steps]
@@ -70,6 +72,14 @@ def split_forecast(model: LearnedState, future_inputs: Array, output: int) -> Co
             so_far = with_input
     table = pd.DataFrame(components, experiment.future_index(steps))
     return Components(table, model.record_.outputs.labels("y")[output])
+
+
+def _past_with_usual_inputs(model: LearnedState, usual_values: Array) -> Array:
+    """Return the fitted series without its inputs' immediate effects, which would else pass for a trend."""
+    experiment = model.record_.experiments[-1]
+    transform = model.target_transform_
+    effects = transform.effect_of_inputs(experiment.u) - transform.effect_of_inputs(usual_values[None, :])
+    return transform.function.inverse(transform.function.forward(experiment.cleaned_y()) - effects)
 
 
 def _trend_and_seasons(

@@ -140,6 +140,18 @@ def mix(closed_loop: Array, direct: Array, direct_shares: Array) -> Array:
 def mix_intervals(
     closed_loop: Quantiles, direct: Quantiles, direct_shares: Array, value_types: ValueTypes
 ) -> Quantiles:
-    """Return the weighted mean of two intervals, with the bounds of small counts made whole again."""
-    mixed = [mix(own, other, direct_shares) for own, other in zip(closed_loop, direct, strict=True)]
-    return value_types.suit(Quantiles(*mixed))
+    """Return the weighted mean of two intervals, with the bounds of small counts made whole again.
+
+    On a special day the direct networks forecast alone. They have seen few such days, and may know those by
+    heart. So their interval is made at least as wide as the closed loop's, which held-out errors have sized.
+    """
+    lower, median, upper = (
+        mix(own, other, direct_shares) for own, other in zip(closed_loop, direct, strict=True)
+    )
+    is_alone = np.zeros(median.shape, dtype=bool)
+    is_alone[: len(direct_shares)] = direct_shares == 1
+    widest_lower = np.minimum(lower, median - (closed_loop.median - closed_loop.lower))
+    widest_upper = np.maximum(upper, median + (closed_loop.upper - closed_loop.median))
+    lower = np.where(is_alone, widest_lower, lower)
+    upper = np.where(is_alone, widest_upper, upper)
+    return value_types.suit(Quantiles(lower, median, upper))

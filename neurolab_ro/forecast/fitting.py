@@ -72,7 +72,9 @@ def run_stages(
         errors = HeldOutErrors.measure(split, members)
 
     direct = None if trial is None else trial.calibrated(errors)
-    contributions = measure_contributions(record.inputs, split, members, errors, trial, direct, floor)
+    contributions = measure_contributions(
+        record.inputs.groups(), split, members, errors, trial, direct, floor
+    )
     interval_model = stages.intervals.fit_closed_loop(errors, split.target_transform.kind)
     correction = MeanCorrection.fit(split, errors, interval_model.scale)
 

@@ -21,7 +21,7 @@ from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.scaled_series import ScaledSeries
 from neurolab_ro.forecast.segment import OUTPUT_FIELDS, Segment
 from neurolab_ro.forecast.simulation import mean_in_user_units
-from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.types import Array, Flags
 
 WARM_UP_DEPTHS = 10
 """A forecast reads back this many times the longest lag, so as to fill the memory of any layer."""
@@ -41,19 +41,23 @@ class Future(NamedTuple):
     """Its intervals are not yet widened for any doubt."""
     segment: Segment
     """These are the recent rows, followed by the future ones."""
+    is_special: Flags
+    """This says which of the recent rows lie on one of the user's special days."""
 
 
 def make_forecast(model: LearnedState, future_inputs: Array, levels: tuple[float, ...]) -> Forecast:
     """Return the forecast for as many steps as the future inputs have rows."""
     steps = len(future_inputs)
     time = model.record_.experiments[-1].future_index(steps)
-    mean, distribution, segment = predict_future(model, future_inputs)
+    mean, distribution, segment, is_special = predict_future(model, future_inputs)
 
     notes = []
     with np.errstate(all="ignore"):
         scenarios = alternative_scenarios(
             segment, len(segment.y) - steps, model.target_transform_, model.members_, model.added_rows_
         )
+        if is_special[-scenarios.changed_rows]:  # A change that began on a special day is no surprise.
+            scenarios = scenarios._replace(paths=[])
         if _changes_the_forecast(scenarios.paths, distribution):
             notes.append(_note_on_recent_change(scenarios.changed_rows))
         if (model.interval_model_.next_error() > thresholds.OUT_OF_DATE_RATIO * model.fitted_error_).any():
@@ -100,7 +104,7 @@ def predict_future(model: LearnedState, future_inputs: Array, special_days: bool
     direct = model.direct_
     skipped_rows = len(past.y) - origin
     if direct is None or skipped_rows >= direct.max_steps:
-        return Future(mean, distribution, segment)
+        return Future(mean, distribution, segment, np.zeros(len(past.y), dtype=bool))
     with one_blas_thread(), np.errstate(all="ignore"):
         known = segment.as_known_at(origin).slice_rows(0, origin + direct.max_steps)
         series = DirectSeries.create(direct.layout, model.record_, known, direct.transform)
@@ -110,7 +114,8 @@ def predict_future(model: LearnedState, future_inputs: Array, special_days: bool
         prediction = direct.forecast(series, origin, sigma, model.floor_).after(skipped_rows)
         shares = direct.shares_by_row(series.is_special[len(past.y) :])
         mean = check_no_overflow(mix(mean, prediction.mean(), shares))
-    return Future(mean, replace(distribution, direct=prediction, direct_shares=shares), segment)
+    distribution = replace(distribution, direct=prediction, direct_shares=shares)
+    return Future(mean, distribution, segment, series.is_special[: len(past.y)])
 
 
 def recent_past(model: LearnedState, extra_rows: int = 0) -> Segment:

@@ -177,6 +177,8 @@ EXAMPLES_PER_ROW = 8
 MIN_EXAMPLES_PER_NETWORK = 5000
 MAX_EXAMPLES_PER_NETWORK = 30_000
 """A network learns from this many random pairs of an origin and a step, within these limits."""
+SPECIAL_DAY_SHARE = 0.15
+"""If the user has named special days, this share of the examples is drawn from them."""
 DECAY_TIMES_ROWS = 8
 """The weight decay is this over the number of rows. As with any prior belief, more data outweighs it."""
 MIN_DIRECT_ROWS = 200

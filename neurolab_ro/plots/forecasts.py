@@ -56,13 +56,13 @@ def forecast_fan(forecast: "Forecast", truth: Any = None, output: int = 0, ax: A
 
     t = set_time_axis(ax, past.index[-1:].append(forecast.time))
     mean = from_last_measurement(forecast.mean)
-    lower = from_last_measurement(forecast.lower)
-    upper = from_last_measurement(forecast.upper)
     marker = marker_for(steps, MAX_DOTTED_STEPS)
     ax.plot(t, mean, color=RED, marker=marker, markevery=slice(1, None), label="forecast")
-    has_interval = not np.isnan(lower[1:]).all()
-    if has_interval:
-        ax.fill_between(t, lower, upper, label=f"{100 * forecast.level:g}% interval", **INTERVAL_BAND)
+    for rank, level in enumerate(sorted(forecast.levels)):
+        lower, upper = (from_last_measurement(bound) for bound in forecast.interval(level))
+        if not np.isnan(lower[1:]).all():
+            band = INTERVAL_BAND | {"alpha": INTERVAL_BAND["alpha"] / (rank + 1)}  # A wider band is paler.
+            ax.fill_between(t, lower, upper, label=f"{100 * level:g}% interval", **band)
     if truth is not None:
         true_values = _read_truth(truth, forecast)[:, output]
         ax.plot(t[1 : len(true_values) + 1], true_values, color=GREEN, marker=marker, label="truth")

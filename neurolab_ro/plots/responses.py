@@ -83,7 +83,8 @@ def _present_predictions(model: "Forecaster") -> Array:
     experiment = model.record_.experiments[-1]
     start = max(len(experiment.y) - MAX_PREDICTED_ROWS, 0)
     predictions = np.full(experiment.y.shape, np.nan)
-    last_rows = model.one_step(experiment.y[start:], experiment.u[start:], start=start)
+    u = model.record_.inputs.wrap_output(experiment.u[start:], None)  # This restores any categories.
+    last_rows = model.one_step(experiment.y[start:], u, start=start)
     predictions[start:] = last_rows.reshape(predictions[start:].shape)
     return predictions
 

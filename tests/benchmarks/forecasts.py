@@ -1,6 +1,8 @@
 """The default forecaster's accuracy on published test sets, beside its peers.
 
-python tests/benchmarks/forecasts.py REFERENCE_FOLDER [m3] [published] [fastcan] [spikes] [size] [width] [many]
+python tests/benchmarks/forecasts.py REFERENCE_FOLDER [PART ...]
+
+The parts are m3, published, fastcan, spikes, size, width and many. By default all of them run.
 """
 
 import sys

@@ -187,7 +187,7 @@ def test_each_series_is_resampled_apart(command):
 
 def test_the_command_forecasts_as_the_library_does_with_the_same_settings(command):
     days = pd.date_range("2022-01-01", periods=400, name="day")
-    values = 50 + 10 * (days.dayofweek == 5) + np.random.default_rng(0).normal(size=400)
+    values = 50 + 10 * (days.day_of_week == 5) + np.random.default_rng(0).normal(size=400)
     y = pd.Series(values, days, name="sales")
     y.to_csv("sales.csv")
     options = "--period 7 --holidays RO --dates 02-14 --transform log --y-lags 2 --seed 3 --level 0.8,0.95"

@@ -1,5 +1,7 @@
 """Seasons, special days and inputs whose effects are known, because the series are made from them."""
 
+from copy import deepcopy
+
 import holidays
 import numpy as np
 import pandas as pd
@@ -24,7 +26,7 @@ def shop():
     u = pd.DataFrame({"offer": rng.choice(["none", "poster", "radio"], len(days), p=[0.4, 0.3, 0.3])}, days)
     u["rain"] = rng.random(len(days))
     u["open late"] = rng.random(len(days)) < 0.3
-    truth = 100 + 20 * (days.dayofweek == 5) + RADIO_EFFECT * (u["offer"] == "radio") + 8 * u["open late"]
+    truth = 100 + 20 * (days.day_of_week == 5) + RADIO_EFFECT * (u["offer"] == "radio") + 8 * u["open late"]
     truth += EVE_EFFECT * (days.strftime("%m-%d") == "12-24")
     y = truth + NOISE * noise(len(days))
     return nl.NARX(dates=["12-24"]).fit(y[:-STEPS], u[:-STEPS]), u[-STEPS:], truth[-STEPS:]
@@ -39,8 +41,18 @@ def test_categories_flags_and_the_week_are_learned_together(shop):
 
 def test_a_fixed_date_is_learned(shop):
     model, u_future, truth = shop
-    error = model.forecast(STEPS, u_future).mean["2023-12-24"] - truth["2023-12-24"]
-    assert abs(error) < EVE_EFFECT / 3
+    eve = model.forecast(STEPS, u_future).to_frame().loc["2023-12-24"]
+    assert eve["forecast"] == pytest.approx(truth["2023-12-24"], abs=EVE_EFFECT / 6)
+    assert eve["upper"] - eve["lower"] > 3 * NOISE  # The noise alone needs 3.3 deviations.
+
+
+def test_a_special_day_in_the_last_row_is_no_surprise(shop):
+    model, u_future, truth = shop
+    updated = deepcopy(model).update(truth[:"2023-12-24"], u_future[:"2023-12-24"])
+    forecast = updated.forecast(3, u_future["2023-12-25":][:3])
+    assert not any("far from" in note for note in forecast.notes)
+    assert (forecast.upper - forecast.lower).max() < EVE_EFFECT / 2
+    assert updated.plot().axes  # The added rows' categories are coded, and must not be coded again.
 
 
 def test_a_useless_input_is_dropped_and_changes_nothing(shop):
@@ -52,8 +64,9 @@ def test_a_useless_input_is_dropped_and_changes_nothing(shop):
 
 
 def test_the_contribution_of_an_input_is_its_mean_effect(shop):
+    """The effect is 15 on three days in ten. Without the input, the level takes up its mean of 4.5."""
     offer = shop[0].contributions_["offer"]
-    assert offer.size[0] == pytest.approx(0.3 * RADIO_EFFECT, rel=0.25)
+    assert offer.size[0] == pytest.approx(0.3 * (15 - 4.5) + 0.7 * 4.5, rel=0.15)
     assert offer.error_without[0] > offer.error_with[0]
 
 
@@ -62,8 +75,8 @@ def test_the_components_add_up_and_recover_the_effects(shop):
     components = model.components(STEPS, u_future)
     assert_allclose(components.table.sum(axis=1), model.forecast(STEPS, u_future).mean)
     assert_allclose(components.table["input offer"], RADIO_EFFECT * (u_future["offer"] == "radio"), atol=4)
-    assert_allclose(components.table["trend"], 100 + 20 / 7, atol=4)
-    assert len(components.plot().axes) == 1 + components.table.shape[1]
+    assert_allclose(components.table["trend"], 100 + 20 / 7, atol=2)
+    assert len(components.plot().axes) == components.table.shape[1]
 
 
 def test_a_moving_public_holiday_is_learned():
@@ -71,7 +84,7 @@ def test_a_moving_public_holiday_is_learned():
     days = pd.date_range("2019-01-01", "2023-04-20")
     calendar = holidays.country_holidays("RO")
     is_closed = np.array([day in calendar for day in days])
-    y = pd.Series(100 - 50 * is_closed + 10 * (days.dayofweek < 5) + noise(len(days)), days)[:-10]
+    y = pd.Series(100 - 50 * is_closed + 10 * (days.day_of_week < 5) + noise(len(days)), days)[:-10]
     assert nl.NARX(holidays="RO").fit(y).forecast(10).mean["2023-04-17"] == pytest.approx(60, abs=10)
     assert nl.NARX().fit(y).forecast(10).mean["2023-04-17"] > 90
 
@@ -80,7 +93,7 @@ def test_a_moving_public_holiday_is_learned():
 def load():
     """Hourly load with a day and a week. Returns the model, the series and the week that follows."""
     hours = pd.date_range("2023-01-02", periods=168 * 11, freq="h")
-    truth = pd.Series(50 + 10 * np.sin(2 * np.pi * hours.hour / 24) - 8 * (hours.dayofweek >= 5), hours)
+    truth = pd.Series(50 + 10 * np.sin(2 * np.pi * hours.hour / 24) - 8 * (hours.day_of_week >= 5), hours)
     y = (truth + noise(len(hours)))[:-168]
     return nl.NARX().fit(y), y, truth[-168:]
 

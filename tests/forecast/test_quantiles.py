@@ -44,3 +44,8 @@ def test_the_interval_of_a_total_is_that_of_an_autoregression(memory):
     total = nl.NARX().fit(y).forecast(STEPS).total(level=0.9).iloc[0]
     deviation = np.linalg.norm(np.cumsum(memory ** np.arange(STEPS)))
     assert total["upper"] - total["lower"] == pytest.approx(2 * norm.ppf(0.95) * deviation, rel=0.15)
+
+
+def test_the_plot_shows_every_level(forecast):
+    labels = forecast.plot().axes[0].get_legend_handles_labels()[1]
+    assert {"80% interval", "95% interval"} <= set(labels)

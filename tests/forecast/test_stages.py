@@ -1,7 +1,5 @@
 """Each stage can be replaced, and the direct networks' features read only the past."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -90,8 +88,7 @@ def test_no_feature_reads_the_series_from_its_origin_on(frequency, period):
     history = max(spy.histories, key=lambda history: len(history.z))
 
     origin = 1000
-    change = np.where(np.arange(len(history.z)) >= origin, 3.0, 0.0)
-    changed = replace(history, z=history.z + change, raw_z=history.raw_z + change, _medians={})
+    changed = history.with_other_future(origin)
     rows = origin + np.arange(history.layout.reach)
 
     def features(history, origin):
@@ -99,6 +96,29 @@ def test_no_feature_reads_the_series_from_its_origin_on(frequency, period):
 
     assert_array_equal(features(changed, origin), features(history, origin))
     assert not np.array_equal(features(changed, origin + 1), features(history, origin + 1))
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        (lambda history, examples: history.z[examples.rows], "not known when the forecast is made"),
+        (lambda history, examples: examples.rows.astype(str), "arrays of numbers"),
+    ],
+)
+def test_a_faulty_feature_is_refused(column, message):
+    class Faulty(stages.Feature):
+        def columns(self, history, examples):
+            return [column(history, examples)]
+
+    with pytest.raises(nl.PartError, match=message):
+        nl.NARX(direct=stages.DirectNetworks([Faulty()])).fit(noise(100))
+
+
+@pytest.mark.parametrize("rows", [12, 30, 40])
+def test_a_series_of_zeros_has_no_error(rows):
+    model = nl.NARX().fit(np.zeros(rows))
+    assert "inf" not in str(model.summary())
+    assert_allclose(model.forecast(3).mean, 0, atol=1e-12)
 
 
 def test_a_spent_time_budget_still_gives_a_forecast():

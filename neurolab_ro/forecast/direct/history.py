@@ -4,7 +4,7 @@ A season of m rows has m *slots*, such as the seven days of the week. The *basel
 of the last few known values in its slot of the longest season. With no season, it is the last known value.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -87,6 +87,11 @@ class History:
     fitted_rows: int
     """The networks learn from this many rows. It decides how far back the features reach."""
     _medians: dict[float, Array] = field(default_factory=dict)
+
+    def with_other_future(self, origin: int) -> "History":
+        """Return a history that differs from this one in every value from the row `origin` on."""
+        change = np.where(np.arange(len(self.z)) >= origin, self.spread, 0)
+        return replace(self, z=self.z + change, raw_z=self.raw_z + change, _medians={})
 
     def slot_medians(self, period: float) -> Array:
         """Return the median of each row and the few before it in its slot."""

@@ -9,8 +9,12 @@ MIN_MAGNITUDE = 1e-300
 
 
 def largest_magnitude(values: Array) -> Array:
-    """Return the largest absolute value in each column. Values divided by it can be squared safely."""
-    return np.nanmax(np.abs(values), axis=0).clip(MIN_MAGNITUDE)
+    """Return the largest absolute value in each column. Values divided by it can be squared safely.
+
+    A column of zeros gets 1, since any rounding error would be huge beside a tiny number.
+    """
+    largest = np.nanmax(np.abs(values), axis=0)
+    return np.where(largest > 0, largest.clip(MIN_MAGNITUDE), 1.0)
 
 
 def sum_by_group(values: np.ndarray, groups: Indices) -> Array:

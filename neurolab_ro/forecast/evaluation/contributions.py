@@ -1,8 +1,6 @@
 """Measuring what each input, and the special days, contribute to the forecasts of the held-out rows.
 
-The forecasts are made again with one input held at its usual value, which is its median in the training rows,
-or its commonest category there.
-
+The forecasts are made again with one input held at its usual value, which is its median in the training rows.
 The networks are not retrained, so this shows what they use, and not what they could learn without it.
 """
 
@@ -10,7 +8,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from neurolab_ro.forecast.columns import Columns
 from neurolab_ro.forecast.direct.part import DirectPart
 from neurolab_ro.forecast.direct.series import DirectSeries
 from neurolab_ro.forecast.direct.trial import DirectTrial, lay_out_for_trial
@@ -39,7 +36,7 @@ class Contribution:
 
 
 def measure_contributions(
-    inputs: Columns,
+    groups: dict[str, list[int]],
     split: TimeSplit,
     members: list[Member],
     errors: HeldOutErrors,
@@ -47,9 +44,9 @@ def measure_contributions(
     direct: DirectPart | None,
     floor: Array,
 ) -> dict[str, Contribution]:
-    """Return the contribution of each input that the networks read."""
+    """Return the contribution of each input that the networks read. `groups` gives the columns of each."""
     is_read = ~split.target_transform.is_constant_input
-    groups = {name: columns for name, columns in inputs.groups().items() if is_read[columns].any()}
+    groups = {name: columns for name, columns in groups.items() if is_read[columns].any()}
     has_special_days = direct is not None and bool(direct.layout.special_days)
     if not groups and not has_special_days:
         return {}
@@ -66,7 +63,7 @@ def measure_contributions(
     series = None if trial is None else trial.series
     without = {}
     for name, columns in groups.items():
-        usual_split = _with_usual_inputs(split, inputs, columns)
+        usual_split = _with_usual_inputs(split, columns)
         usual_series = (
             None if trial is None else lay_out_for_trial(trial.part.layout, trial.record, usual_split)
         )
@@ -93,12 +90,11 @@ def _sample_runs(errors: HeldOutErrors, steps: int) -> Runs:
     return Runs(origins[::stride], lengths[::stride])
 
 
-def _with_usual_inputs(split: TimeSplit, inputs: Columns, columns: list[int]) -> TimeSplit:
+def _with_usual_inputs(split: TimeSplit, columns: list[int]) -> TimeSplit:
     training_u = np.concatenate([segment.u for segment in split.segments])[split.is_training]
-    usual_values = inputs.usual_values(training_u)
     segments = []
     for segment in split.segments:
         u = segment.u.copy()
-        u[:, columns] = usual_values[columns]
+        u[:, columns] = np.nanmedian(training_u[:, columns], axis=0)
         segments.append(replace(segment, u=u))
     return replace(split, segments=segments)

@@ -34,7 +34,7 @@ from neurolab_ro.layers import Dense
 from neurolab_ro.layers.hidden import Hidden, HiddenLayer, hidden_layers
 from neurolab_ro.rules import Adam, Linear
 from neurolab_ro.utils.errors import InputError, PartError
-from neurolab_ro.utils.types import Array, Flags
+from neurolab_ro.utils.types import Array, Flags, Indices
 from neurolab_ro.utils.validation import check_integer
 
 QUANTILE_LEVELS = (0.05, 0.5, 0.95)
@@ -108,10 +108,11 @@ class DirectNetworks(Stage):
         blocks = []
         for feature in self.features:
             for column in feature.columns(examples.history, examples):
-                if np.shape(column)[:1] != (count,) or np.isnan(column).any():
+                holds_numbers = np.asarray(column).dtype.kind in "biuf"
+                if not holds_numbers or np.shape(column)[:1] != (count,) or np.isnan(column).any():
                     raise PartError(
-                        f"{feature!r} must return a list of arrays without NaN, each with a row for each of "
-                        f"the {count} examples."
+                        f"{feature!r} must return a list of arrays of numbers without NaN, each with a row "
+                        f"for each of the {count} examples."
                     )
                 blocks.append(np.reshape(column, (count, -1)))
         if not blocks:
@@ -130,6 +131,7 @@ class DirectNetworks(Stage):
         origins = np.concatenate([sample.origins for sample in samples])
         examples = Examples(history, origins, np.concatenate([sample.rows for sample in samples]))
         x = self.feature_matrix(examples)
+        self._check_features_read_only_the_past(history)
         d: np.ndarray = (history.raw_z[examples.rows] - examples.baseline).astype(np.float32)
 
         networks: list[Network] = []
@@ -159,6 +161,23 @@ class DirectNetworks(Stage):
     def predict(self, networks: list[Network], examples: Examples) -> Array:
         """Return the low quantile, the median and the high quantile of z, with a row for each example."""
         return examples.baseline[:, None] + _mean_output(networks, self.feature_matrix(examples))
+
+    def _check_features_read_only_the_past(self, history: History) -> None:
+        """Raise an error if one of the user's features changes when only the values to be predicted do."""
+        origin = max(history.fitted_rows - history.layout.reach, history.fitted_rows // 2)
+        rows = np.arange(origin, history.fitted_rows)
+        origins = np.full(len(rows), origin)
+        for feature in self.features:
+            if feature in DEFAULT_FEATURES:
+                continue
+            other_history = history.with_other_future(origin)
+            columns = feature.columns(history, Examples(history, origins, rows))
+            other_columns = feature.columns(other_history, Examples(other_history, origins, rows))
+            if not all(map(np.allclose, columns, other_columns)):
+                raise PartError(
+                    f"{feature!r} reads values that are not known when the forecast is made. Read history.z "
+                    "only before examples.origins, as in history.z[examples.last_known]."
+                )
 
     def _hidden_layers(self, number: int) -> list[HiddenLayer]:
         if isinstance(self.hidden, int) and self.hidden == 0:
@@ -213,6 +232,24 @@ def _draw_examples(history: History, is_measured: Flags, number: int, rng: np.ra
 
     ages = rng.random(count) ** RECENCY_POWERS[number % len(RECENCY_POWERS)]
     rows = measured_rows[-1 - (ages * (len(measured_rows) - 1)).astype(int)]
+    special_rows = _draw_special_rows(history, measured_rows[1:], count, rng)
+    rows[: len(special_rows)] = special_rows
     wanted_origins = rows - rng.integers(layout.reach, size=count)
     last_known = measured_rows[(np.searchsorted(measured_rows, wanted_origins) - 1).clip(0)]
     return Examples(history, last_known + 1, rows)
+
+
+def _draw_special_rows(
+    history: History, usable_rows: Indices, examples: int, rng: np.random.Generator
+) -> Indices:
+    """Return the rows of a share of the examples, among which each kind of special day is equally common.
+
+    A day that comes once a year would otherwise be so rare that the weight decay took half of its effect.
+    """
+    kinds = history.special_days.shape[1] // len(history.layout.special_day_shifts)
+    is_special = history.special_days[usable_rows, :kinds] > 0
+    if not is_special.any():
+        return np.empty(0, dtype=int)
+    chances = (is_special / is_special.sum(axis=0).clip(1)).sum(axis=1)
+    count = int(thresholds.SPECIAL_DAY_SHARE * examples)
+    return rng.choice(usable_rows, count, p=chances / chances.sum())

@@ -97,9 +97,8 @@ def _candidate_grids(index: pd.Index) -> Iterator[Grid]:
         return
 
     for calendar in unrounded_calendars:
-        if not isinstance(
-            calendar, Elapsed
-        ):  # Its step is the shortest one, which jitter has made too short.
+        # The step of an Elapsed calendar is the shortest one, which jitter has made too short.
+        if not isinstance(calendar, Elapsed):
             yield Grid(calendar, loose=True)
     drifting = fit_drifting_calendar(index)
     if drifting is not None:
