@@ -24,15 +24,15 @@ def check_suits_control(narx: NARX) -> None:
     transform = narx.target_transform_
     is_untransformed = not transform.seasons and transform.effects is None and transform.kind == "none"
     is_single_loop = narx.record_.outputs.count == 1 and narx.record_.inputs.count == 1
-    if acts_at_once or not is_untransformed or not is_single_loop:
-        raise InputError(
-            "For control, a NARX needs one input, one output, no season, no transform, and u_lags from 1 "
-            "up, since an input cannot act at once. control.identify makes such a one."
-        )
     if np.isinf(transform.inputs.spread).any():
         raise InputError(
             "This NARX's input never moved in its training rows, so it knows nothing of that input's "
             "effect. Fit it to an experiment whose input moves throughout, as control.random_steps does."
+        )
+    if acts_at_once or not is_untransformed or not is_single_loop:
+        raise InputError(
+            "For control, a NARX needs one input, one output, no season, no transform, and u_lags from 1 "
+            "up, since an input cannot act at once. control.identify makes such a one."
         )
     for member in narx.members_:
         check_has_no_memory(member.network.after(FEEDBACK_POSITION))

@@ -4,6 +4,8 @@ The stability of the linear part is computed exactly. For hidden layers of any k
 so the whole network is tried on inputs that it has never seen.
 """
 
+from itertools import compress
+
 import numpy as np
 
 from neurolab_ro import neurons
@@ -64,7 +66,12 @@ def _peak_under_stress(split: TimeSplit, network: Network, runs: Runs) -> float:
 
 def drop_unstable(split: TimeSplit, candidates: list[Member]) -> list[Member]:
     """Return the candidates that pass the stress test, or all of them if none does."""
-    stable = [member for member in candidates if excursion(split, member) <= thresholds.MAX_EXCURSION]
+    excursions = np.array([excursion(split, member) for member in candidates])
+    errors = np.array([member.error for member in candidates])
+    lowest_stable_error = errors[excursions <= thresholds.MAX_EXCURSION].min(initial=np.inf)
+    is_clear_winner = thresholds.WINNING_MARGIN * errors < lowest_stable_error
+    limits = np.where(is_clear_winner, thresholds.MAX_EXCURSION_OF_WINNER, thresholds.MAX_EXCURSION)
+    stable = list(compress(candidates, excursions <= limits))
     return stable if stable else candidates
 
 

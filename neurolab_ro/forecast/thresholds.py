@@ -146,6 +146,8 @@ ACCURATE_ERROR = 0.05
 ACCURATE_REFIT_EPOCHS = 50
 """A member whose validation error is below this share of the range has little noise to learn by heart, so
 its last training is longer. With very many rows, `train_closed_loop` already makes it longer."""
+MIN_CLOSED_LOOP_GAIN = 1.05
+"""Closed-loop training is kept if it divides the validation error by more than this. Less may be chance."""
 MAX_TRAINING_RUN = 400
 """No training run is longer than this. A longer horizon is cut into runs that start from measured rows."""
 MAX_TRAINING_RUN_WITHOUT_INPUTS = 12
@@ -168,6 +170,10 @@ STRESS_GAIN = 1.5
 """The stress test amplifies the inputs by this factor, which takes them beyond the training range."""
 MAX_EXCURSION = 2.0
 """A member with a larger excursion than this is taken to be unstable."""
+WINNING_MARGIN = 2.0
+MAX_EXCURSION_OF_WINNER = 20.0
+"""A steep plant may really go far. So a member whose error is smaller than that of every stable one by the
+first factor has the second number as its limit."""
 MAX_REFIT_ERROR_RATIO = 1.2
 """The refitted ensemble's error on the held-out rows may be this many times that of the judged one."""
 

@@ -176,6 +176,7 @@ REGISTRY = {
     "forecast.ClassForecaster": "forecast:ClassForecaster",
     "forecast.ClosedLoopErrors": "forecast.distribution:ClosedLoopErrors",
     "forecast.Columns": "forecast.columns:Columns",
+    "forecast.Components": "forecast:Components",
     "forecast.Contribution": "forecast.evaluation.contributions:Contribution",
     "forecast.Design": "forecast.member:Design",
     "forecast.DirectPart": "forecast.direct.part:DirectPart",

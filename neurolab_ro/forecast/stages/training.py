@@ -111,7 +111,12 @@ class Training(Stage):
                         trained[member] = train_closed_loop(split, trained[member], epochs, seconds)
             contenders = sorted(contenders, key=lambda member: trained[member].error)[:finalists]
 
-        return [trained.get(member, member) for member in members]
+        results = []
+        for member in members:
+            result = trained.get(member, member)
+            is_clearly_better = thresholds.MIN_CLOSED_LOOP_GAIN * result.error < member.error
+            results.append(result if is_clearly_better else member)
+        return results
 
     def _suits_closed_loop(self, member: Member) -> bool:
         # Closed-loop training is by Levenberg–Marquardt, which would undo the work of dropout.
