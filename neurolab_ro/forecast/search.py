@@ -60,6 +60,14 @@ class Search:
         """Return whether the user has fixed the lags of the outputs, so that the equation is theirs."""
         return self.y_lags is not None
 
+    @property
+    def has_firm_season(self) -> bool:
+        """Return whether a season was given, is the calendar's, or is subtracted.
+
+        One that merely shows in the data is less sure. A chaotic oscillation can keep its phase for a while.
+        """
+        return self.period > 1 and len(self.periods) > 0
+
     def may_act_at_once(self, k: int) -> bool:
         """Return whether the present value of input k may be used."""
         lags = self.u_lags[k]

@@ -83,13 +83,13 @@ class SearchedModel(Model):
         """Return whether one quick network clearly beats a linear model on the same lags, one step ahead.
 
         That test would miss a slow plant, whose nonlinearity is lost in the noise of a single step. So a
-        plant always passes. A series with a season is better served by direct networks, if it has them.
+        plant always passes. A series with a firm season is better served by direct networks, if it has them.
         """
         if search.is_plant:
             return True
         if split.training_size < thresholds.MIN_ROWS_FOR_GRID:
             return False
-        if search.has_direct_networks and search.periods:
+        if search.has_direct_networks and search.has_firm_season:
             return False
         design = search.make_design(split, "level", thresholds.PROBE_ORDER)
         usable_rows = len(split.example_rows(design.depth))  # Gaps and long lags may leave few.
