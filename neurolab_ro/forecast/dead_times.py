@@ -27,7 +27,7 @@ NEGLIGIBLE_LENGTH = 1e-6
 EXTREME_SHARE = 0.02
 """The outputs' ordinary range is taken without this share of the values at each end."""
 DEAD_TIME_TRIAL_ORDER = 2
-"""That is judged at this low order, at which the lags from 0 on cannot reach far past the dead time."""
+"""A dead time is confirmed at this low order, at which the lags from 0 on cannot reach far past it."""
 
 
 def confirm_dead_times(split: TimeSplit, search: Search) -> Search:
@@ -99,12 +99,17 @@ def _prewhiten(series: ScaledSeries, values: Array, rows: Indices, lags: list[in
 
 
 def _first_lag_of_response(correlations: list[float], rows: int) -> int:
-    """Return the first of the significant lags that lead up to the peak, or 0 if chance explains the peak."""
+    """Return the first of the significant lags that lead up to the peak, or 0 if chance explains the peak.
+
+    Lags within one standard error of the peak cannot be told from it, and the earliest of them is taken. A
+    dead time that is too long hides a part of the response, whereas a short one only wastes a few lags.
+    """
     standard_error = 1 / np.sqrt(rows)
-    lag = int(np.argmax(correlations))
-    peak = correlations[lag]
+    peak = max(correlations)
     if peak < thresholds.PEAK_STANDARD_ERRORS * standard_error:
         return 0
+    is_near_peak = np.array(correlations) >= peak - standard_error
+    lag = int(np.argmax(is_near_peak))
     threshold = max(2 * standard_error, thresholds.MIN_SHARE_OF_PEAK * peak)
     while lag > 0 and correlations[lag - 1] > threshold:
         lag -= 1

@@ -102,8 +102,11 @@ LEVEL_SHIFT_ROWS = 5
 SMALL_SIZE = 2
 """The first network to be tried has this many hidden neurons, which even a short series can train."""
 GRID_SIZES = (3, 8)
-GRID_ORDERS = (2, 3, 4, 6, 9)
-"""On a series that is clearly not linear, each of these sizes is also tried at each of these orders."""
+GRID_ORDERS = (2, 3, 4, 6, 9, 13, 20)
+"""On a series that is clearly not linear, each of these sizes is also tried at each of these orders.
+
+A plant stops at the highest of `PLANT_ORDERS`. Without inputs, the series' own past must reveal its state.
+"""
 MAX_GRID_WEIGHTS = 300
 """Above the grid's lowest order, no network costs more than one with a single output and so many weights."""
 MIN_ROWS_FOR_GRID = 120
