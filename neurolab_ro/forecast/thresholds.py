@@ -41,10 +41,17 @@ TRANSFORM_MARGIN = 1.3
 """An alternative replaces the default only if its validation error is this many times smaller."""
 TRANSFORM_MARGIN_WITH_INPUTS = 1.1
 """With inputs the function has a smaller margin, since only the few rows with a promotion tell it apart."""
+FIXED_PHASE_MARGIN = 1.1
+"""A cycle counts as a season if subtracting it divides the validation error by this much.
+
+The weakest cycle that is looked for has a fifth of the variance. If its phase were fixed, it would gain 1.12.
+"""
 MIN_DEFAULT_HORIZON = 12
 """By default the horizon is one season, but at least this many steps, so that a trend has time to show."""
+CYCLES_IN_HORIZON = 3
+"""With a cycle, it is this many cycles, since an error in the phase or the amplitude builds up slowly."""
 MAX_DEFAULT_HORIZON = 100
-"""A longer season gives a default horizon of this many steps. Longer runs would be fewer, or cost more."""
+"""No default horizon of such a series has more steps than this. Longer runs would be fewer, or cost more."""
 
 # The inputs
 
@@ -153,7 +160,7 @@ MIN_CLOSED_LOOP_GAIN = 1.05
 """Closed-loop training is kept if it divides the validation error by more than this. Less may be chance."""
 MAX_TRAINING_RUN = 400
 """No training run is longer than this. A longer horizon is cut into runs that start from measured rows."""
-MAX_TRAINING_RUN_WITHOUT_INPUTS = 12
+MAX_TRAINING_RUN_WITHOUT_INPUTS = 24
 """With no input to hold it, a long run drifts out of phase, and its errors teach only the series' mean."""
 CLOSED_LOOP_PATIENCE = 20
 """Training stops when this many epochs have brought no better network."""

@@ -127,14 +127,20 @@ class TransformSelector:
             search = replace(search, periods=recipe.periods)
         if search.is_plant:
             search = replace(search, periods=())
-        cycle = self.candidates.cycle
-        # A season that helps at all when it is subtracted keeps its phase, and so is more than a cycle.
-        if cycle is not None and not recipe.periods and min(by_season, key=error).periods == ():
-            # The ordinary lags reach over a short cycle, and a long one gets lags as a season would.
-            search = replace(
-                search, cycle=cycle, periods=(), period=cycle if cycle > max(thresholds.ORDERS) else 1
-            )
+
+        # A season that clearly helps when it is subtracted keeps its phase, and so is more than a cycle.
+        fixed_periods = _choose(by_season[0], by_season[1:], error, thresholds.FIXED_PHASE_MARGIN).periods
+        if self.candidates.cycle is not None and not recipe.periods and not fixed_periods:
+            return self._with_cycle(make_split(recipe), search, self.candidates.cycle)
         return Selection(make_split(recipe), search)
+
+    def _with_cycle(self, split: TimeSplit, search: Search, cycle: int) -> Selection:
+        """Return the selection for a series that has a cycle of this length in place of a season."""
+        if self.settings.horizon is None:
+            split = replace(split, horizon=_within_horizon_limits(thresholds.CYCLES_IN_HORIZON * cycle))
+        # The ordinary lags reach over a short cycle, and a long one gets lags as a season would.
+        period = cycle if cycle > max(thresholds.ORDERS) else 1
+        return Selection(split, replace(search, cycle=cycle, periods=(), period=period))
 
     def _make_split(self, recipe: Recipe, is_plant: bool) -> TimeSplit:
         return TimeSplit.create(self.segments, self.parts, self._horizon(is_plant), recipe)
@@ -189,9 +195,12 @@ class TransformSelector:
         if is_plant:
             return max(len(segment.y) for segment in self.segments)
         longest_period = max([*self.candidates.periods, *self.candidates.shown, self.candidates.cycle or 1])
-        return int(
-            np.clip(round(longest_period), thresholds.MIN_DEFAULT_HORIZON, thresholds.MAX_DEFAULT_HORIZON)
-        )
+        return _within_horizon_limits(longest_period)
+
+
+def _within_horizon_limits(steps: float) -> int:
+    """Return the default horizon that is nearest to this number of steps."""
+    return int(np.clip(round(steps), thresholds.MIN_DEFAULT_HORIZON, thresholds.MAX_DEFAULT_HORIZON))
 
 
 def _choose(

@@ -3,7 +3,7 @@
     python tests/benchmarks/ablation.py SUITE_FILE REFERENCE_FOLDER [HEURISTIC ...]
 
 Each figure is a ratio to the same figure with the defaults, so a heuristic pays where its ratio is above 1.
-The suite's figures are geometric means over its tasks. A plant's figure is a median over seeds.
+The suite's figures are geometric means over its tasks. A published set's figure is a median over seeds.
 """
 
 import runpy
@@ -20,8 +20,8 @@ from published_sets import published_sets
 from neurolab_ro.forecast import thresholds
 
 SEEDS = range(5)
-PLANTS = ("tanks", "actuator", "furnace")
-MAX_CASES = 36
+PUBLISHED_SETS = ("tanks", "actuator", "furnace", "sunspots")
+MAX_CASES = 18
 """A task with more cases is thinned to about this many. Every variant sees the same ones."""
 SWITCHED_OFF = {
     "noise test": {"MIN_ROWS_TO_SHOW_NOISE": inf},
@@ -32,9 +32,11 @@ SWITCHED_OFF = {
     "clipping margin": {"CLIPPING_MARGIN": 1},
     "clipping of outliers": {"CLIPPING_MARGIN": 0},
     "dead times": {"PEAK_STANDARD_ERRORS": inf},
+    "fixed-phase margin": {"FIXED_PHASE_MARGIN": 1},
     "longer seasons": {"LONGEST_FURTHER_SEASON": 0},
     "wide search": {"GRID_ORDERS": (), "GRID_SIZES": ()},
     "closed-loop finals": {"CLOSED_LOOP_TRIAL_EPOCHS": 1, "FINALISTS": 0},
+    "closed-loop margin": {"MIN_CLOSED_LOOP_GAIN": 1},
     "longer refit": {"ACCURATE_ERROR": 0},
     "stress test": {"MAX_EXCURSION": inf},
     "ensemble's refit check": {"MAX_REFIT_ERROR_RATIO": inf},
@@ -54,7 +56,7 @@ SWITCHED_OFF = {
 
 
 def measure(suite_file, folder, values):
-    """Return the suite's MASE and MSIS, and each plant's error, under these values of the thresholds."""
+    """Return the suite's MASE and MSIS, and each published set's error, under these values of the thresholds."""
     suite = runpy.run_path(suite_file)
     sets = published_sets(Path(folder))
     with patch.dict(vars(thresholds), values):
@@ -64,15 +66,19 @@ def measure(suite_file, folder, values):
             stride = max(len(cases) // MAX_CASES, 1)
             scores.append(suite["score"](cases[::stride])[:2])
         mase, msis = np.exp(np.log(scores).mean(axis=0))
-        plants = {name: np.median([sets[name](seed) for seed in SEEDS]) for name in PLANTS}
-    return {"MASE": mase, "MSIS": msis, **plants}
+        errors = {name: np.median([sets[name](seed) for seed in SEEDS]) for name in PUBLISHED_SETS}
+    return pd.Series({"MASE": mase, "MSIS": msis, **errors})
 
 
 def main(suite_file, folder, *heuristics):
-    variants = {"defaults": {}} | {name: SWITCHED_OFF[name] for name in heuristics or SWITCHED_OFF}
-    jobs = [delayed(measure)(suite_file, folder, values) for values in variants.values()]
-    table = pd.DataFrame(Parallel(n_jobs=-1, verbose=10)(jobs), index=list(variants))
-    print((table / table.loc["defaults"]).round(3).to_string())
+    names = heuristics or list(SWITCHED_OFF)
+    variants = [{}, *(SWITCHED_OFF[name] for name in names)]
+    jobs = [delayed(measure)(suite_file, folder, values) for values in variants]
+    results = Parallel(n_jobs=-1, return_as="generator")(jobs)
+    defaults = next(results)
+    print("Switched off:", *defaults.index)
+    for name, figures in zip(names, results, strict=True):
+        print(f"{name}:", *(f"{ratio:.3f}" for ratio in figures / defaults), flush=True)
 
 
 if __name__ == "__main__":

@@ -42,7 +42,9 @@ def simulation_errors(simulate, tests, given):
 
 def plant_errors(known, tests, given, seed):
     u, y = known.T.copy()
-    return simulation_errors(nl.NARX(random_state=seed).fit(y, u).simulate, tests, given)
+    model = nl.NARX(random_state=seed).fit(y, u)
+    # The start matters only if the model has taken the plant's swings for a season.
+    return simulation_errors(partial(model.simulate, start=len(known)), tests, given)
 
 
 def laser_error(seed):

@@ -25,5 +25,5 @@ def test_chaos_that_keeps_its_phase_for_a_while_still_gets_the_larger_networks()
     y = nl.datasets.laser().to_numpy(float)
     model = nl.NARX().fit(y[450:1450])
     actual = y[1450:1500]
-    assert model.periods_ == (8,)
+    assert (model.periods_, model.cycle_, model.horizon_) == ((), 8, 24)
     assert np.mean((model.forecast(50).mean - actual) ** 2) < 0.35 * actual.var()
