@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from neurolab_ro.forecast.search import Search
 from neurolab_ro.forecast.stages.functions import NAMED_FUNCTIONS, Function
 from neurolab_ro.forecast.target_transform import SCALINGS
 from neurolab_ro.forecast.time_split import PART_NAMES, TRAINING, assign_parts
+from neurolab_ro.series.special_days import SpecialDays
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Array
 from neurolab_ro.utils.validation import check_array, check_choice, check_integer, check_number
@@ -29,12 +31,18 @@ class DataSettings:
 
     period: float | Sequence[float] | None = None
     horizon: int | None = None
+    holidays: str | None = None
+    dates: Any = None
     transform: str | Function | None = None
     season: str | None = None
     scaling: str = "standard"
     clean: bool = False
     robust: bool | None = None
     split: tuple[float, float, float] = DEFAULT_SPLIT
+
+    def special_days(self) -> SpecialDays:
+        """Return the days that `holidays` and `dates` name."""
+        return SpecialDays.from_settings(self.holidays, self.dates)
 
     def given_periods(self) -> tuple[float, ...] | None:
         """Return the seasons that `period` names, the shortest first, or None if they are to be found."""

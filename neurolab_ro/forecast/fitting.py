@@ -44,7 +44,7 @@ def run_stages(
 ) -> dict[str, Any]:
     """Fit the stages to the record, and return the learned attributes by name. The model does not change."""
     budget = TimeBudget(model.time_budget)
-    special_days = SpecialDays.from_settings(model.holidays, model.dates)
+    special_days = model.special_days()
     _check_direct_networks_are_possible(stages, record, special_days)
 
     data = stages.transforms.prepare(model, record, stages.features.search(record.inputs))

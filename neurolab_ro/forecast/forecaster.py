@@ -70,8 +70,8 @@ class Forecaster(LearnedState, Model):
 
     These settings describe the task:
 
-    - `horizon` is the number of steps ahead that the choices aim at. By default it is a season, and at least
-      12. For a plant it is the whole run.
+    - `horizon` is the number of steps ahead that the choices aim at. By default it is a season or three
+      cycles, and from 12 to 100. For a plant it is the whole run.
     - `period` is the number of rows in a season, or 1 for none. Longer seasons around it may still be found.
       A list, such as [24, 168], is exact.
     - `holidays` is a country's code, such as "RO", or a region's, such as "ES-MD".
@@ -99,8 +99,6 @@ class Forecaster(LearnedState, Model):
     array([ 961., 1024.])
     """
 
-    holidays: str | None = None
-    dates: Any = None
     refit: bool = True
     nonnegative: bool | None = None
     time_budget: float | None = None
@@ -220,7 +218,7 @@ class Forecaster(LearnedState, Model):
         extended = previous.with_new_rows(tables.y, tables.u, index_of(y))
         new_rows = len(extended.y) - len(previous.y)
 
-        outlier_flags = self.screening_.flag_outliers(extended, self.hindsight_)
+        outlier_flags = self.screening_.flag_outliers(extended, self.hindsight_, self.special_days())
         confirmed_rows = max(len(previous.y) - UNCONFIRMED_ROWS, 0)
         outlier_flags[:confirmed_rows] = self.outlier_flags_[-1][:confirmed_rows]
         if self.stages().transforms.clean:

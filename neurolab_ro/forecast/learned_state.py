@@ -1,6 +1,6 @@
 """The attributes that a forecaster learns in `fit`, and the properties that follow from them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -30,8 +30,6 @@ class LearnedState(DataSettings):
 
     refit: bool
     nonnegative: bool | None
-    holidays: str | None
-    dates: Any
     time_budget: float | None
 
     # The data

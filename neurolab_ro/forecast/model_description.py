@@ -64,7 +64,20 @@ def _describe_closed_loop(model: LearnedState) -> str:
         sentences.append("The forecast is the weighted mean of these networks, each fed its own outputs.")
     if not all(member.hidden for member in model.members_):
         sentences.append("A network with 0 hidden neurons is a single linear neuron.")
-    return " ".join(sentences + _describe_hidden_layers(model))
+    return " ".join(sentences + _describe_lags(model) + _describe_hidden_layers(model))
+
+
+def _describe_lags(model: LearnedState) -> list[str]:
+    """Return the sentences that are needed to read the lags in the table of members."""
+    sentences = []
+    if any(member.design.y_lags and member.y_lags != member.design.y_lags for member in model.members_):
+        sentences.append(
+            "A network whose trend is not 'level' also smooths the level over the equation's further lags."
+        )
+    input_names = model.record_.inputs.labels("u")
+    if len(input_names) > 1:
+        sentences.append(f"The u lags are in this order: {'; '.join(input_names)}.")
+    return sentences
 
 
 def _describe_hidden_layers(model: LearnedState) -> list[str]:

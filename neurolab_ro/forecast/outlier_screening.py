@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
+import pandas as pd
 
 from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.experiment import Experiment
@@ -19,12 +20,14 @@ from neurolab_ro.series.gaps import forward_fill
 from neurolab_ro.series.outlier_fitting import IMPLAUSIBLE_RANGES, MIN_ROWS_FOR_OUTLIERS, fit_outlier_detector
 from neurolab_ro.series.outliers import OutlierDetector, Outliers
 from neurolab_ro.series.scaling import Scaling
+from neurolab_ro.series.special_days import SpecialDays
 from neurolab_ro.utils.types import Array, Flags
 
 RESPONSE_ROWS = 4
 """An input may explain a value at once, and from just before its dead time until this many rows after it."""
 TRIMMED_SHARE = 0.03
 """A range is taken without this share of the values at each end, since those may be the stray ones."""
+TWO_DAYS = pd.Timedelta(days=2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +66,10 @@ class OutlierScreening(HasRenamedFields):
                 detectors.append(None)
         return cls(detectors, dead_times, input_scaling)
 
-    def flag_outliers(self, experiment: Experiment, hindsight_rows: int) -> Flags:
-        """Return which values of the experiment's outputs are outliers."""
-        return self._detect(experiment.y, experiment.u, hindsight_rows).found
+    def flag_outliers(self, experiment: Experiment, hindsight_rows: int, special_days: SpecialDays) -> Flags:
+        """Return which values of the experiment's outputs are outliers. A special day explains its own."""
+        found = self._detect(experiment.y, experiment.u, hindsight_rows).found
+        return found & ~_lies_on_special_day(experiment, special_days)[:, None]
 
     def apply(
         self, experiment: Experiment, clock: SeasonClock, first_row: int = 0, hindsight_rows: int = 0
@@ -107,6 +111,17 @@ class OutlierScreening(HasRenamedFields):
             clipped_when_newest=np.column_stack([result.clipped_when_newest for result in results]),
             clipped_one_row_later=np.column_stack([result.clipped_one_row_later for result in results]),
         )
+
+
+def _lies_on_special_day(experiment: Experiment, special_days: SpecialDays) -> Flags:
+    """Return which rows lie on a special day. A row of several days never counts as one."""
+    rows = np.arange(len(experiment.y))
+    timeline = experiment.timeline
+    if special_days and timeline is not None:
+        times = timeline.local_times(rows)
+        if times is not None and timeline.shortest_step < TWO_DAYS:
+            return special_days.count_in_rows(times, days_per_row=1).sum(axis=1) > 0
+    return np.zeros(len(rows), dtype=bool)
 
 
 def clip_stray_inputs(y: Array, u: Array, training_rows: int, dead_times: tuple[int, ...]) -> Array:

@@ -34,6 +34,7 @@ from neurolab_ro.forecast.time_split import (
     count_rows_before,
 )
 from neurolab_ro.forecast.transform_selection import Selection, TransformSelector
+from neurolab_ro.series.special_days import SpecialDays
 from neurolab_ro.utils.errors import InputError
 from neurolab_ro.utils.types import Flags, Indices
 
@@ -67,7 +68,7 @@ def preprocess(settings: DataSettings, record: Record, search: Search) -> Prepro
     search = replace(search, dead_times=propose_dead_times(plain_split, raw.candidates.shown))
 
     screening = _fit_screening(record, parts, search.dead_times, raw.candidates.periods)
-    outlier_flags = _flag_outliers(screening, record, parts)
+    outlier_flags = _flag_outliers(screening, record, parts, settings.special_days())
     past_outliers = int(np.concatenate(outlier_flags)[parts != TEST].any(axis=1).sum())
     if settings.clean:
         record = _drop_outliers(record, outlier_flags)
@@ -193,11 +194,13 @@ def _fit_screening(
     return OutlierScreening.fit(record.experiments[longest], training_counts[longest], delays, periods)
 
 
-def _flag_outliers(screening: OutlierScreening, record: Record, parts: Indices) -> list[Flags]:
+def _flag_outliers(
+    screening: OutlierScreening, record: Record, parts: Indices, special_days: SpecialDays
+) -> list[Flags]:
     """Return the outliers of each experiment. Only the rows before the test are judged in hindsight."""
     rows_before_test = count_rows_before(TEST, record.lengths, parts)
     return [
-        screening.flag_outliers(experiment, hindsight_rows)
+        screening.flag_outliers(experiment, hindsight_rows, special_days)
         for experiment, hindsight_rows in zip(record.experiments, rows_before_test, strict=True)
     ]
 

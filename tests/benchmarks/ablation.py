@@ -56,7 +56,7 @@ SWITCHED_OFF = {
 
 
 def measure(suite_file, folder, values):
-    """Return the suite's MASE and MSIS, and each published set's error, under these values of the thresholds."""
+    """Return the suite's MASE and MSIS, and each published set's error, under these thresholds."""
     suite = runpy.run_path(suite_file)
     sets = published_sets(Path(folder))
     with patch.dict(vars(thresholds), values):

@@ -89,6 +89,17 @@ def test_a_moving_public_holiday_is_learned():
     assert nl.NARX().fit(y).forecast(10).mean["2023-04-17"] > 90
 
 
+@pytest.mark.parametrize("clean", [False, True])
+def test_a_special_day_is_no_outlier_and_is_never_dropped(clean):
+    days = pd.date_range("2020-01-01", "2023-12-26")
+    y = pd.Series(100 + EVE_EFFECT * (days.strftime("%m-%d") == "12-24") + NOISE * noise(len(days)), days)
+    y["2021-05-05"] += EVE_EFFECT
+    model = nl.NARX(dates=["12-24"], clean=clean).fit(y[:"2023-12-20"])
+    assert model.forecast(6).mean["2023-12-24"] == pytest.approx(100 + EVE_EFFECT, abs=15)
+    model.update(y["2023-12-21":])
+    assert model.outliers_["time"].tolist() == [pd.Timestamp("2021-05-05")]
+
+
 @pytest.fixture(scope="module")
 def load():
     """Hourly load with a day and a week. Returns the model, the series and the week that follows."""

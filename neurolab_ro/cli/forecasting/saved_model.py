@@ -77,9 +77,8 @@ def _add_new_rows(model: Any, y: pd.DataFrame, u: pd.DataFrame, steps: int | Non
         new_u = new_u.reset_index(drop=True)
     if len(new_y) > 0:
         _update(model, new_y, None if new_u.empty else new_u)
-    click.echo(
-        f"Added {len(new_y):,} new row(s) to the model, which knew {known_count:,} of the file's rows."
-    )
+    already_known = f", which knew {known_count:,} of the file's rows" if known_count else ""
+    click.echo(f"Added {len(new_y):,} new row(s) to the model{already_known}.")
     if u.shape[1] == 0:
         return None
 

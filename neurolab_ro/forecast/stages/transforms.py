@@ -28,10 +28,12 @@ class Transforms(Stage):
     clean: bool = False
 
     def prepare(self, forecaster: DataSettings, record: Record, search: Search) -> Preprocessed:
-        """Return the data, split and transformed. The forecaster gives the periods, horizon and split."""
+        """Return the data, split and transformed. The forecaster gives the settings of the task."""
         settings = DataSettings(
             period=forecaster.period,
             horizon=forecaster.horizon,
+            holidays=forecaster.holidays,
+            dates=forecaster.dates,
             split=forecaster.split,
             transform=self.function,
             season=self.season,
