@@ -12,7 +12,6 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy.special import stdtrit as student_t_quantile
 
-from neurolab_ro.forecast import thresholds
 from neurolab_ro.forecast.error_distribution import empirical_quantiles
 from neurolab_ro.forecast.error_scale import LONG_MEMORY, ErrorScale
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors, variance_growth
@@ -26,10 +25,6 @@ DEFAULT_LEVEL = 0.9
 """An interval is meant to hold this share of the values, unless the user asks for another level."""
 GAUSSIAN_MEAN_SIZE = 0.8
 """The mean size of a Gaussian error is √(2/π), or about this many standard deviations."""
-LATEST_ROWS = 10
-"""The errors of this many last held-out rows show how large the errors are at present."""
-MIN_SHRINKAGE = 1e-3
-"""That limit never multiplies σ by less than this."""
 MIN_SIGMA = 1e-12
 """σ is at least this, so that it can be divided by even if the fit is exact."""
 MIN_DEGREES_OF_FREEDOM = 2
@@ -67,13 +62,10 @@ class IntervalModel(HasRenamedFields):
         first_scale = ErrorScale.fit(one_step.errors, one_step.levels, transform)
         tracked = first_scale.track(one_step.errors, one_step.levels)
         scale = tracked.final_scale
-        level_factor = scale.level_factor(one_step.levels)
-        scale_of_each_row = tracked.size_before_each_row * level_factor
+        scale_of_each_row = tracked.size_before_each_row * scale.level_factor(one_step.levels)
         is_held_out = errors.is_held_out[one_step.runs.rows] & ~np.isnan(one_step.errors).any(axis=1)
 
         sigma = _standard_errors(errors, scale_of_each_row, is_held_out)
-        errors_at_unit_level = (one_step.errors / level_factor)[is_held_out]
-        sigma = sigma * _shrinkage(errors_at_unit_level, expected_error=sigma[0] * scale.recent_size)
 
         scaled_errors = one_step.errors / scale_of_each_row
         scaled_raw_errors = one_step.raw_errors / scale_of_each_row
@@ -184,17 +176,6 @@ def _standard_errors(errors: HeldOutErrors, scale_of_each_row: Array, is_held_ou
     variance = one_step_variance + variance_growth(one_step, errors.multi_step)
     mean_squared_scale = np.mean(scale_of_each_row[is_held_out] ** 2, axis=0)
     return np.sqrt(variance / mean_squared_scale).clip(MIN_SIGMA)
-
-
-def _shrinkage(held_out_errors: Array, expected_error: Array) -> Array:
-    """Return a factor of at most 1 that keeps the expected next error near the errors that were made.
-
-    After a jump the scale lags behind the errors, which makes σ too large once the scale has caught up.
-    """
-    overall_variance = np.mean(held_out_errors**2, axis=0)
-    latest_variance = np.mean(held_out_errors[-LATEST_ROWS:] ** 2, axis=0)
-    observed_error = np.sqrt(np.maximum(overall_variance, latest_variance))
-    return (thresholds.MAX_NEXT_ERROR_RATIO * observed_error / expected_error).clip(MIN_SHRINKAGE, 1)
 
 
 def _degrees_of_freedom(sigma: Array, held_out_rows: int) -> Array:

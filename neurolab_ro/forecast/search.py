@@ -136,15 +136,12 @@ class Search:
         return orders
 
     def allows_seasonal_lags(self, split: TimeSplit) -> bool:
-        """Return whether there is a season, and there are rows enough for the lags of a whole season ago.
-
-        Such lags are slow. If the season is subtracted, and direct networks read its last cycles, they add
-        little.
-        """
+        """Return whether a season is left to the lags, and there are rows enough to read a season back."""
+        if split.target_transform.seasons:
+            return False
         rows_per_experiment = split.training_size / len(split.segments)
         has_enough_rows = rows_per_experiment > 2 * self.period + thresholds.ROWS_BEYOND_TWO_SEASONS
-        is_left_to_others = self.has_direct_networks and len(split.target_transform.seasons) > 0
-        return 1 < self.period <= thresholds.MAX_SEASONAL_LAG and has_enough_rows and not is_left_to_others
+        return 1 < self.period <= thresholds.MAX_SEASONAL_LAG and has_enough_rows
 
     def trial_error(
         self,
@@ -157,8 +154,7 @@ class Search:
         It is the lowest error among one linear model for each trend, and the mean of those models.
         """
         order = max(order for order in self.orders(split) if order <= max_order)
-        season_is_removed = len(split.target_transform.seasons) > 0
-        seasonal = not season_is_removed and self.allows_seasonal_lags(split)
+        seasonal = self.allows_seasonal_lags(split)
         predictions = []
         for trend in self.trends:
             design = self.make_design(split, trend, order, seasonal)
@@ -182,28 +178,23 @@ class Search:
         return [winner.design for winner in winners]
 
     def _best_design(self, split: TimeSplit, trend: str) -> _ScoredDesign:
-        """Return the best design of this trend. Its order is chosen first, and then its seasonal lags."""
-        may_be_seasonal = self.allows_seasonal_lags(split)
-        # The first choice reads last season's values only if nothing else takes care of the season.
-        seasonal = may_be_seasonal and not split.target_transform.seasons
+        """Return the design of this trend whose order and dead times do best."""
+        seasonal = self.allows_seasonal_lags(split)
         skipping_options = [True, False] if any(self.dead_times) else [True]
-        options = {}
+        designs = []
         for order, skip in product(self.orders(split), skipping_options):
             design = self.make_design(split, trend, order, seasonal, skip)
-            other_design = self.make_design(split, trend, order, may_be_seasonal and not seasonal, skip)
-            options[design if _has_enough_examples(split, design) else other_design] = other_design
-        usable = [design for design in options if _has_enough_examples(split, design)]
+            if not _has_enough_examples(split, design):  # Gaps may leave too few rows for the seasonal lags.
+                design = self.make_design(split, trend, order, seasonal=False, skip_dead_time=skip)
+            if design not in designs:
+                designs.append(design)
+        usable = [design for design in designs if _has_enough_examples(split, design)]
         if not usable:
             raise InputError(
-                f"Too few training rows follow {next(iter(options)).depth} measured ones, which these lags "
+                f"Too few training rows follow {designs[0].depth} measured ones, which these lags "
                 "need. Give more rows, fill some gaps, or use shorter lags."
             )
-
-        best = self._best_of(split, [self._try_design(split, design) for design in usable])
-        rival = options[best.design]
-        if rival != best.design and _has_enough_examples(split, rival):
-            return self._best_of(split, [best, self._try_design(split, rival)])
-        return best
+        return self._best_of(split, [self._try_design(split, design) for design in usable])
 
     def _try_design(self, split: TimeSplit, design: Design) -> _ScoredDesign:
         features = Features(split, design, make_stable=False)

@@ -221,7 +221,7 @@ MAX_DIRECT_BLOCKS = 50
 # The ensemble
 
 ROWS_PER_MERIT_EXPONENT = 10
-MIN_MERIT_EXPONENT = 2
+MIN_MERIT_EXPONENT = 1
 MAX_MERIT_EXPONENT = 4
 """The exponent of a member's merit is the number of validation rows over the first, within these limits."""
 MANY_ROWS_MERIT_EXPONENT = 12
@@ -241,8 +241,6 @@ MIN_BLOCK_GROWTH = 1.2
 """The errors are growing only if those of each block are this many times those of the block before it."""
 JARQUE_BERA_LIMIT = 13.8
 """Jarque and Bera's statistic passes this for one in a thousand large Gaussian samples."""
-MAX_NEXT_ERROR_RATIO = 1.3
-"""The next error is not expected to be over this many times those of the latest rows, or of all held out."""
 WIDENING_POWER = 0.25
 MAX_FULL_WIDENING = 3
 """The widening that the held-out errors ask for is limited to the second number, and raised to the first."""

@@ -2,7 +2,7 @@
 
     python tests/benchmarks/ablation.py SUITE_FILE REFERENCE_FOLDER [HEURISTIC ...]
 
-Each figure is a ratio to the same figure with the defaults, so a heuristic pays where its ratio is above 1.
+Each figure is a ratio to the same figure with the defaults, so a heuristic pays where an error's is above 1.
 The suite's figures are geometric means over its tasks. A published set's figure is a median over seeds.
 """
 
@@ -27,7 +27,6 @@ SWITCHED_OFF = {
     "noise test": {"MIN_ROWS_TO_SHOW_NOISE": inf},
     "level shift": {"LEVEL_SHIFT_THRESHOLD": inf},
     "fit weight": {"FIT_WEIGHT": 0},
-    "seasonal lags": {"MAX_SEASONAL_LAG": 0},
     "transform margin": {"TRANSFORM_MARGIN": 1, "TRANSFORM_MARGIN_WITH_INPUTS": 1},
     "clipping margin": {"CLIPPING_MARGIN": 1},
     "clipping of outliers": {"CLIPPING_MARGIN": 0},
@@ -49,14 +48,13 @@ SWITCHED_OFF = {
     "error scale": {"PENALTY_PER_PARAMETER": inf},
     "error growth": {"MIN_BLOCK_GROWTH": inf},
     "error shape": {"JARQUE_BERA_LIMIT": inf},
-    "error cap": {"MAX_NEXT_ERROR_RATIO": inf},
     "recent change": {"NEWEST_ROWS": 0},
 }
 """Each heuristic is switched off by giving these thresholds these values."""
 
 
 def measure(suite_file, folder, values):
-    """Return the suite's MASE and MSIS, and each published set's error, under these thresholds."""
+    """Return the suite's MASE, MSIS and coverage, and each published set's error, under these thresholds."""
     suite = runpy.run_path(suite_file)
     sets = published_sets(Path(folder))
     with patch.dict(vars(thresholds), values):
@@ -64,10 +62,10 @@ def measure(suite_file, folder, values):
         for load_cases in suite["TASKS"].values():
             cases = load_cases()
             stride = max(len(cases) // MAX_CASES, 1)
-            scores.append(suite["score"](cases[::stride])[:2])
-        mase, msis = np.exp(np.log(scores).mean(axis=0))
+            scores.append(suite["score"](cases[::stride]))
+        mase, msis, coverage, _ = np.exp(np.log(scores).mean(axis=0))
         errors = {name: np.median([sets[name](seed) for seed in SEEDS]) for name in PUBLISHED_SETS}
-    return pd.Series({"MASE": mase, "MSIS": msis, **errors})
+    return pd.Series({"MASE": mase, "MSIS": msis, "coverage": coverage, **errors})
 
 
 def main(suite_file, folder, *heuristics):

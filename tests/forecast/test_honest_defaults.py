@@ -286,6 +286,32 @@ def test_intervals_follow_the_level():
     assert forecast.upper - forecast.lower == pytest.approx(2 * 1.645 * np.array([2, 20]), rel=0.35)
 
 
+def share_inside(series, steps=12):
+    """Return the share of the last values of these series that lie inside their forecasts' intervals."""
+    shares = []
+    for y in series:
+        forecast = nl.NARX().fit(y[:-steps]).forecast(steps)
+        shares.append(np.mean((forecast.lower <= y[-steps:]) & (y[-steps:] <= forecast.upper)))
+    return np.mean(shares)
+
+
+def test_intervals_go_on_growing_where_the_noise_has_grown():
+    size = np.exp(np.arange(132) / 35)
+    assert share_inside([size * noise(132, seed) for seed in range(25)]) == pytest.approx(0.9, abs=0.05)
+
+
+def test_the_intervals_of_direct_networks_are_checked_on_new_rows():
+    season = 5 * np.sin(2 * np.pi * np.arange(412) / 12)
+    walks = [100 + season + noise(412, seed).cumsum() for seed in range(100, 160)]
+    assert 0.89 < share_inside(walks) < 0.95
+
+
+def test_a_far_worse_network_is_left_out_of_the_ensemble():
+    y, u = plant(300)
+    model = nl.NARX(ensemble=nl.forecast.stages.Ensemble(members=100)).fit(y, u)
+    assert all(member.hidden for member in model.members_)
+
+
 def test_intervals_follow_new_rows():
     y = np.where(np.arange(340) < 200, 1, 3) * noise(340)
     model = nl.NARX().fit(y[:300])
