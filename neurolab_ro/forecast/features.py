@@ -10,8 +10,7 @@ So any weights on the features can also be written as weights on r, which is wha
 
 import numpy as np
 
-from neurolab_ro.engine.compilation import cached_kernel
-from neurolab_ro.forecast.linear import feed_back, ridge_regression, stabilise
+from neurolab_ro.forecast.linear import ridge_regression, stabilise
 from neurolab_ro.forecast.member import Design, Lags
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.time_split import TimeSplit
@@ -78,15 +77,9 @@ class Features:
 
     def run_linear_part(self, runs: Runs) -> Array:
         """Return the linear part's closed-loop predictions. This is quicker than building its network."""
-        series = self.split.scaled
-        z = np.tile(self.linear_bias, (len(runs.rows), 1))
-        if any(self.design.u_lags):
-            lagged_u = series.lag_matrix(series.u, self.design.all_u_lags, runs.rows)
-            z += lagged_u @ self.linear_weights[:, : self.first_y_column].T
-        feedback = np.ascontiguousarray(self.linear_weights[:, self.first_y_column :])
-        past = series.past_outputs(runs.origins, self.y_lags[-1])
-        cached_kernel(feed_back)(z, feedback, np.array(self.y_lags), past, runs.lengths)
-        return z
+        return self.split.scaled.run_linear(
+            self.linear_weights, self.linear_bias, self.design.all_u_lags, self.y_lags, runs
+        )
 
     def used_regressors(self) -> Flags:
         """Flag the regressors that are read. One delay line serves all the inputs, so it may give more."""
@@ -117,23 +110,27 @@ class Features:
         has_bias = self.design.trend != "change"  # A bias would make the level drift.
         regressors = self.regressors(self.rows)
         z = self.split.scaled.z[self.rows]
-        features = regressors @ self.feature_matrix.T
-        departures = z - regressors @ level_matrix.T
+        mean_regressors = np.zeros(regressors.shape[1])
+        mean_z = np.zeros(self.outputs)
         if has_bias:
-            self.centre = features.mean(axis=0)
-            departures = departures - departures.mean(axis=0)
-        centred_features = features - self.centre
-        self.spread = np.sqrt(np.mean(centred_features**2, axis=0))
+            equal_shares = np.full(len(z), 1 / len(z))  # A product with these is a quick mean of each column.
+            mean_regressors = equal_shares @ regressors
+            mean_z = equal_shares @ z
+            regressors -= mean_regressors
+        self.centre = self.feature_matrix @ mean_regressors
+        features = regressors @ self.feature_matrix.T
+        departures = z - mean_z - regressors @ level_matrix.T
+        self.spread = np.sqrt(np.einsum("tf,tf->f", features, features) / len(z))
         self.spread[self.spread < MIN_SPREAD] = np.inf
+        features /= self.spread
 
-        feature_weights = ridge_regression(centred_features / self.spread, departures)
+        feature_weights = ridge_regression(features, departures)
         weights = level_matrix + (feature_weights / self.spread) @ self.feature_matrix
         if make_stable:
             feedback = weights[:, self.first_y_column :]
             feedback[...] = stabilise(feedback, self.y_lags, keep_level=self.design.trend != "level")
         self.linear_weights = weights
-        if has_bias:
-            self.linear_bias = (z - regressors @ weights.T).mean(axis=0)
+        self.linear_bias = mean_z - weights @ mean_regressors
 
 
 def _level_weights(split: TimeSplit, design: Design) -> dict[int, float]:

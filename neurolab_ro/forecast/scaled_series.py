@@ -11,6 +11,7 @@ from neurolab_ro.core.loops.runner import StepwiseRunner
 from neurolab_ro.core.network import Network
 from neurolab_ro.engine.compilation import cached_kernel
 from neurolab_ro.forecast import thresholds
+from neurolab_ro.forecast.linear import feed_back
 from neurolab_ro.forecast.runs import Runs
 from neurolab_ro.forecast.segment import Segment
 from neurolab_ro.forecast.target_transform import TargetTransform
@@ -20,6 +21,8 @@ from neurolab_ro.utils.types import Array, Flags, Indices
 
 GRID_POINTS_PER_UNIT = 2**30
 """Rounded values lie on a grid whose step is about 10⁻⁹. A power of two divides without a rounding error."""
+LAYERS_OF_A_LINEAR_NETWORK = 3
+"""A member without hidden neurons has a delay line, the feedback, and its linear output neurons."""
 ROWS_PER_CHUNK = 20_000
 """The layers' states are recorded for this many rows at a time, which limits the memory that they take."""
 
@@ -119,7 +122,29 @@ class ScaledSeries:
 
     def run(self, network: Network, runs: Runs) -> Array:
         """Return the network's closed-loop predictions along the runs."""
+        layers = network.layers
+        if len(layers) == LAYERS_OF_A_LINEAR_NETWORK:
+            delay_line, feedback, output_layer = layers
+            return self.run_linear(
+                output_layer.weights, output_layer.bias, delay_line.lags, feedback.lags, runs
+            )
         return network.respond(self.run_data(network, runs))
+
+    def run_linear(
+        self, weights: Array, bias: Array, u_lags: Sequence[int], y_lags: Sequence[int], runs: Runs
+    ) -> Array:
+        """Return the closed-loop predictions of z = A·r + b, where r holds the lags of u and then those of z.
+
+        A network of one linear layer gives the same, but takes longer to set up than a short run takes.
+        """
+        first_y_column = len(u_lags) * self.u.shape[1]
+        z = np.full((len(runs.rows), len(bias)), bias)
+        if first_y_column > 0:
+            z += self.lag_matrix(self.u, u_lags, runs.rows) @ weights[:, :first_y_column].T
+        feedback = np.ascontiguousarray(weights[:, first_y_column:])
+        past = self.past_outputs(runs.origins, y_lags[-1])
+        cached_kernel(feed_back)(z, feedback, np.array(y_lags), past, runs.lengths)
+        return z
 
     def run_data(self, network: Network, runs: Runs) -> Data:
         """Return the inputs and the targets along the runs, and the network's state at each origin.
@@ -190,12 +215,12 @@ class ScaledSeries:
 def _gather_lags(values: Array, lags: Indices, rows: Indices, row_in_experiment: Indices, out: Array) -> None:
     """Fill each row of `out` with the rows of `values` that lie these lags before one of `rows`."""
     columns = values.shape[1]
-    for i in range(len(rows)):
-        t = rows[i]
-        for k in range(len(lags)):
-            source = t - min(lags[k], row_in_experiment[t])
-            for j in range(columns):
-                out[i, k * columns + j] = values[source, j]
+    for j in range(columns):
+        for i in range(len(rows)):
+            t = rows[i]
+            longest_lag = row_in_experiment[t]
+            for k in range(len(lags)):
+                out[i, k * columns + j] = values[t - min(lags[k], longest_lag), j]
 
 
 def _stored_lags(network: Network, layer_number: int) -> range:

@@ -217,7 +217,7 @@ class Search:
 
 def _size_penalty(split: TimeSplit, design: Design) -> float:
     """Return a factor for the design's errors. As in Akaike's criterion, the smaller design wins a tie."""
-    return 1 + design.size / split.training_size
+    return 1 + design.count_features(outputs=split.y.shape[1]) / split.training_size
 
 
 def _has_enough_examples(split: TimeSplit, design: Design) -> bool:

@@ -41,7 +41,7 @@ class ValueTypes(HasRenamedFields):
         """Find the kind of values in each column of y. Gaps are allowed."""
         is_whole_number = (y >= 0) & (y == y.round())
         has_only_whole_numbers = (is_whole_number | np.isnan(y)).all(axis=0)
-        is_small = np.nanmedian(y, axis=0) <= SMALL_COUNT
+        is_small = np.array([np.median(column[~np.isnan(column)]) <= SMALL_COUNT for column in y.T])
         return cls(
             is_count=has_only_whole_numbers & is_small,
             is_often_zero=np.mean(y == 0, axis=0) >= FREQUENT_ZERO_SHARE,
