@@ -106,6 +106,8 @@ def _train_closed_loop_networks(
 ) -> Trained:
     """Return the weighted members, fitted to the training rows, and a function that retrains one."""
     is_wide = stages.model.deserves_wide_search(split, search, rng)
+    if search.has_direct_networks and not is_wide and split.training_size > thresholds.ROWS_BESIDE_DIRECT:
+        split = replace(split, max_training_rows=thresholds.ROWS_BESIDE_DIRECT)
     candidates = stages.model.candidates(split, search, stages.ensemble.members, is_wide)
     trained = stages.training.train(
         split, candidates, bypass=stages.model.bypass, is_wide=is_wide, rng=rng, budget=budget

@@ -129,8 +129,13 @@ class Search:
         signals = split.y.shape[1] + np.count_nonzero(~split.target_transform.is_constant_input)
         # The rows count for less when they are spread over many experiments.
         effective_rows = split.training_size / len(split.segments) ** 0.5
+        offered: tuple[int, ...] = thresholds.ORDERS
+        if self.is_plant:
+            offered = thresholds.PLANT_ORDERS
+        elif self.has_direct_networks and split.target_transform.seasons:
+            offered = thresholds.ORDERS_BESIDE_DIRECT
         orders = []
-        for order in thresholds.PLANT_ORDERS if self.is_plant else thresholds.ORDERS:
+        for order in offered:
             if order == 1 or thresholds.MIN_ROWS_PER_LAG * order * signals <= effective_rows:
                 orders.append(order)
         return orders
@@ -147,12 +152,14 @@ class Search:
         self,
         split: TimeSplit,
         measure: Callable[[TimeSplit, Array], float] = TimeSplit.rms_error,
-        max_order: int = thresholds.MAX_TRIAL_ORDER,
+        max_order: int | None = None,
     ) -> float:
         """Return a quick estimate of the validation error that the split's target transform allows.
 
         It is the lowest error among one linear model for each trend, and the mean of those models.
         """
+        if max_order is None:
+            max_order = thresholds.MAX_TRIAL_ORDER
         order = max(order for order in self.orders(split) if order <= max_order)
         seasonal = self.allows_seasonal_lags(split)
         predictions = []

@@ -79,6 +79,8 @@ ORDERS = (1, 2, 3, 4, 6, 9, 13, 20, 30)
 """These orders are tried on most series. Each is about half as large again as the one before."""
 PLANT_ORDERS = (1, 2, 3, 4, 6, 9)
 """For a plant only these are tried, since each input adds as many lags again."""
+ORDERS_BESIDE_DIRECT = (1, 2, 4, 9, 30)
+"""If a season is subtracted and direct networks share the forecast, this coarser choice does as well."""
 MAX_INPUT_ORDER = 2
 """Except for a plant, an input is read at no more than this many lags after its first."""
 MAX_TRIAL_ORDER = 6
@@ -133,6 +135,8 @@ MAX_TUNED_LINEAR_WEIGHTS = 130
 
 MAX_SEARCH_ROWS = 10_000
 """Each candidate network trains on at most this many rows, which keeps the search quick on a long series."""
+ROWS_BESIDE_DIRECT = 2000
+"""Fewer rows are enough for the small networks of a nearly linear series that has direct networks too."""
 MAX_FINAL_ROWS = 70_000
 """The chosen networks are few, so their last training may use this many rows."""
 PREDICTIONS_PER_VALIDATION_ROW = 12
@@ -142,6 +146,8 @@ DEFAULT_RULE_EPOCHS = 40
 SETTLING_EPOCHS = 3
 SETTLED_CHANGE = 1e-3
 """A loss has settled when it has changed by less than this share over the last `SETTLING_EPOCHS` epochs."""
+SETTLED_CHANGE_IF_NEARLY_LINEAR = 1e-2
+"""Where hidden neurons have little to learn, their last small gains are not waited for."""
 MIN_EPOCHS_TO_SETTLE = 7
 """No loss counts as settled before this many epochs, since the first steps may be small ones."""
 CLOSED_LOOP_TRIAL_EPOCHS = 10

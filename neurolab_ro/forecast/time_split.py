@@ -1,7 +1,7 @@
 """Splitting the rows in time order into training, validation and test parts, and scoring on validation."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -91,7 +91,7 @@ class TimeSplit:
     """This is the number of steps ahead over which a network is scored."""
     recipe: Recipe
     target_transform: TargetTransform
-    max_training_rows: int = thresholds.MAX_SEARCH_ROWS
+    max_training_rows: int = field(default_factory=lambda: thresholds.MAX_SEARCH_ROWS)
     """One network trains on at most this many rows. If there are more, a sample is taken from all."""
 
     @classmethod

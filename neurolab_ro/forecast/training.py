@@ -6,6 +6,7 @@ errors from the features. Last, the two are joined into one closed loop.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -110,6 +111,8 @@ class OpenLoopTrainer:
     rng: np.random.Generator
     min_grad: float = DEFAULT_MIN_GRAD
     budget: TimeBudget = field(default_factory=TimeBudget)
+    settled_change: float | None = None
+    """The default rule stops when its loss changes by less than this share. None means the usual share."""
     learners: dict[Network, _TrainedLearner] = field(default_factory=dict)
     """This maps each member's network to its learner, from which a refit continues."""
 
@@ -208,7 +211,7 @@ class OpenLoopTrainer:
                 epochs=epochs,
                 min_grad=self.min_grad,
                 time_limit=self.budget.seconds_left(),
-                callbacks=[has_settled],
+                callbacks=[partial(has_settled, settled_change=self.settled_change)],
                 progress=False,
             )
         check_takes_noise(rule, learner)

@@ -74,6 +74,9 @@ class Training(Stage):
     ) -> Trained:
         """Train the candidates on the training rows. `bypass` and `is_wide` come from the model's stage."""
         trainer = OpenLoopTrainer(self.policy, self.rule, bypass, self.epochs, rng, self.min_grad, budget)
+        linear_networks_compete = not all(candidate.hidden for candidate in candidates)
+        if linear_networks_compete and not is_wide:
+            trainer = replace(trainer, settled_change=thresholds.SETTLED_CHANGE_IF_NEARLY_LINEAR)
         if self.rule is not None:  # A user's rule sees every training row, and not only a sample.
             split = replace(split, max_training_rows=len(split.y))
 
