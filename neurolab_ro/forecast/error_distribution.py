@@ -31,7 +31,8 @@ def empirical_quantiles(errors: Array, raw_errors: Array, is_held_out: Flags) ->
 
     count = min(len(sample), MAX_QUANTILES)
     probabilities = np.arange(1, count + 1) / (count + 1)
-    quantiles = np.quantile(sample, probabilities, method="weibull")
+    # The k-th smallest of n errors stands at the probability k / (n + 1), which is Weibull's rule.
+    quantiles = np.interp(probabilities, np.arange(1, len(sample) + 1) / (len(sample) + 1), np.sort(sample))
     median = np.median(quantiles)
     widening = _held_out_size_ratio(raw_errors[is_measured], is_held_out[is_measured])
     return median + widening * (quantiles - median)

@@ -188,7 +188,7 @@ class OpenLoopTrainer:
         """Return the number by which each output's targets are divided: their RMS value, or else 1."""
         if not self.bypass and not self.policy.always_scales_targets:
             return np.ones(features.outputs)
-        targets = features.examples(features.rows).d
+        targets = features.linear_errors(features.rows)
         return np.sqrt(np.mean(targets**2, axis=0)).clip(MIN_TARGET_SCALE)
 
     def _train_learner(
