@@ -24,7 +24,9 @@ OPTIONS_THAT_FIT = (*MODEL_OPTION_NAMES, "by", "backtest", "jobs")
 )
 @click.option("--by", metavar="A,B", default="", help="Forecast each series that these columns tell apart.")
 @click.option(
-    "--steps", type=click.IntRange(1), help="Forecast this many rows. By default it is a season, or 12."
+    "--steps",
+    type=click.IntRange(1),
+    help="Forecast this many rows. By default it is a season or three cycles, and at least 12.",
 )
 @click.option(
     "--level",
