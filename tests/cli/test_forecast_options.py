@@ -193,6 +193,6 @@ def test_the_command_forecasts_as_the_library_does_with_the_same_settings(comman
     options = "--period 7 --holidays RO --dates 02-14 --transform log --y-lags 2 --seed 3 --level 0.8,0.95"
     assert command(f"forecast sales.csv --steps 14 {options}").exit_code == 0
 
-    model = nl.NARX(2, period=7, holidays="RO", dates=["02-14"], transform="log", random_state=3)
+    model = nl.NARX(2, horizon=14, period=7, holidays="RO", dates=["02-14"], transform="log", random_state=3)
     expected = model.fit(y).forecast(14, level=[0.8, 0.95]).to_frame()
     assert_allclose(pd.read_csv("forecast/forecast.csv")[expected.columns], expected, rtol=1e-4)
