@@ -26,7 +26,7 @@ OPTIONS_THAT_FIT = (*MODEL_OPTION_NAMES, "by", "backtest", "jobs")
 @click.option(
     "--steps",
     type=click.IntRange(1),
-    help="Forecast this many rows. By default it is a season or three cycles, and at least 12.",
+    help="Forecast this many rows. By default it is a season or three cycles, from 12 to 100.",
 )
 @click.option(
     "--level",

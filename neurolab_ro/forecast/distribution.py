@@ -55,7 +55,7 @@ class Distribution:
     scenarios: list[Array]
     """These are other futures z that the newest rows allow. The intervals cover them too."""
     margin: Array
-    """This is added to each side of an interval, where the inputs leave the range that the model knows."""
+    """This is added to each side of an interval, where an input or a special day is new to the model."""
     dependence: ErrorDependence
 
     def plain_interval(self, level: float) -> Quantiles:

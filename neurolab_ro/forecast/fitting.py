@@ -34,6 +34,7 @@ from neurolab_ro.forecast.stages.training import Trained
 from neurolab_ro.forecast.time_budget import TimeBudget
 from neurolab_ro.forecast.time_split import TEST, TimeSplit, count_rows_before
 from neurolab_ro.forecast.value_types import ValueTypes
+from neurolab_ro.series.gaps import interpolate_gaps
 from neurolab_ro.series.special_days import SpecialDays
 from neurolab_ro.series.time_axis.dates import is_dated
 from neurolab_ro.utils.errors import InputError
@@ -60,7 +61,8 @@ def run_stages(
     if search.has_direct_networks and _has_time_for_direct_networks(stages, budget):
         layout = Layout.create(data.record, search, split.horizon, special_days)
         trial = DirectTrial.run(stages, layout, data.record, split, errors, floor, rng, budget)
-    verdict = judge(split, data.search, members, errors, floor, stages.intervals, trial)
+    given_inputs = np.concatenate([interpolate_gaps(experiment.u) for experiment in record.experiments])
+    verdict = judge(split, given_inputs, data.search, members, errors, floor, stages.intervals, trial)
 
     # The test rows may show that the level has moved. Networks that can follow it are then chosen.
     trends = final_trends(split, data.search, errors) if model.refit else search.trends
@@ -170,7 +172,7 @@ def _describe_data(data: Preprocessed, ensemble: FinalEnsemble) -> dict[str, Any
         "hindsight_": count_rows_before(TEST, record.lengths, split.parts)[-1],
         "stray_inputs_": np.sum([segment.count_clipped_inputs() for segment in split.segments], axis=0),
         "horizon_": split.horizon,
-        "period_": data.search.period,
+        "period_": data.search.season_period,
         "periods_": data.search.periods,
         "cycle_": data.search.cycle,
         "dead_times_": data.search.dead_times,

@@ -138,8 +138,8 @@ def _members_table(model: LearnedState) -> pd.DataFrame:
 
 
 def _direct_share(model: LearnedState) -> float:
-    """Return the direct networks' share of the forecast, as a mean over the outputs."""
-    return 0.0 if model.direct_ is None else float(model.direct_.share.mean())
+    """Return the direct networks' share of the forecast, as a mean over the steps and the outputs."""
+    return 0.0 if model.direct_ is None else float(model.direct_.shares.mean())
 
 
 def _describe_direct_networks(model: LearnedState, direct: DirectPart) -> str:
@@ -153,6 +153,12 @@ def _describe_direct_networks(model: LearnedState, direct: DirectPart) -> str:
         f"Such a network predicts each of {direct.layout.reach} steps directly from {networks[0].inputs} "
         f"features, with {len(networks[0].parameters):,} weights.",
     ]
+    if (direct.shares[0] < direct.shares[-1]).any():
+        sentences.insert(
+            1,
+            f"That share rises from {direct.shares[0].mean():.0%} at the first step "
+            f"to {direct.shares[-1].mean():.0%} at the last.",
+        )
     if direct.layout.periods:
         seasons = " and ".join(f"{period:.4g}" for period in direct.layout.periods)
         sentences.append(f"It reads the last cycles of {seasons} rows.")

@@ -15,6 +15,7 @@ from neurolab_ro.forecast.ensemble import predict_ensemble
 from neurolab_ro.forecast.experiment import Experiment
 from neurolab_ro.forecast.intervals import DEFAULT_LEVEL
 from neurolab_ro.forecast.learned_state import LearnedState
+from neurolab_ro.forecast.rare_days import doubt_rare_days
 from neurolab_ro.forecast.recent_change import alternative_scenarios
 from neurolab_ro.forecast.results import Forecast
 from neurolab_ro.forecast.runs import Runs
@@ -69,7 +70,9 @@ def make_forecast(model: LearnedState, future_inputs: Array, levels: tuple[float
     inputs = segment.u[-(steps + model.depth_) :]  # The lags reach back to the last inputs of the past.
     notes += model.input_range_.warn(inputs)
     margin = _extrapolation_margin(model, inputs)[-steps:]
-    distribution = replace(distribution, scenarios=scenarios.paths, margin=margin)
+    rare_days = doubt_rare_days(model, distribution)
+    notes += rare_days.notes
+    distribution = replace(distribution, scenarios=scenarios.paths, margin=margin + rare_days.margin)
 
     experiment = model.record_.experiments[-1]
     past = pd.DataFrame(experiment.y, experiment.index, model.record_.outputs.labels("y"))
@@ -112,7 +115,8 @@ def predict_future(model: LearnedState, future_inputs: Array, special_days: bool
             series = series.without_special_days(first_row=len(past.y))
         sigma = model.interval_model_.sigma_at(np.arange(len(known.y) - origin))
         prediction = direct.forecast(series, origin, sigma, model.floor_).after(skipped_rows)
-        shares = direct.shares_by_row(series.is_special[len(past.y) :])
+        is_special = series.is_special[len(past.y) :]
+        shares = direct.shares_by_row(skipped_rows + np.arange(len(is_special)), is_special)
         mean = check_no_overflow(mix(mean, prediction.mean(), shares))
     distribution = replace(distribution, direct=prediction, direct_shares=shares)
     return Future(mean, distribution, segment, series.is_special[: len(past.y)])

@@ -151,7 +151,10 @@ class Forecast:
         return pd.concat(frames, axis=1, keys=self.past.columns)
 
     def plot(self, truth: Any = None, **options: Any) -> "Figure":
-        """Draw the recent past, the forecast and its interval. `truth` adds the values that really came."""
+        """Draw the recent past, the forecast and its interval. `truth` adds the values that really came.
+
+        Of several outputs, the first is drawn. `output=1` draws the second.
+        """
         from neurolab_ro.plots.forecasts import forecast_fan
 
         return forecast_fan(self, truth, **options)

@@ -61,6 +61,11 @@ class Search:
         return self.y_lags is not None
 
     @property
+    def season_period(self) -> float:
+        """Return the rows in the main season, or 1. A long cycle has lags as a season does, but is none."""
+        return self.period if self.cycle is None else 1
+
+    @property
     def has_firm_season(self) -> bool:
         """Return whether a season was given, is the calendar's, or is subtracted.
 

@@ -220,8 +220,9 @@ def _measures_by_part(model: LearnedState) -> list[Block]:
         blocks.extend(measures.notes)
     period = predictions.naive_period
     naive_forecast = "the last value" if period == 1 else f"the value from {period} rows before"
+    networks = "networks" if model.direct_ is None else "closed-loop networks"
     blocks.append(
-        "These are the errors of the networks as they were judged, with weights from the training rows "
+        f"These are the errors of the {networks} as they were judged, with weights from the training rows "
         f"alone. MAPE is in per cent. MASE is the MAE divided by that of repeating {naive_forecast} on the "
         "training rows."
     )

@@ -214,13 +214,15 @@ MAX_REACH_SHARE = 0.25
 """The networks learn to look ahead by the horizon, but by at most so many rows and this share of all."""
 MAX_TARGET_EXCESS = 0.5
 """A raw value may leave the range of the clipped ones by this share of its width. A holiday's fits, but a
-typing error does not."""
+typing error does not. A special day that the user has named has no such limit."""
 TRIAL_MEMBERS = 1
 """The trial trains at most this many networks for each output, which saves time."""
 MIN_DIRECT_SHARE = 0.1
 """With a smaller share than this, the direct networks are left out, unless the user asked for them."""
 MIN_UNFAVOURED_SHARE = 0.5
 """With no season, calendar or input to read they have no advantage, and must earn at least this share."""
+FIRST_STEPS = (1, 2, 4, 8, 16)
+"""The share is also worked out on so many first steps, where a smooth series suits the closed loop best."""
 MAX_DIRECT_BLOCKS = 50
 """Past their reach, the direct networks go on from their own medians, for at most this many reaches."""
 
@@ -238,6 +240,8 @@ SHARE_EXPONENT = 10
 """A share of the direct networks counts in proportion to its mean absolute error to minus this power."""
 SHARE_PRIOR_POWER = 2
 """Larger shares are favoured by this power, since those networks gain more from the last training."""
+FAR_WORSE_DIRECT = 2.0
+"""That training cannot make up for a held-out error that is this many times the closed loop's."""
 
 # The intervals
 
@@ -252,6 +256,10 @@ MAX_FULL_WIDENING = 3
 """The widening that the held-out errors ask for is limited to the second number, and raised to the first."""
 ONE_OFF_EVENTS = 2
 """What happened only this often, such as a typing error, is not expected to go on, and moves no mean."""
+RARE_DAY_COUNT = 2
+RARE_DAY_DOUBT = 0.2
+"""A special day is rare if the fitted rows hold it at most so often. Its effect may then be wrong by this
+share of itself, divided by the number of times that it was seen."""
 NEWEST_ROWS = 12
 """A change is sought in this many last fitted rows, and any added since. An older one shows in the errors."""
 MAX_SPIKE_ROWS = 3

@@ -13,6 +13,11 @@ def resonance(rows, seed=0):
     return lfilter([1], [1, -1.5, 0.8], noise(rows, seed))
 
 
+def cycle_filter(length, damping):
+    """The denominator of an AR(2) process that swings with about this length."""
+    return [1, -2 * damping * np.cos(2 * np.pi / length), damping**2]
+
+
 def plant(rows, seed=0, dead_time=1, disturbance=0.01):
     """A second-order lag behind a saturating valve, driven by random steps. Returns y and u."""
     u = np.random.default_rng(seed).uniform(-2, 2, rows).repeat(5)[:rows]

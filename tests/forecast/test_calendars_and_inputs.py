@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.signal import lfilter
 
 import neurolab_ro as nl
 from neurolab_ro.series import rmse
-from tests.forecast.signals import noise, plant
+from tests.forecast.signals import cycle_filter, noise, plant
 
 STEPS = 14
 NOISE = 3
@@ -44,6 +45,47 @@ def test_a_fixed_date_is_learned(shop):
     eve = model.forecast(STEPS, u_future).to_frame().loc["2023-12-24"]
     assert eve["forecast"] == pytest.approx(truth["2023-12-24"], abs=EVE_EFFECT / 6)
     assert eve["upper"] - eve["lower"] > 3 * NOISE  # The noise alone needs 3.3 deviations.
+
+
+@pytest.mark.parametrize("step", ["D", "12h"])
+def test_a_day_that_was_seen_only_once_gets_a_wider_interval_and_a_note(step):
+    times = pd.date_range("2022-01-01", "2023-12-31", freq=step)
+    is_eve = times.strftime("%m-%d") == "12-24"
+    truth = pd.Series(100 + 20 * (times.day_of_week == 5) + 150 * is_eve, times)
+    y = (truth + NOISE * noise(len(times)))[:"2023-12-20"]
+    forecast = nl.NARX(dates=["12-24", "12-22", "2023-12-23"]).fit(y).forecast(STEPS)
+    eve = pd.Timestamp("2023-12-24")
+    widths = forecast.upper - forecast.lower
+    assert forecast.lower[eve] < truth[eve] < forecast.upper[eve]
+    assert widths[pd.Timestamp("2023-12-22")] < widths[eve] / 2  # That day was as rare, but had no effect.
+    notes = " ".join(forecast.notes)
+    assert notes.count("only one special day like 2023-12-24") == 1
+    assert "no special day like 2023-12-23" in notes
+
+
+def test_dates_do_not_spoil_the_forecast_of_a_delayed_response():
+    """The direct networks have a calendar to read here, but cannot follow the response."""
+    days = pd.date_range("2020-01-01", periods=600 + STEPS)
+    u = pd.Series(noise(len(days), seed=1), days)
+    response = pd.Series(lfilter([0, 0, 0, 0, 0, 2], [1, -0.6], u), days)
+    y = response + 0.1 * noise(len(days), seed=2)
+    forecast = nl.NARX().fit(y[:-STEPS], u[:-STEPS]).forecast(STEPS, u[-STEPS:])
+    assert rmse(response[-STEPS:], forecast.mean) < 0.1
+
+
+def test_a_long_cycle_is_not_measured_as_a_season():
+    model = nl.NARX().fit(lfilter([1], cycle_filter(40, 0.98), noise(1000)))
+    assert model.cycle_ == pytest.approx(40, abs=4)
+    assert model.period_ == 1
+    assert "seasonal naive" not in model.verdict_.multi_step
+    assert model.verdict_.predictions.naive_period == 1
+
+
+def test_the_errors_are_correlated_with_a_dropped_input_too(shop):
+    model, _, _ = shop
+    correlations = model.verdict_.cross_correlation[:, 0, model.dropped_inputs_]
+    chance = 1 / np.sqrt(model.verdict_.residuals)
+    assert correlations.std() == pytest.approx(chance, rel=0.5)
 
 
 def test_a_special_day_in_the_last_row_is_no_surprise(shop):

@@ -7,7 +7,7 @@ from scipy.signal import lfilter
 from scipy.stats import norm
 
 import neurolab_ro as nl
-from tests.forecast.signals import noise
+from tests.forecast.signals import cycle_filter, noise
 
 STEPS = 10
 
@@ -44,6 +44,31 @@ def test_the_interval_of_a_total_is_that_of_an_autoregression(memory):
     total = nl.NARX().fit(y).forecast(STEPS).total(level=0.9).iloc[0]
     deviation = np.linalg.norm(np.cumsum(memory ** np.arange(STEPS)))
     assert total["upper"] - total["lower"] == pytest.approx(2 * norm.ppf(0.95) * deviation, rel=0.15)
+
+
+@pytest.mark.parametrize(("length", "damping"), [(12, 0.8), (7, 0.9), (20, 0.95)])
+def test_the_paths_of_a_cycle_swing_as_its_errors_do(length, damping):
+    """The error at each step is a known weighted sum of the innovations up to that step."""
+    denominator = cycle_filter(length, damping)
+    forecast = nl.NARX().fit(lfilter([1], denominator, noise(3000))).forecast(STEPS)
+    weights = lfilter([1], denominator, np.eye(STEPS), axis=0)
+    unit_weights = weights / np.linalg.norm(weights, axis=1, keepdims=True)
+    assert_allclose(np.corrcoef(forecast.paths(5000).T), unit_weights @ unit_weights.T, atol=0.2)
+
+    total = forecast.total(level=0.9).iloc[0]
+    deviation = np.linalg.norm(weights.sum(axis=0))
+    assert total["upper"] - total["lower"] == pytest.approx(2 * norm.ppf(0.95) * deviation, rel=0.2)
+
+
+def test_the_first_step_of_a_smooth_cycle_is_not_spoiled_by_the_direct_networks():
+    """The best forecast is the recursion's, and its error has the deviation 1."""
+    denominator = cycle_filter(40, 0.98)
+    y = lfilter([1], denominator, noise(1000))
+    model = nl.NARX(direct=True).fit(y)
+    forecast = model.forecast(1)
+    assert forecast.mean[0] == pytest.approx(-denominator[1] * y[-1] - denominator[2] * y[-2], abs=1)
+    assert forecast.upper[0] - forecast.lower[0] < 2 * 2 * norm.ppf(0.95)
+    assert "That share rises from" in " ".join(model.summary().split())
 
 
 def test_the_plot_shows_every_level(forecast):

@@ -17,7 +17,7 @@ from neurolab_ro.forecast.stages.direct import DirectNetworks
 from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.forecast.time_budget import TimeBudget
 from neurolab_ro.utils.progress import Progress
-from neurolab_ro.utils.types import Array, Flags
+from neurolab_ro.utils.types import Array, Flags, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +38,9 @@ class DirectPart:
     transform: TargetTransform
     """Its function is applied to the series, and its effects of the inputs are subtracted."""
     outputs: list[OutputNetworks]
-    share: Array
-    """For each output, this is their share of the forecast. The closed-loop networks have the rest."""
+    shares: Array
+    """This is their share of the forecast, with a row for each step of the reach and a column for each
+    output. Later steps have the last row's share. The closed-loop networks have the rest."""
 
     @classmethod
     def fit(
@@ -63,7 +64,9 @@ class DirectPart:
                     series.history(output, units), is_measured, members, rng, budget
                 )
                 outputs.append(OutputNetworks(networks, units, shape))
-        return cls(stage, series.layout, transform, outputs, share=np.ones(output_count))
+        return cls(
+            stage, series.layout, transform, outputs, shares=np.ones((series.layout.reach, output_count))
+        )
 
     def with_widenings(self, widenings: list[float]) -> Self:
         """Return the same networks, with the intervals of each output widened by these factors."""
@@ -72,9 +75,13 @@ class DirectPart:
             outputs.append(replace(entry, shape=entry.shape.widened(widening)))
         return replace(self, outputs=outputs)
 
-    def shares_by_row(self, is_special: Flags) -> Array:
-        """Return the networks' share in each row. Only they know of special days, so on those it is 1."""
-        return np.where(is_special[:, None], 1, self.share)
+    def shares_by_row(self, ahead: Indices, is_special: Flags) -> Array:
+        """Return the networks' share in each row. Only they know of special days, so on those it is 1.
+
+        `ahead` counts the steps from each row's origin, from 0.
+        """
+        ordinary_shares = self.shares[ahead.clip(max=len(self.shares) - 1)]
+        return np.where(is_special[:, None], 1, ordinary_shares)
 
     def predict(self, series: DirectSeries, runs: Runs, floor: Array) -> DirectPrediction:
         """Return the predictions along runs that are no longer than the reach."""

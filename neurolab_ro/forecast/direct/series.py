@@ -106,10 +106,11 @@ class DirectSeries:
         lowest_so_far = np.minimum.accumulate(z)
         highest_so_far = np.maximum.accumulate(z)
         allowed_excess = thresholds.MAX_TARGET_EXCESS * (highest_so_far - lowest_so_far)
+        plausible_z = raw_z.clip(lowest_so_far - allowed_excess, highest_so_far + allowed_excess)
         return History(
             layout=self.layout,
             z=z,
-            raw_z=raw_z.clip(lowest_so_far - allowed_excess, highest_so_far + allowed_excess),
+            raw_z=np.where(self.is_special, raw_z, plausible_z),  # A named day may lie anywhere.
             spread=units.spread,
             u=np.nan_to_num(units.inputs.apply(self.u)),
             special_days=self.special_days / units.special_days,

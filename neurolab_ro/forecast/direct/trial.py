@@ -18,7 +18,7 @@ from neurolab_ro.forecast.stages.sequence import Stages
 from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.forecast.time_budget import TimeBudget
 from neurolab_ro.forecast.time_split import TimeSplit
-from neurolab_ro.utils.types import Array
+from neurolab_ro.utils.types import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +61,12 @@ class DirectTrial:
         """Return the networks with the share and the widths that these runs show, or None if useless."""
         part_count = len(errors.multi_step)
         rows = np.concatenate([runs.rows for runs in self.runs[:part_count]])
+        ahead = np.concatenate([runs.ahead for runs in self.runs[:part_count]])
         direct = np.concatenate([prediction.quantile(0.5) for prediction in self.predictions[:part_count]])
         closed_loop = np.concatenate(
             [result.levels[result.runs.ahead < self.part.layout.reach] for result in errors.multi_step]
         )
         is_ordinary = ~self.series.is_special[rows]
-        are_favoured = self.part.layout.has_calendar or self.split.has_inputs
 
         shares = []
         widenings = []
@@ -75,16 +75,40 @@ class DirectTrial:
             is_scored = is_ordinary & ~np.isnan(self.split.y[rows, output])
             closed_loop_errors = (actual - closed_loop[:, output])[is_scored]
             direct_errors = (actual - direct[:, output])[is_scored]
-            shares.append(self.stages.ensemble.direct_share(closed_loop_errors, direct_errors, are_favoured))
+            shares.append(self._share_at_each_step(closed_loop_errors, direct_errors, ahead[is_scored]))
             predicted = np.concatenate(
                 [prediction.predicted[output] for prediction in self.predictions[:part_count]]
             )
             actual_z = entry.units.output.apply(self.series.raw_w[rows, output])
             widenings.append(self.stages.intervals.direct_widening(error_ratios(predicted, actual_z)))
-        min_share = thresholds.MIN_DIRECT_SHARE if are_favoured else thresholds.MIN_UNFAVOURED_SHARE
-        if not self.part.stage.always and max(shares) < min_share:
+        min_share = thresholds.MIN_DIRECT_SHARE if self.are_favoured else thresholds.MIN_UNFAVOURED_SHARE
+        if not self.part.stage.always and np.max(shares) < min_share:
             return None
-        return replace(self.part.with_widenings(widenings), share=np.array(shares))
+        return replace(self.part.with_widenings(widenings), shares=np.column_stack(shares))
+
+    @property
+    def are_favoured(self) -> bool:
+        """Return whether the direct networks have a season, a calendar or an input to read."""
+        return self.part.layout.has_calendar or self.split.has_inputs
+
+    def _share_at_each_step(self, closed_loop_errors: Array, direct_errors: Array, ahead: Indices) -> Array:
+        """Return the direct networks' share at each step of their reach.
+
+        One share suits most steps. But the first steps of a smooth series are much easier than the rest, and
+        the closed loop may do far better on them. They then get the lower share that they call for.
+        """
+        share_from = self.stages.ensemble.direct_share
+        reach = self.part.layout.reach
+        full_share = share_from(closed_loop_errors, direct_errors, self.are_favoured)
+        first_steps = [steps for steps in thresholds.FIRST_STEPS if steps < reach]
+        first_shares = np.full(len(first_steps), full_share)
+        for position, steps in enumerate(first_steps):
+            closed_loop = closed_loop_errors[ahead < steps]
+            direct = direct_errors[ahead < steps]
+            if np.abs(direct).sum() <= thresholds.FAR_WORSE_DIRECT * np.abs(closed_loop).sum():
+                return np.interp(np.arange(reach) + 1, first_steps, first_shares)
+            first_shares[position] = min(share_from(closed_loop, direct, self.are_favoured), full_share)
+        return np.interp(np.arange(reach) + 1, [*first_steps, reach], [*first_shares, full_share])
 
     def refitted(
         self, judged: DirectPart, transform: TargetTransform, rng: np.random.Generator, budget: TimeBudget
@@ -97,7 +121,7 @@ class DirectTrial:
             judged.stage, series, transform, len(series.w), judged.stage.members, rng, budget
         )
         widenings = [entry.shape.widening for entry in judged.outputs]
-        return replace(part.with_widenings(widenings), share=judged.share)
+        return replace(part.with_widenings(widenings), shares=judged.shares)
 
 
 def lay_out_for_trial(layout: Layout, record: Record, split: TimeSplit) -> DirectSeries:

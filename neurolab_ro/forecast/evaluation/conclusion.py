@@ -21,12 +21,15 @@ MAX_SHOWN_GAIN = 0.99
 """A larger gain is shown as 99%, since "100% lower" would claim that there is no error at all."""
 
 
-def write_conclusion(one_step: Comparison, multi_step: Comparison) -> str:
+def write_conclusion(one_step: Comparison, multi_step: Comparison, has_direct_networks: bool) -> str:
     """Return a few sentences on the errors one step ahead, and over the whole horizon."""
     has_skill = one_step.has_skill or multi_step.has_skill
-    sentences = [_headline(one_step, multi_step), _describe_best_naive(one_step)]
+    one_step_opening = "One step ahead"
+    if has_direct_networks:
+        one_step_opening += ", with the closed-loop networks alone"
+    sentences = [_headline(one_step, multi_step), _describe_best_naive(one_step, one_step_opening)]
     if multi_step.steps > 1:
-        sentences.append(_describe_best_naive(multi_step))
+        sentences.append(_describe_best_naive(multi_step, f"Over {multi_step.steps} steps"))
     if not has_skill and _only_repeats_last_value(one_step):
         sentences.append(
             "Its one-step prediction is little more than the series shifted by one step, which looks "
@@ -55,9 +58,8 @@ def _headline(one_step: Comparison, multi_step: Comparison) -> str:
     return "The model has no skill."
 
 
-def _describe_best_naive(comparison: Comparison) -> str:
+def _describe_best_naive(comparison: Comparison, opening: str) -> str:
     """Return a sentence that compares the networks with the best naive forecast."""
-    opening = "One step ahead" if comparison.steps == 1 else f"Over {comparison.steps} steps"
     method = comparison.best_naive
     if comparison.beats_networks(method):
         return f"{opening}, {_describe_better_baseline(comparison, method)}."

@@ -58,7 +58,7 @@ def measure_contributions(
         if trial is None or direct is None or series is None:
             return closed_loop
         medians = direct.predict(series, runs, floor).quantile(0.5)
-        return mix(closed_loop, medians, direct.shares_by_row(series.is_special[runs.rows]))
+        return mix(closed_loop, medians, direct.shares_by_row(runs.ahead, series.is_special[runs.rows]))
 
     series = None if trial is None else trial.series
     without = {}

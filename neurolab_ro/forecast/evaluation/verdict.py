@@ -111,6 +111,7 @@ class _Example(NamedTuple):
 
 def judge(
     split: TimeSplit,
+    given_inputs: Array,
     search: Search,
     members: list[Member],
     errors: HeldOutErrors,
@@ -121,7 +122,8 @@ def judge(
     """Make the forecasts that a user would have got on the test rows, and compare them with the baselines.
 
     The intervals, the correction of the mean and the share of any direct networks are estimated from the rows
-    before the test rows. `floor` is the lowest value that each output may be given.
+    before the test rows. `floor` is the lowest value that each output may be given. `given_inputs` are all
+    the user's inputs, with those that were dropped.
     """
     earlier_errors = errors.without_test_rows(split)
     interval_model = intervals.fit_closed_loop(earlier_errors, split.target_transform.kind)
@@ -134,7 +136,7 @@ def judge(
     def forecasts_of_every_method(run_errors: RunErrors) -> dict[str, Array]:
         runs = run_errors.runs
         forecasts = {NETWORK: network_forecasts(run_errors)}
-        forecasts.update(naive_forecasts(split.raw_y, runs, search.period))
+        forecasts.update(naive_forecasts(split.raw_y, runs, search.season_period))
         forecasts[linear_baseline.name] = linear_baseline.predict(runs).clip(floor)
         return forecasts
 
@@ -151,7 +153,8 @@ def judge(
     if trial is not None and direct is not None:
         prediction = replace(trial.predictions[-1], shapes=[entry.shape for entry in direct.outputs])
         is_direct = long_runs.runs.ahead < direct.layout.reach
-        shares = direct.shares_by_row(trial.series.is_special[trial.runs[-1].rows])
+        test_runs = trial.runs[-1]
+        shares = direct.shares_by_row(test_runs.ahead, trial.series.is_special[test_runs.rows])
         long_forecasts[NETWORK][is_direct] = mix(
             long_forecasts[NETWORK][is_direct], prediction.mean(), shares
         )
@@ -165,11 +168,11 @@ def judge(
     multi_step = Comparison(split.raw_y, long_runs.runs, long_forecasts, steps)
 
     is_covered = _is_inside(split.raw_y[long_runs.runs.rows], interval)
-    correlations = _residual_correlations(split, single_steps)
+    correlations = _residual_correlations(split, given_inputs, single_steps)
     example = _example_run(split, long_runs.runs, long_forecasts[NETWORK], steps)
     return Verdict(
         has_skill=one_step.has_skill or multi_step.has_skill,
-        conclusion=write_conclusion(one_step, multi_step),
+        conclusion=write_conclusion(one_step, multi_step, has_direct_networks=direct is not None),
         steps=steps,
         one_step=one_step.rms_errors(),
         multi_step=multi_step.rms_errors(),
@@ -182,7 +185,7 @@ def judge(
         example=example.predictions,
         better_baseline=multi_step.better_baseline(),
         predictions=PartPredictions.from_split(
-            split, all_steps.runs.rows, network_forecasts(all_steps), search.period
+            split, all_steps.runs.rows, network_forecasts(all_steps), search.season_period
         ),
     )
 
@@ -219,10 +222,12 @@ def _is_inside(truth: Array, interval: Quantiles) -> Flags:
     return (interval.lower - tolerance <= truth) & (truth <= interval.upper + tolerance)
 
 
-def _residual_correlations(split: TimeSplit, single_steps: RunErrors) -> _Correlations:
+def _residual_correlations(split: TimeSplit, given_inputs: Array, single_steps: RunErrors) -> _Correlations:
     """Correlate the one-step errors with their past and the inputs. A pattern is something left to learn."""
     residuals = single_steps.errors
-    u = split.scaled.u[single_steps.runs.rows]
+    # The split holds zeros for an input that no network reads, but the errors may still depend on that one.
+    all_u = np.where(split.target_transform.is_constant_input, given_inputs, split.scaled.u)
+    u = all_u[single_steps.runs.rows]
     max_lag = min(MAX_CORRELATION_LAG, len(residuals) // ROWS_PER_CORRELATION_LAG)
 
     auto = np.column_stack([autocorrelation(column, max_lag) for column in residuals.T])

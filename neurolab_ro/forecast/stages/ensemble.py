@@ -78,14 +78,16 @@ class Ensemble(Stage):
 
         Many shares are tried. The best of them would follow chance too closely, so the result is their
         average, in which a share with a lower error counts for more. The direct networks `are_favoured` if
-        they have a season, a calendar or an input to read.
+        they have a season, a calendar or an input to read. That counts for nothing if they did far worse.
         """
         shares = SHARES_TO_TRY
         mixed_errors = closed_loop_errors + shares[:, None] * (direct_errors - closed_loop_errors)
         losses = np.abs(mixed_errors).sum(axis=1)
         if not losses.min() > 0:
             return float(shares[np.nan_to_num(losses, nan=np.inf).argmin()])
-        prior = (shares + shares[1]) ** thresholds.SHARE_PRIOR_POWER if are_favoured else 1
+        are_far_worse = losses[-1] > thresholds.FAR_WORSE_DIRECT * losses[0]
+        has_prior = are_favoured and not are_far_worse
+        prior = (shares + shares[1]) ** thresholds.SHARE_PRIOR_POWER if has_prior else 1
         return float(np.average(shares, weights=prior * (losses.min() / losses) ** thresholds.SHARE_EXPONENT))
 
 
