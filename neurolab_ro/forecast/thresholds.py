@@ -214,7 +214,9 @@ MAX_REACH_SHARE = 0.25
 """The networks learn to look ahead by the horizon, but by at most so many rows and this share of all."""
 MAX_TARGET_EXCESS = 0.5
 """A raw value may leave the range of the clipped ones by this share of its width. A holiday's fits, but a
-typing error does not. A special day that the user has named has no such limit."""
+typing error does not."""
+MAX_SPECIAL_DAY_EXCESS = 30.0
+"""A day that the user has named is expected to stand out, and is believed up to this many widths away."""
 TRIAL_MEMBERS = 1
 """The trial trains at most this many networks for each output, which saves time."""
 MIN_DIRECT_SHARE = 0.1

@@ -63,6 +63,14 @@ def test_a_day_that_was_seen_only_once_gets_a_wider_interval_and_a_note(step):
     assert "no special day like 2023-12-23" in notes
 
 
+def test_a_typing_error_on_a_named_day_does_not_decide_its_forecast():
+    days = pd.date_range("2019-01-01", "2023-12-20")
+    y = pd.Series(100 + EVE_EFFECT * (days.strftime("%m-%d") == "12-24") + NOISE * noise(len(days)), days)
+    y["2020-12-24"] *= 1000
+    forecast = nl.NARX(dates=["12-24"]).fit(y).forecast(STEPS)
+    assert forecast.mean["2023-12-24"] == pytest.approx(100 + EVE_EFFECT, abs=EVE_EFFECT / 4)
+
+
 def test_dates_do_not_spoil_the_forecast_of_a_delayed_response():
     """The direct networks have a calendar to read here, but cannot follow the response."""
     days = pd.date_range("2020-01-01", periods=600 + STEPS)

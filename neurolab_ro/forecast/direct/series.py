@@ -103,14 +103,10 @@ class DirectSeries:
         """Return one output with everything scaled, and with its gaps filled."""
         z = self._fill_gaps(units.output.apply(self.w[:, output]))
         raw_z = self._fill_gaps(units.output.apply(self.raw_w[:, output]))
-        lowest_so_far = np.minimum.accumulate(z)
-        highest_so_far = np.maximum.accumulate(z)
-        allowed_excess = thresholds.MAX_TARGET_EXCESS * (highest_so_far - lowest_so_far)
-        plausible_z = raw_z.clip(lowest_so_far - allowed_excess, highest_so_far + allowed_excess)
         return History(
             layout=self.layout,
             z=z,
-            raw_z=np.where(self.is_special, raw_z, plausible_z),  # A named day may lie anywhere.
+            raw_z=self._without_typing_errors(raw_z, z),
             spread=units.spread,
             u=np.nan_to_num(units.inputs.apply(self.u)),
             special_days=self.special_days / units.special_days,
@@ -119,6 +115,17 @@ class DirectSeries:
             times=self.times,
             fitted_rows=units.rows,
         )
+
+    def _without_typing_errors(self, raw_z: Array, z: Array) -> Array:
+        """Return the raw values, with those that lie too far outside the range of z so far pulled in."""
+        lowest_so_far = np.minimum.accumulate(z)
+        highest_so_far = np.maximum.accumulate(z)
+        width = highest_so_far - lowest_so_far
+        excess = np.maximum(raw_z - highest_so_far, lowest_so_far - raw_z)
+        is_believed = self.is_special & (excess <= thresholds.MAX_SPECIAL_DAY_EXCESS * width)
+        allowed_excess = thresholds.MAX_TARGET_EXCESS * width
+        clipped = raw_z.clip(lowest_so_far - allowed_excess, highest_so_far + allowed_excess)
+        return np.where(is_believed, raw_z, clipped)
 
     def _fill_gaps(self, z: Array) -> Array:
         """Fill each gap with the last value in its slot of the longest season, or else interpolate it."""
