@@ -27,5 +27,6 @@ def test_noise_seldom_has_a_cycle(persistence):
 
 def test_the_forecaster_reads_a_long_cycle_and_does_not_subtract_it():
     model = nl.NARX(hidden=0).fit(drifting_cycle(60, 2400, seed=0))
-    assert model.period_ == pytest.approx(60, rel=0.1)
+    assert model.cycle_ == pytest.approx(60, rel=0.1)
+    assert model.depth_ >= model.cycle_
     assert model.target_transform_.seasons == ()
