@@ -148,17 +148,17 @@ def _describe_direct_networks(model: LearnedState, direct: DirectPart) -> str:
     subject = "A direct network makes" if len(networks) == 1 else f"{len(networks)} direct networks make"
     on_average = ", on average over the outputs" if len(direct.outputs) > 1 else ""
     on_special_days = ", and all of it on special days" if direct.layout.special_days else ""
-    sentences = [
-        f"{subject} the other {_direct_share(model):.0%} of the forecast{on_average}{on_special_days}.",
-        f"Such a network predicts each of {direct.layout.reach} steps directly from {networks[0].inputs} "
-        f"features, with {len(networks[0].parameters):,} weights.",
-    ]
+    share = _direct_share(model)
+    sentences = [f"{subject} the other {share:.0%} of the forecast{on_average}{on_special_days}."]
     if (direct.shares[0] < direct.shares[-1]).any():
-        sentences.insert(
-            1,
+        sentences.append(
             f"That share rises from {direct.shares[0].mean():.0%} at the first step "
-            f"to {direct.shares[-1].mean():.0%} at the last.",
+            f"to {direct.shares[-1].mean():.0%} at the last."
         )
+    sentences.append(
+        f"Such a network predicts each of {direct.layout.reach} steps directly from {networks[0].inputs} "
+        f"features, with {len(networks[0].parameters):,} weights."
+    )
     if direct.layout.periods:
         seasons = " and ".join(f"{period:.4g}" for period in direct.layout.periods)
         sentences.append(f"It reads the last cycles of {seasons} rows.")

@@ -44,13 +44,15 @@ class Future(NamedTuple):
     """These are the recent rows, followed by the future ones."""
     is_special: Flags
     """This says which of the recent rows lie on one of the user's special days."""
+    has_special_day_ahead: bool = False
+    """This says whether one of the rows that the direct networks predict does."""
 
 
 def make_forecast(model: LearnedState, future_inputs: Array, levels: tuple[float, ...]) -> Forecast:
     """Return the forecast for as many steps as the future inputs have rows."""
     steps = len(future_inputs)
     time = model.record_.experiments[-1].future_index(steps)
-    mean, distribution, segment, is_special = predict_future(model, future_inputs)
+    mean, distribution, segment, is_special, has_special_day_ahead = predict_future(model, future_inputs)
 
     notes = []
     with np.errstate(all="ignore"):
@@ -70,9 +72,11 @@ def make_forecast(model: LearnedState, future_inputs: Array, levels: tuple[float
     inputs = segment.u[-(steps + model.depth_) :]  # The lags reach back to the last inputs of the past.
     notes += model.input_range_.warn(inputs)
     margin = _extrapolation_margin(model, inputs)[-steps:]
-    rare_days = doubt_rare_days(model, distribution)
-    notes += rare_days.notes
-    distribution = replace(distribution, scenarios=scenarios.paths, margin=margin + rare_days.margin)
+    if has_special_day_ahead:
+        rare_days = doubt_rare_days(model, distribution)
+        notes += rare_days.notes
+        margin = margin + rare_days.margin
+    distribution = replace(distribution, scenarios=scenarios.paths, margin=margin)
 
     experiment = model.record_.experiments[-1]
     past = pd.DataFrame(experiment.y, experiment.index, model.record_.outputs.labels("y"))
@@ -115,11 +119,11 @@ def predict_future(model: LearnedState, future_inputs: Array, special_days: bool
             series = series.without_special_days(first_row=len(past.y))
         sigma = model.interval_model_.sigma_at(np.arange(len(known.y) - origin))
         prediction = direct.forecast(series, origin, sigma, model.floor_).after(skipped_rows)
-        is_special = series.is_special[len(past.y) :]
-        shares = direct.shares_by_row(skipped_rows + np.arange(len(is_special)), is_special)
+        is_special_ahead = series.is_special[len(past.y) :]
+        shares = direct.shares_by_row(skipped_rows + np.arange(len(is_special_ahead)), is_special_ahead)
         mean = check_no_overflow(mix(mean, prediction.mean(), shares))
     distribution = replace(distribution, direct=prediction, direct_shares=shares)
-    return Future(mean, distribution, segment, series.is_special[: len(past.y)])
+    return Future(mean, distribution, segment, series.is_special[: len(past.y)], bool(is_special_ahead.any()))
 
 
 def recent_past(model: LearnedState, extra_rows: int = 0) -> Segment:

@@ -25,14 +25,9 @@ class Doubt(NamedTuple):
 
 
 def doubt_rare_days(model: LearnedState, distribution: Distribution) -> Doubt:
-    """Return the doubt about the rare special days among the steps of a forecast."""
-    margin = np.zeros(distribution.z.shape)
-    if model.direct_ is None or distribution.direct is None:
-        return Doubt(margin, [])
+    """Return the doubt about the rare special days, for a forecast that has a special day among its steps."""
+    assert model.direct_ is not None and distribution.direct is not None  # Only they know of special days.
     layout = model.direct_.layout
-    if not layout.special_days or layout.whole_days_per_row > 1:
-        return Doubt(margin, [])
-
     y = model.record_.experiments[-1].y
     times = layout.times(model.record_, np.arange(len(y) + len(distribution.direct_shares)))
     assert times is not None  # Special days are refused for a series without dates.
@@ -40,11 +35,10 @@ def doubt_rare_days(model: LearnedState, distribution: Distribution) -> Doubt:
     future_times = times[len(y) :]
     times_seen = _count_earlier_days(layout.special_days, times[np.flatnonzero(is_measured)], future_times)
     rare_steps = np.flatnonzero(times_seen <= thresholds.RARE_DAY_COUNT)
-    if len(rare_steps) == 0:
-        return Doubt(margin, [])
 
     ordinary = distribution.closed_loop.interval_around(distribution.z, DEFAULT_LEVEL).median
     effects = distribution.direct.quantile(0.5)[rare_steps] - ordinary[rare_steps]
+    margin = np.zeros(distribution.z.shape)
     margin[rare_steps] = thresholds.RARE_DAY_DOUBT * np.abs(effects) / times_seen[rare_steps, None].clip(1)
     notes = [_note(future_times[step], int(times_seen[step])) for step in rare_steps]
     return Doubt(margin, list(dict.fromkeys(notes)))  # The hours of one day share a note.

@@ -14,6 +14,7 @@ from neurolab_ro.forecast.direct.series import DirectSeries
 from neurolab_ro.forecast.evaluation.held_out import HeldOutErrors
 from neurolab_ro.forecast.record import Record
 from neurolab_ro.forecast.runs import Runs
+from neurolab_ro.forecast.stages.ensemble import direct_is_far_worse
 from neurolab_ro.forecast.stages.sequence import Stages
 from neurolab_ro.forecast.target_transform import TargetTransform
 from neurolab_ro.forecast.time_budget import TimeBudget
@@ -105,8 +106,8 @@ class DirectTrial:
         for position, steps in enumerate(first_steps):
             closed_loop = closed_loop_errors[ahead < steps]
             direct = direct_errors[ahead < steps]
-            if np.abs(direct).sum() <= thresholds.FAR_WORSE_DIRECT * np.abs(closed_loop).sum():
-                return np.interp(np.arange(reach) + 1, first_steps, first_shares)
+            if not direct_is_far_worse(closed_loop, direct):
+                break
             first_shares[position] = min(share_from(closed_loop, direct, self.are_favoured), full_share)
         return np.interp(np.arange(reach) + 1, [*first_steps, reach], [*first_shares, full_share])
 

@@ -16,6 +16,11 @@ from neurolab_ro.utils.validation import check_integer
 SHARES_TO_TRY = np.linspace(0, 1, 21)
 
 
+def direct_is_far_worse(closed_loop_errors: Array, direct_errors: Array) -> bool:
+    """Return whether the direct networks' mean absolute error is far above the closed loop's."""
+    return bool(np.abs(direct_errors).sum() > thresholds.FAR_WORSE_DIRECT * np.abs(closed_loop_errors).sum())
+
+
 @dataclass(frozen=True)
 class Ensemble(Stage):
     """Averages up to `members` closed-loop networks, and gives one with a larger error a smaller weight."""
@@ -85,8 +90,7 @@ class Ensemble(Stage):
         losses = np.abs(mixed_errors).sum(axis=1)
         if not losses.min() > 0:
             return float(shares[np.nan_to_num(losses, nan=np.inf).argmin()])
-        are_far_worse = losses[-1] > thresholds.FAR_WORSE_DIRECT * losses[0]
-        has_prior = are_favoured and not are_far_worse
+        has_prior = are_favoured and not direct_is_far_worse(closed_loop_errors, direct_errors)
         prior = (shares + shares[1]) ** thresholds.SHARE_PRIOR_POWER if has_prior else 1
         return float(np.average(shares, weights=prior * (losses.min() / losses) ** thresholds.SHARE_EXPONENT))
 
