@@ -8,9 +8,11 @@ import click
 
 from neurolab_ro import __version__
 from neurolab_ro.cli.classify import classify
-from neurolab_ro.cli.course import lesson, lessons, playground, problems
+from neurolab_ro.cli.course import lesson, lessons
 from neurolab_ro.cli.describe import describe
 from neurolab_ro.cli.forecast import forecast
+from neurolab_ro.cli.playground import playground
+from neurolab_ro.cli.problems import problems
 from neurolab_ro.course.console import begin
 
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
