@@ -14,10 +14,17 @@ import click
     help="Write the lessons into this folder.",
 )
 @click.option("--notebooks", is_flag=True, help="Copy them as notebooks, not as scripts.")
-def lessons(folder: Path | None, notebooks: bool) -> None:
+@click.option(
+    "--install-from",
+    metavar="ADDRESS",
+    help="Let the notebooks install the library, where it is missing, from this wheel or git+https URL.",
+)
+def lessons(folder: Path | None, notebooks: bool, install_from: str | None) -> None:
     """List the lessons in their order, or copy them to edit. Your own files are never overwritten."""
     from neurolab_ro.course import catalogue
 
+    if install_from is not None and not notebooks:
+        raise click.UsageError("Only a notebook can install the library. Add --notebooks.")
     if folder is None:
         if notebooks:
             raise click.UsageError("Say where the notebooks should go, with --copy FOLDER.")
@@ -27,7 +34,7 @@ def lessons(folder: Path | None, notebooks: bool) -> None:
                 click.echo(f"  {entry.number:02}  {entry.title}")
         return
 
-    was_written = list(catalogue.copy_lessons(folder, notebooks).values())
+    was_written = list(catalogue.copy_lessons(folder, notebooks, install_from).values())
     message = f"Copied {was_written.count(True)} lessons into {folder}."
     if not all(was_written):
         message += f" {was_written.count(False)} were already there, and were left as they are."

@@ -54,19 +54,28 @@ def find_lesson(name: str) -> Lesson:
     raise InputError(f"There is no lesson {name!r}. Give a number from 1 to {len(all_lessons)}.")
 
 
-def copy_lessons(folder: FilePath, notebooks: bool = False) -> dict[Path, bool]:
+def copy_lessons(
+    folder: FilePath, notebooks: bool = False, install_from: FilePath | None = None
+) -> dict[Path, bool]:
     """Write each lesson into the folder as a script, or as a Jupyter notebook if `notebooks` is set.
+
+    A notebook can be shown as slides. Where the library is missing, its first cell installs it from
+    `install_from`, which is the path or URL of a wheel, or a git+https URL.
 
     A file that already exists stays as it is. The result says of each file whether it was written.
     """
-    Path(folder).mkdir(parents=True, exist_ok=True)
+    if install_from is not None and not notebooks:
+        raise InputError("Only a notebook can install the library. Set notebooks=True as well.")
     was_written = {}
     for lesson in lessons():
         target = Path(folder) / lesson.path.name
         text = lesson.path.read_text(encoding="utf-8")
         if notebooks:
+            from neurolab_ro.course.notebooks import notebook_text  # Importing jupytext is slow.
+
             target = target.with_suffix(".ipynb")
-            text = _convert_to_notebook(text)
+            text = notebook_text(text, install_from, folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with target.open("x", encoding="utf-8") as file:  # The mode "x" refuses a file that exists.
                 file.write(text)
@@ -90,16 +99,3 @@ def _read_lesson(path: Path) -> Lesson:
     heading = path.read_text(encoding="utf-8").splitlines()[1]
     _, _, title = heading.partition(". ")
     return Lesson(int(number), title, path)
-
-
-def _convert_to_notebook(script: str) -> str:
-    """Return the text of a notebook that has the cells of a script in jupytext's percent format."""
-    import jupytext
-
-    notebook = jupytext.reads(script, "py:percent")
-    for cell in notebook.cells:
-        last_line = cell.source.rpartition("\n")[2]
-        if last_line.startswith("nl.course.check("):
-            cell.source += ";"  # Without it, the notebook would show the check's True or False as well.
-    notebook.metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-    return jupytext.writes(notebook, "ipynb")
