@@ -16,6 +16,7 @@ import jupytext
 from sphinx.pycode import ModuleAnalyzer
 
 import neurolab_ro as nl
+from neurolab_ro.course.notebooks import read_notebook
 
 DOCS = Path(__file__).parent
 
@@ -64,6 +65,9 @@ nb_execution_raise_on_error = True
 nb_execution_timeout = 300  # One cell may take this many seconds.
 nb_output_stderr = "remove"
 nb_merge_streams = True
+# A slider needs a running kernel. So the site shows the still figure, and fetches no scripts for widgets.
+nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
+nb_ipywidgets_js = {}
 
 
 def make_empty_folder(name):
@@ -92,17 +96,18 @@ def write_contents():
 def write_lessons():
     """Write a page for each lesson, which begins with a link to a clean copy of its notebook."""
     pages = make_empty_folder("lessons")
-    downloads = make_empty_folder("notebooks")
-    for path in nl.course.copy_lessons(downloads, notebooks=True):
-        notebook = jupytext.read(path)
+    nl.course.copy_lessons(make_empty_folder("notebooks"), notebooks=True)
+    for lesson in LESSONS.values():
+        name = f"{lesson.path.stem}.ipynb"
+        notebook = read_notebook(lesson.path.read_text(encoding="utf-8"))
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = LESSON_MENTION.sub(link_to_lesson, cell.source)
         first_cell = notebook.cells[0]
         title, text = first_cell.source.split("\n", maxsplit=1)
-        link = f"{{download}}`Download the notebook <../notebooks/{path.name}>`"
+        link = f"{{download}}`Download the notebook <../notebooks/{name}>`"
         first_cell.source = f"{title}\n\n{link}\n{text}"
-        jupytext.write(notebook, pages / path.name)
+        jupytext.write(notebook, pages / name)
 
 
 def format_arguments(part):

@@ -36,6 +36,7 @@ from .part_errors import regression_by_part as regression_by_part
 from .regression_lines import regression as regression
 from .responses import response as response
 from .roc_curves import roc as roc
+from .sliders import slider as slider
 from .statistics import components as components
 from .statistics import overview as overview
 from .statistics import summed_returns as summed_returns

@@ -23,6 +23,14 @@ def has_screen() -> bool:
     return plt.get_backend().lower() not in file_backends
 
 
+def in_notebook() -> bool:
+    """Return whether this code runs in a notebook's kernel. A script need not import IPython to find out."""
+    if "IPython" not in sys.modules:
+        return False
+    shell = sys.modules["IPython"].get_ipython()
+    return hasattr(shell, "kernel")
+
+
 def show(figure: Figure | Animation, name: str) -> None:
     """Show a figure or an animation. With no screen, save it under figures/ as `name`, and say where.
 
@@ -43,8 +51,7 @@ def show(figure: Figure | Animation, name: str) -> None:
 
 def _show_on_screen(figure: Figure | Animation) -> None:
     """Show the open figures. In a notebook, an animation is shown in a player."""
-    in_notebook = "ipykernel" in sys.modules
-    if isinstance(figure, Animation) and in_notebook:
+    if isinstance(figure, Animation) and in_notebook():
         ipython_display = sys.modules["IPython.display"]
         player = ipython_display.HTML(figure.to_jshtml())
         ipython_display.display(player)
