@@ -24,7 +24,9 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """Send the tests of one file to the same process, so that only one compiles what they share."""
     for test in items:
-        if test.path.parent != ROOT / "tests" / "lessons":  # Those are grouped by their lesson.
+        if test.path.parent == ROOT / "tests" / "browser":  # These share one browser and its servers.
+            test.add_marker(pytest.mark.xdist_group("browser"))
+        elif test.path.parent != ROOT / "tests" / "lessons":  # Those are grouped by their lesson.
             test.add_marker(pytest.mark.xdist_group(f"{test.path.parent.name}.{test.path.stem}"))
 
 

@@ -12,7 +12,11 @@ from .generators import clouds as clouds
 from .generators import logic_gate as logic_gate
 from .generators import moons as moons
 from .generators import rings as rings
+from .generators import spirals as spirals
+from .generators import xor_clouds as xor_clouds
 from .handwriting import mnist as mnist
+from .surfaces import hills as hills
+from .surfaces import ramp as ramp
 from .text import Corpus as Corpus
 from .text import shakespeare as shakespeare
 from .user_files import read_series as read_series

@@ -25,6 +25,11 @@ MOON_CENTRE_UP = -0.25
 """The upper moon's circle has its centre here. The lower one lies opposite, so that the two interlock."""
 INNER_RADIUS = 0.4
 """This is the radius of the inner ring. A larger one would bring the two classes closer together."""
+SPIRAL_TURNS = 1.75
+SPIRAL_RADIUS = 1.7
+"""Each spiral turns this many times, and ends at this distance from the origin."""
+SPIRAL_START = 0.08
+"""This share of each spiral is left out at the origin, where the two would touch."""
 
 
 def logic_gate(name: str, bipolar: bool = False) -> tuple[Array, Array]:
@@ -82,6 +87,33 @@ def rings(samples: int = 100, noise: float = 0.08, random_state: Seed = 0) -> tu
     angles = rng.uniform(0, 2 * np.pi, len(d))
     radii = np.where(d == 1, INNER_RADIUS, 1.0)
     return _noisy_points(radii * np.cos(angles), radii * np.sin(angles), noise, rng), d
+
+
+def spirals(samples: int = 100, noise: float = 0.03, random_state: Seed = 0) -> tuple[Array, Array]:
+    """Return two spirals that wind about each other, one for each class. Small networks find them hard.
+
+    There are `samples` points, with Gaussian noise of the standard deviation `noise`. `random_state` seeds
+    them.
+    """
+    rng = check_random_state(random_state)
+    d = _shuffled_classes(samples, rng)
+    share_of_length = rng.uniform(SPIRAL_START, 1, len(d))
+    radii = SPIRAL_RADIUS * share_of_length
+    angles = 2 * np.pi * SPIRAL_TURNS * share_of_length + np.pi * d  # Class 1 is half a turn ahead.
+    return _noisy_points(radii * np.cos(angles), radii * np.sin(angles), noise, rng), d
+
+
+def xor_clouds(samples: int = 100, noise: float = 0.1, random_state: Seed = 0) -> tuple[Array, Array]:
+    """Return a cloud around each row of XOR's bipolar truth table, with that row's output as its class.
+
+    There are `samples` points, with Gaussian noise of the standard deviation `noise`. `random_state` seeds
+    them.
+    """
+    rng = check_random_state(random_state)
+    d = _shuffled_classes(samples, rng)
+    across = rng.choice([-1.0, 1.0], len(d))
+    up = np.where(d == 1, -across, across)
+    return _noisy_points(across, up, noise, rng), d
 
 
 def _shuffled_classes(samples: int, rng: np.random.Generator) -> Array:

@@ -1,8 +1,10 @@
-"""The playground: windows in which a network learns while the student changes things.
+"""The playground: pages on which a network learns while the student changes things.
 
-Each view has a file of its own, and view.py holds what they share.
+`views/` has what each view shows and does, and `view.py` says how to write one. `page/` puts a view into a
+browser's tab or a notebook's cell.
 """
 
-from neurolab_ro.playground.window import VIEWS, playground
+from neurolab_ro.playground.launch import playground
+from neurolab_ro.playground.views import VIEWS
 
 __all__ = ["VIEWS", "playground"]

@@ -40,6 +40,7 @@ from .reward_penalty import RewardPenalty as RewardPenalty
 from .schedules import Exponential as Exponential
 from .schedules import InverseTime as InverseTime
 from .schedules import Linear as Linear
+from .shrinkage import L1Shrinkage as L1Shrinkage
 from .stability import RateBounds as RateBounds
 from .stability import rate_bounds as rate_bounds
 from .storage import HebbianStorage as HebbianStorage

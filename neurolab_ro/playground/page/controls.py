@@ -1,0 +1,57 @@
+"""The part of the page that all views share: the controls, the buttons, and the lines of text."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bokeh.models import CategoricalSlider, Column, LayoutDOM, Pane, Select
+
+from neurolab_ro.playground.drawing import plain_text, side_by_side
+from neurolab_ro.playground.settings import Setting
+from neurolab_ro.playground.view import View
+from neurolab_ro.plots.style import DARK_RED
+
+Control = Select | CategoricalSlider
+
+CONTROL_STYLES = {"flex": "1 1 10em", "max-width": "15em", "margin": "2px 9px", "font-size": "inherit"}
+SCALED_TEXT = ":host { --font-size: clamp(13px, 0.9vw, 20px); font-size: var(--font-size); }"
+"""The text grows with the window, so that it can be read from the back of a lecture hall."""
+HELP_COLOUR = "#555555"
+
+
+def make_control(setting: Setting, text: str, on_change: Callable[[str, str], None]) -> Control:
+    """Return the menu or the slider of a setting. It calls `on_change` with the setting's name and text."""
+    control: Control
+    if setting.control == "menu":
+        control = Select(options=setting.options, value=text)
+    else:
+        control = CategoricalSlider(categories=setting.options, value=text)
+    control.update(name=setting.name, title=setting.label, styles=CONTROL_STYLES, sizing_mode="stretch_width")
+    control.stylesheets = [SCALED_TEXT]
+    report = partial(on_change, setting.name)
+    control.on_change("value", lambda attr, old, new: report(str(new)))
+    return control
+
+
+class Surroundings:
+    """Lays out the controls above a view's plots, and the help below them. `page` is the whole."""
+
+    def __init__(self, view: View, controls: list[Control], buttons: list[LayoutDOM]) -> None:
+        self.status = plain_text("status")
+        self.notice = plain_text("notice", "Starting…", font_weight="bold")
+        self.message = plain_text("message", color=DARK_RED, max_height="14em", overflow="auto")
+        self.message.visible = False
+        help_text = plain_text("help", view.help_text, color=HELP_COLOUR)
+        plots = view.build()
+        for button in buttons:
+            button.stylesheets = [SCALED_TEXT]
+
+        rows = [
+            side_by_side(*controls),
+            side_by_side(*buttons, self.status, self.notice),
+            self.message,
+            plots,
+        ]
+        whole = Pane(elements=[*rows, help_text, *view.below_help()], styles={"width": "100%"})
+        self.page = Column(
+            children=[whole], name="page", sizing_mode="stretch_width", stylesheets=[SCALED_TEXT]
+        )
