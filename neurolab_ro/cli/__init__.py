@@ -11,6 +11,7 @@ from neurolab_ro.cli.classify import classify
 from neurolab_ro.cli.course import lesson, lessons
 from neurolab_ro.cli.describe import describe
 from neurolab_ro.cli.forecast import forecast
+from neurolab_ro.cli.homework import homework
 from neurolab_ro.cli.playground import playground
 from neurolab_ro.cli.problems import problems
 from neurolab_ro.course.console import begin
@@ -38,7 +39,7 @@ class _GroupWithPlainErrors(click.Group):
 
 @click.group(
     cls=_GroupWithPlainErrors,
-    commands=[forecast, classify, describe, lessons, lesson, problems, playground],
+    commands=[forecast, classify, describe, lessons, lesson, problems, homework, playground],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

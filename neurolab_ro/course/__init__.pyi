@@ -3,4 +3,8 @@ from .catalogue import lessons as lessons
 from .catalogue import parts as parts
 from .checking import check as check
 from .console import begin as begin
+from .exercises.easy_numbers import EasyNumbers as EasyNumbers
+from .homework.answer_form import check_form as check_form
+from .homework.authoring import Homework as Homework
+from .problems import Problem as Problem
 from .worksheets import worksheet as worksheet

@@ -24,6 +24,8 @@ CASES_PER_SIZE = 12
 """Code is tried on this many cases of each size. With fewer, a slip at a tie or a zero could be missed."""
 HAND_TOLERANCE = 0.005001
 """An answer that was worked by hand may be rounded to two decimals. The last digit lets 0.125 become 0.13."""
+KEPT_CHARACTERS = 2000
+"""About this much of what a function prints is kept. An endless loop of prints would fill the memory."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,15 @@ class Fault:
 
     description: str
     hint: str | None = None
+
+
+class _Printout(io.StringIO):
+    """Collects the beginning of what a function prints."""
+
+    def write(self, text: str) -> int:
+        if self.tell() < KEPT_CHARACTERS:
+            super().write(text[:KEPT_CHARACTERS])
+        return len(text)
 
 
 def check(name: str, answer: Any) -> bool:
@@ -47,7 +58,7 @@ def check(name: str, answer: Any) -> bool:
         if isinstance(exercise, HandExercise):
             fault = _find_fault_in_numbers(exercise, answer)
         else:
-            fault = _find_fault_in_function(exercise, answer)
+            fault = find_fault_in_function(exercise, answer)
     except NotImplementedError:
         print(f"Exercise {name} is not solved yet.")
         return False
@@ -73,7 +84,7 @@ def draw_cases(exercise: CodeExercise) -> list[Case]:
 
 def _find_fault_in_numbers(exercise: HandExercise, answer: Any) -> Fault | None:
     """Describe the first wrong number, without giving the right one away. Return None if all are right."""
-    if _is_unanswered(answer):
+    if is_unanswered(answer):
         raise NotImplementedError
     actual = flatten_to_numbers(answer)
     expected = np.ravel(exercise.reference())
@@ -81,7 +92,7 @@ def _find_fault_in_numbers(exercise: HandExercise, answer: Any) -> Fault | None:
         wanted = "one number" if len(expected) == 1 else f"a list of {len(expected)} numbers"
         description = f"It takes {wanted}, and you gave {answer!r}. Write decimals with a point, as in 0.5."
     else:
-        is_close = _is_close_by_hand(actual, expected)
+        is_close = is_close_by_hand(actual, expected)
         if is_close.all():
             return None
         first_wrong = np.flatnonzero(~is_close)[0]
@@ -90,14 +101,15 @@ def _find_fault_in_numbers(exercise: HandExercise, answer: Any) -> Fault | None:
     return Fault(description, _hint_for_numbers(exercise, actual))
 
 
-def _is_unanswered(answer: Any) -> bool:
+def is_unanswered(answer: Any) -> bool:
     """Tell whether the answer still holds the three dots that a lesson has in its place."""
     if isinstance(answer, tuple | list):
         return any(part is ... for part in answer)
     return answer is None or answer is ...
 
 
-def _is_close_by_hand(actual: Array, expected: Array) -> Any:
+def is_close_by_hand(actual: Array, expected: Array) -> Any:
+    """Tell for each number whether it is right to two decimals."""
     return np.isclose(actual, expected, atol=HAND_TOLERANCE, rtol=0)
 
 
@@ -107,14 +119,14 @@ def _hint_for_numbers(exercise: HandExercise, actual: Array | None) -> str | Non
         return None
     for mistake in exercise.mistakes:
         wrong = np.ravel(mistake.answer)
-        if len(wrong) == len(actual) and _is_close_by_hand(actual, wrong).all():
+        if len(wrong) == len(actual) and is_close_by_hand(actual, wrong).all():
             return mistake.hint
     return None
 
 
-def _find_fault_in_function(exercise: CodeExercise, function: Any) -> Fault | None:
+def find_fault_in_function(exercise: CodeExercise, function: Any) -> Fault | None:
     """Describe the first case that the function gets wrong. Return None if it gets them all right."""
-    if _is_unanswered(function):
+    if is_unanswered(function):
         raise NotImplementedError
     if not callable(function):
         return Fault("Pass the function itself, without calling it.")
@@ -128,7 +140,7 @@ def _find_fault_in_function(exercise: CodeExercise, function: Any) -> Fault | No
 
 def _try_case(exercise: CodeExercise, function: Any, case: Case) -> str | None:
     """Call the function on copies of the case's arguments. Describe how it fails, or else return None."""
-    printed = io.StringIO()
+    printed = _Printout()
     try:
         result = _call(function, deepcopy(case), printed)
     except NotImplementedError:
@@ -167,7 +179,7 @@ def _call(function: Any, arguments: Case, printed: io.StringIO | None = None) ->
 
     What it prints goes into `printed`, or nowhere, since the prints of all the cases would bury the verdict.
     """
-    with np.errstate(all="ignore"), redirect_stdout(printed or io.StringIO()):
+    with np.errstate(all="ignore"), redirect_stdout(printed or _Printout()):
         return function(*arguments.values())
 
 
