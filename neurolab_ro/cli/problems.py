@@ -8,18 +8,16 @@ from neurolab_ro.cli.result_files import ResultFiles
 
 MAX_PROBLEMS = 1000
 """A worksheet has at most this many problems, so that a slip of the finger cannot start a very long run."""
-DEFAULT_PROBLEMS = 6
-"""This many problems give one for each topic."""
 
 
 @click.command()
 @click.argument("topics", nargs=-1)
+@click.option("--week", type=int, help="Take the topics of this week of the syllabus.")
+@click.option("--list", "list_topics", is_flag=True, help="List the topics of each week, and make no sheet.")
 @click.option(
     "--count",
     type=click.IntRange(1, MAX_PROBLEMS),
-    default=DEFAULT_PROBLEMS,
-    show_default=True,
-    help="Make this many problems.",
+    help="Make this many problems. By default there are six, or one for each topic of the week.",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, help="The same seed gives the same problems.")
 @click.option(
@@ -37,11 +35,28 @@ DEFAULT_PROBLEMS = 6
     default="-",
     help="Write the sheet into this file. By default it is printed.",
 )
-def problems(topics: tuple[str, ...], count: int, seed: int, form: str, answers: bool, out: str) -> None:
-    """Make problems to work by hand, on TOPICS: perceptron, lms, hebb, oja, competitive, backprop."""
-    from neurolab_ro.course import worksheet
+def problems(
+    topics: tuple[str, ...],
+    week: int | None,
+    list_topics: bool,
+    count: int | None,
+    seed: int,
+    form: str,
+    answers: bool,
+    out: str,
+) -> None:
+    """Make problems to work by hand, on TOPICS or for a week of the syllabus.
 
-    sheet = worksheet(topics, count, form, answers, seed)
+    The default topics are perceptron, lms, hebb, oja, competitive and backprop. --list shows them all.
+    """
+    from neurolab_ro.course import worksheet
+    from neurolab_ro.course.problems import WEEKS
+
+    if list_topics:
+        for number, names in WEEKS.items():
+            click.echo(f"Week {number:2}  {' '.join(names)}")
+        return
+    sheet = worksheet(topics, count, form, answers, seed, week)
     if out == "-":
         click.echo(sheet.encode(), nl=False)  # Bytes stay UTF-8 when they are piped into a file.
         return

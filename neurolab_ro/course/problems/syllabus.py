@@ -3,13 +3,107 @@
 from collections.abc import Callable
 
 from neurolab_ro.course.exercises.easy_numbers import EasyNumbers
+from neurolab_ro.course.problems import (
+    classic_networks,
+    control,
+    deep_networks,
+    first_neurons,
+    forecasting,
+    gradient_descent,
+    mathematics,
+    memory,
+    own_parts,
+    without_targets,
+)
 from neurolab_ro.course.problems.problem import Problem
 from neurolab_ro.course.problems.traced import TRACED_TOPICS
 
-TOPICS: dict[str, Callable[[EasyNumbers], Problem]] = {**TRACED_TOPICS}
-DEFAULT_TOPICS = tuple(TRACED_TOPICS)
-WEEKS: dict[int, tuple[str, ...]] = {
-    4: ("perceptron", "lms"),
-    6: ("backprop",),
-    10: ("hebb", "oja", "competitive"),
+TOPICS: dict[str, Callable[[EasyNumbers], Problem]] = {
+    **TRACED_TOPICS,
+    "cosine": mathematics.cosine,
+    "chain-rule": mathematics.chain_rule,
+    "bayes": mathematics.bayes,
+    "threshold-neuron": first_neurons.threshold_neuron,
+    "membrane": first_neurons.membrane,
+    "delta-rule": first_neurons.delta_rule,
+    "forward-pass": first_neurons.forward_pass,
+    "momentum": gradient_descent.momentum,
+    "softmax": gradient_descent.softmax,
+    "backprop-tanh": gradient_descent.backprop_tanh,
+    "adam": gradient_descent.adam,
+    "levenberg-marquardt": gradient_descent.levenberg_marquardt,
+    "bias-variance": gradient_descent.bias_variance,
+    "confusion-matrix": gradient_descent.confusion_matrix,
+    "dropout": gradient_descent.dropout,
+    "adjoints": own_parts.adjoints,
+    "swish": own_parts.swish,
+    "normalised-lms": own_parts.normalised_lms,
+    "kohonen": without_targets.kohonen,
+    "hopfield": without_targets.hopfield,
+    "boltzmann": without_targets.boltzmann,
+    "temporal-difference": without_targets.temporal_difference,
+    "associator": classic_networks.associator,
+    "lvq": classic_networks.lvq,
+    "radial-basis": classic_networks.radial_basis,
+    "mixture": classic_networks.mixture,
+    "smoothing": forecasting.smoothing,
+    "autocorrelation": forecasting.autocorrelation,
+    "autoregression": forecasting.autoregression,
+    "narx": forecasting.narx,
+    "scaling": forecasting.scaling,
+    "combining": forecasting.combining,
+    "trading": forecasting.trading,
+    "quantile-loss": forecasting.quantile_loss,
+    "fir": memory.fir,
+    "bptt": memory.bptt,
+    "rtrl": memory.rtrl,
+    "lstm": memory.lstm,
+    "convolution": deep_networks.convolution,
+    "filter-gradient": deep_networks.filter_gradient,
+    "attention": deep_networks.attention,
+    "layer-norm": deep_networks.layer_norm,
+    "closed-loop": control.closed_loop,
+    "pid": control.pid,
+    "identification": control.identification,
+    "inverse-control": control.inverse_control,
+    "feedforward": control.feedforward,
+    "pole-placement": control.pole_placement,
+    "predictive-move": control.predictive_move,
+    "predictive-plan": control.predictive_plan,
 }
+"""Each topic draws one problem from the numbers that it is given."""
+
+DEFAULT_TOPICS = tuple(TRACED_TOPICS)
+"""A worksheet has these topics unless others are asked for."""
+
+WEEKS: dict[int, tuple[str, ...]] = {
+    1: ("cosine", "chain-rule", "bayes"),
+    2: ("threshold-neuron", "membrane"),
+    3: ("delta-rule", "forward-pass"),
+    4: ("perceptron", "lms"),
+    5: ("momentum", "softmax"),
+    6: ("backprop", "backprop-tanh", "adam"),
+    7: ("levenberg-marquardt", "bias-variance"),
+    8: ("confusion-matrix", "dropout"),
+    9: ("adjoints", "swish", "normalised-lms"),
+    10: ("hebb", "oja", "competitive", "kohonen"),
+    11: ("hopfield", "boltzmann", "temporal-difference"),
+    12: ("associator", "lvq"),
+    13: ("radial-basis", "mixture"),
+    14: ("delta-rule", "softmax", "levenberg-marquardt", "hopfield"),
+    15: ("smoothing", "autocorrelation"),
+    16: ("autoregression", "narx"),
+    17: ("scaling", "combining"),
+    18: ("trading", "quantile-loss"),
+    19: ("fir", "bptt"),
+    20: ("rtrl", "lstm"),
+    21: ("convolution", "filter-gradient"),
+    22: ("attention", "layer-norm"),
+    23: ("closed-loop", "pid"),
+    24: ("identification", "inverse-control"),
+    25: ("feedforward", "pole-placement"),
+    26: ("predictive-move", "predictive-plan"),
+    27: ("autocorrelation", "narx", "bptt"),
+    28: ("attention", "pid", "predictive-move"),
+}
+"""The topics of each week. Weeks 14, 27 and 28 are for projects, and review earlier topics."""

@@ -10,13 +10,12 @@ from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.rule import Rule
 from neurolab_ro.course.exercises.easy_numbers import EasyNumbers
+from neurolab_ro.course.problems.drawing import redraw, require
 from neurolab_ro.course.problems.problem import Problem
 from neurolab_ro.layers import Dense
 from neurolab_ro.tracing.trace import trace
-from neurolab_ro.utils.errors import NeurolabError
 from neurolab_ro.utils.types import Array
 
-MAX_DRAWS = 1000
 INPUT_COUNT = 2
 RATES = (0.1, 0.5)
 """A problem has one of these learning rates, which are easy to multiply by."""
@@ -40,18 +39,20 @@ class TracedTopic:
     """This draws a target for each sample. It is None for an unsupervised rule."""
 
     def __call__(self, draw: EasyNumbers) -> Problem:
-        """Draw a rate, first weights and samples, again and again until they make an instructive problem."""
-        for _ in range(MAX_DRAWS):
-            rate = float(draw.rng.choice(RATES))
-            network = Network(INPUT_COUNT, self.layers, random_state=0)
-            network.parameters = draw.rng.integers(-LARGEST_DRAWN, LARGEST_DRAWN + 1, len(network.parameters))
-            x = draw.rng.integers(-LARGEST_DRAWN, LARGEST_DRAWN + 1, (self.sample_count, INPUT_COUNT))
-            d = None if self.draw_targets is None else self.draw_targets(draw, self.sample_count)
-            table = trace(network, self.make_rule(rate), x, d)
-            if _is_instructive(network, table.network, x):
-                question = _write_question(self, rate, network, x, d)
-                return Problem(question, _final_weights(table.network), table)
-        raise NeurolabError(f"No instructive problem came up in {MAX_DRAWS} draws. Try another seed.")
+        """Return a problem of this kind from which something can be learned."""
+        return redraw(lambda: self._attempt(draw))
+
+    def _attempt(self, draw: EasyNumbers) -> Problem:
+        """Draw a rate, first weights and samples, and give them up unless they are instructive."""
+        rate = float(draw.rng.choice(RATES))
+        network = Network(INPUT_COUNT, self.layers, random_state=0)
+        network.parameters = draw.rng.integers(-LARGEST_DRAWN, LARGEST_DRAWN + 1, len(network.parameters))
+        x = draw.rng.integers(-LARGEST_DRAWN, LARGEST_DRAWN + 1, (self.sample_count, INPUT_COUNT))
+        d = None if self.draw_targets is None else self.draw_targets(draw, self.sample_count)
+        table = trace(network, self.make_rule(rate), x, d)
+        require(_is_instructive(network, table.network, x))
+        question = _write_question(self, rate, network, x, d)
+        return Problem(question, _final_weights(table.network), table)
 
 
 TRACED_TOPICS = {
