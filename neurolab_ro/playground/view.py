@@ -9,10 +9,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, ClassVar
 
-from bokeh.events import ButtonClick, Pan, PanStart, Tap
+from bokeh.events import ButtonClick
 from bokeh.model import Model
 from bokeh.models import Button, LayoutDOM, Plot, UIElement
 
+from neurolab_ro.playground.mouse import Respond, listen_for_clicks, listen_for_drags
 from neurolab_ro.playground.parts import OwnParts
 from neurolab_ro.playground.settings import Setting
 
@@ -80,7 +81,10 @@ class View:
         raise NotImplementedError
 
     def unused_settings(self) -> set[str]:
-        """Return the names of the settings that have no effect at present. Their controls are greyed out."""
+        """Return the names of the settings that have no effect at present.
+
+        Their controls are greyed out, or hidden if they offer no choice anyway.
+        """
         return set()
 
     def restart(self) -> None:
@@ -90,7 +94,7 @@ class View:
         self.is_ready = True
 
     def adopt(self, own_parts: OwnParts) -> None:
-        """Offer these parts of the student's. A setting that is at its default, or gone, takes the new one."""
+        """Offer the student's parts. A setting keeps its text if that was chosen, and is still on offer."""
         self.own_parts = own_parts
         earlier = self.declared
         self.declared = {setting.name: setting for setting in self.settings()}
@@ -110,18 +114,13 @@ class View:
         button.on_event(ButtonClick, lambda: self.perform(action))
         return button
 
-    def on_click(self, plot: Plot, respond: Callable[[float, float], None]) -> None:
+    def on_click(self, plot: Plot, respond: Respond) -> None:
         """Call `respond(x, y)`, in the plot's own coordinates, whenever the plot is clicked."""
-        plot.on_event(Tap, partial(self._pass_on, respond))
+        listen_for_clicks(plot, self._performed(respond))
 
-    def on_drag(
-        self, plot: Plot, begin: Callable[[float, float], None], move: Callable[[float, float], None]
-    ) -> None:
+    def on_drag(self, plot: Plot, begin: Respond, move: Respond) -> None:
         """Call `begin(x, y)` where the mouse is pressed or clicked, and `move(x, y)` as it is dragged."""
-        self.on_click(plot, begin)
-        plot.on_event(PanStart, partial(self._pass_on, begin))
-        plot.on_event(Pan, partial(self._pass_on, move))
+        listen_for_drags(plot, self._performed(begin), self._performed(move))
 
-    def _pass_on(self, respond: Callable[[float, float], None], event: Any) -> None:
-        if event.x is not None and event.y is not None:
-            self.perform(lambda: respond(float(event.x), float(event.y)))
+    def _performed(self, respond: Respond) -> Respond:
+        return lambda x, y: self.perform(partial(respond, x, y))

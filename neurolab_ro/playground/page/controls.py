@@ -12,7 +12,16 @@ from neurolab_ro.plots.style import DARK_RED
 
 Control = Select | CategoricalSlider
 
-CONTROL_STYLES = {"flex": "1 1 10em", "max-width": "15em", "margin": "2px 9px", "font-size": "inherit"}
+CONTROL_STYLES = {
+    "flex": "1 1 calc(12% - 20px)",
+    "min-width": "8em",
+    "max-width": "15em",
+    "margin": "2px 10px",
+}
+"""At most eight controls stand in a row."""
+GREYED_OUT = ".bk-input-group:has([disabled]) { opacity: 0.4; }"
+NOTICE_STYLES = {"position": "absolute", "z_index": "1", "padding": "0.4em 1em", "background": "#FFF3B0"}
+"""The notice lies over the plots, so that they do not jump when it comes and goes."""
 SCALED_TEXT = ":host { --font-size: clamp(13px, 0.9vw, 20px); font-size: var(--font-size); }"
 """The text grows with the window, so that it can be read from the back of a lecture hall."""
 HELP_COLOUR = "#555555"
@@ -26,7 +35,7 @@ def make_control(setting: Setting, text: str, on_change: Callable[[str, str], No
     else:
         control = CategoricalSlider(categories=setting.options, value=text)
     control.update(name=setting.name, title=setting.label, styles=CONTROL_STYLES, sizing_mode="stretch_width")
-    control.stylesheets = [SCALED_TEXT]
+    control.stylesheets = [SCALED_TEXT, GREYED_OUT]
     report = partial(on_change, setting.name)
     control.on_change("value", lambda attr, old, new: report(str(new)))
     return control
@@ -36,8 +45,8 @@ class Surroundings:
     """Lays out the controls above a view's plots, and the help below them. `page` is the whole."""
 
     def __init__(self, view: View, controls: list[Control], buttons: list[LayoutDOM]) -> None:
-        self.status = plain_text("status")
-        self.notice = plain_text("notice", "Starting…", font_weight="bold")
+        self.status = plain_text("status", flex="1 1 22em")
+        self.notice = plain_text("notice", "Starting…", font_weight="bold", **NOTICE_STYLES)
         self.message = plain_text("message", color=DARK_RED, max_height="14em", overflow="auto")
         self.message.visible = False
         help_text = plain_text("help", view.help_text, color=HELP_COLOUR)
@@ -47,11 +56,14 @@ class Surroundings:
 
         rows = [
             side_by_side(*controls),
-            side_by_side(*buttons, self.status, self.notice),
+            side_by_side(*buttons, self.status),
             self.message,
+            self.notice,
             plots,
         ]
-        whole = Pane(elements=[*rows, help_text, *view.below_help()], styles={"width": "100%"})
+        whole = Pane(
+            elements=[*rows, help_text, *view.below_help()], styles={"width": "100%", "position": "relative"}
+        )
         self.page = Column(
             children=[whole], name="page", sizing_mode="stretch_width", stylesheets=[SCALED_TEXT]
         )

@@ -106,7 +106,7 @@ class Server:
 
     def _fill_document(self, document: Document) -> None:
         """Give a new tab a view of its own, with the settings in its address."""
-        arguments = document.session_context.request.arguments  # type: ignore[union-attr]
+        arguments = document.session_context.request.arguments
         texts = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
         name = texts.pop("view", "")
         if name not in VIEWS:

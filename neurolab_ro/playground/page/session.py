@@ -14,7 +14,7 @@ from neurolab_ro.playground.page.worker import COMPILATION, Worker
 from neurolab_ro.playground.parts_file import PartsSource, Reading, describe_error
 from neurolab_ro.playground.view import Action, Frame
 from neurolab_ro.playground.views import view_class
-from neurolab_ro.utils.errors import InputError
+from neurolab_ro.utils.errors import DivergenceError, InputError
 
 FRAME_WAIT = 25
 SHORT_WAIT = 5
@@ -92,7 +92,7 @@ class Session:
         self._on_request()
 
     def _on_request(self) -> None:
-        """Send the latest frame. If the view is running, its thread begins the next while this one travels."""
+        """Send the latest frame. In a run, the view's thread begins the next while this one travels."""
         if self.worker.is_busy:
             is_slow = self.worker.seconds_at_work() > PATIENCE
             if is_slow:
@@ -112,7 +112,7 @@ class Session:
             self.channel.reply(FILE_WAIT if self.source.path else None)
 
     def _post_notice(self, text: str) -> None:
-        self.channel.post({self.surroundings.notice: {"text": text}})
+        self.channel.post({self.surroundings.notice: {"text": text, "visible": bool(text)}})
 
     def _attempt(self, action: Action) -> None:
         """In the view's thread, do something. An error stops the run and is shown, and the page goes on."""
@@ -125,7 +125,10 @@ class Session:
 
     def _fail(self, error: BaseException) -> None:
         self.view.running = False
-        self.error = self.error or describe_error(error, self.source.path)
+        description = describe_error(error, self.source.path)
+        if isinstance(error, DivergenceError) and self.view.can_run:
+            description += " Then press Reset."
+        self.error = self.error or description
 
     def _begin(self, texts: Mapping[str, str]) -> None:
         """In the view's thread, take the first settings. One that is refused keeps its default."""
@@ -184,11 +187,13 @@ class Session:
         frame: Frame = {self.surroundings.message: {"text": message, "visible": bool(message)}}
         if self.view.can_run:
             frame[self.run_button] = {"label": "Pause" if self.view.running else "Run"}
-        for name, setting in self.view.declared.items():
+        unused = self.view.unused_settings()
+        for name, control in self.controls.items():
+            setting = self.view.declared[name]
+            is_needless = name in unused and len(setting.options) == 1
+            frame[control] = {"disabled": name in unused, "visible": not is_needless}
             if setting.control == "menu":
-                frame[self.controls[name]] = {"options": setting.options}
-            if setting.control:
-                frame.setdefault(self.controls[name], {})["disabled"] = name in self.view.unused_settings()
+                frame[control]["options"] = setting.options
         if self.keeps_address:
             frame[self.channel.mailbox] = {"address": self._address()}
         return frame

@@ -1,4 +1,4 @@
-"""The views of the playground. Each is imported when it is first opened, so that no view waits for another."""
+"""The views of the playground. Each is imported when it is first opened, so that none waits for another."""
 
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple

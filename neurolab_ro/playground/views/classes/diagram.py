@@ -33,11 +33,11 @@ LABEL_GAP = 4
 
 
 class Connection(NamedTuple):
-    """A line of the diagram. `index` says where its weight is in the network's parameters, if it has one."""
+    """A line of the diagram. `parameter` is the index of its weight in the network, if it has one."""
 
     source: Tile
     target: Tile
-    index: int | None
+    parameter: int | None
 
 
 class Wires:
@@ -81,7 +81,7 @@ class Wires:
             if max(abs(x - bias_x), abs(y - bias_y)) <= BIAS_SIZE / 2:
                 return index
         line = nearest_line(self.lines, x, y)
-        return None if line is None else self.connections[line].index
+        return None if line is None else self.connections[line].parameter
 
     def bias_place(self, tile: Tile) -> tuple[float, float]:
         """Return the centre of the small square at a neuron's lower left corner."""
@@ -127,7 +127,9 @@ class Diagram:
 
 
 def _lines(wires: Wires, parameters: Array) -> dict[str, Any]:
-    weights = np.array([0 if line.index is None else parameters[line.index] for line in wires.connections])
+    weights = np.array(
+        [0 if line.parameter is None else parameters[line.parameter] for line in wires.connections]
+    )
     widths = np.clip(np.abs(weights), THINNEST_LINE, THICKEST_LINE)
     x0, y0, x1, y1 = wires.lines.T.astype(np.float32, order="C")
     return {"x0": x0, "y0": y0, "x1": x1, "y1": y1, "value": weights, "width": widths}
@@ -174,7 +176,7 @@ def _boxes(wires: Wires, chosen: Tile | None) -> dict[str, Any]:
 def _labels(layout: DiagramLayout) -> dict[str, Any]:
     heading_height = places.HEIGHT - 2 * LABEL_GAP
     last_column = len(layout.sizes) - 1
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (layout.x(0), places.BUTTON_HEIGHT, "inputs", "center"),
         (layout.x(last_column), places.BUTTON_HEIGHT, "output", "center"),
     ]

@@ -16,6 +16,9 @@ from neurolab_ro.tracing.trace import trace
 from neurolab_ro.utils.errors import DivergenceError, PartError
 from neurolab_ro.utils.types import Array
 
+CURVE_RESOLUTION = 0.02
+"""A long run keeps its losses only at epochs that differ by this share, so that its frames stay fast."""
+
 
 def hidden_block(layer: Part, size: int, neuron: Part) -> list[Part]:
     """Return what stands for one column of the diagram. A layer that has no size follows a dense one."""
@@ -39,6 +42,8 @@ class Epochs:
     method: Method
     rows: int
     count: int
+    calls: int = 1
+    """`train` was called this many times, each time for `count` epochs."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +92,9 @@ class Learner:
         return [layer for block in self.blocks for layer in block]
 
     def train(self, method: Method, samples: Samples, epochs: int) -> None:
-        """Train for some epochs. Each call goes on where the last one stopped, so many equal one long one."""
+        """Train for some epochs, from where the last call stopped."""
+        if self.has_finished and self._goes_on(method, len(samples.x)):
+            return
         callbacks = [rules.L1Shrinkage(method.shrinkage)] if method.shrinkage else []
         weights_before = self.network.parameters.copy()
         learning_before = self.network.learning
@@ -113,12 +120,23 @@ class Learner:
         self.seconds += history.seconds
         self.epoch += history.epochs
         self.has_finished = history.epochs < epochs
-        self._record_epochs(Epochs(method, len(samples.x), history.epochs))
+        self._record_epochs(Epochs(method, len(samples.x), epochs))
+
+    def _goes_on(self, method: Method, rows: int) -> bool:
+        """Tell whether the last thing that was done was training by this method, on so many rows."""
+        last = self.record[-1] if self.record else None
+        return isinstance(last, Epochs) and last.method == method and last.rows == rows
 
     def _record_epochs(self, epochs: Epochs) -> None:
-        last = self.record[-1] if self.record else None
-        if isinstance(last, Epochs) and (last.method, last.rows) == (epochs.method, epochs.rows):
+        """Add a call of `train` to the record, and join it to the one before if a script can.
+
+        Many short calls equal one long call, unless shrinkage moves the weights between them.
+        """
+        last = self.record[-1] if self._goes_on(epochs.method, epochs.rows) else None
+        if isinstance(last, Epochs) and not epochs.method.shrinkage:
             self.record[-1] = replace(last, count=last.count + epochs.count)
+        elif isinstance(last, Epochs) and last.count == epochs.count:
+            self.record[-1] = replace(last, calls=last.calls + 1)
         else:
             self.record.append(epochs)
 
@@ -127,6 +145,7 @@ class Learner:
         rows = slice(row, row + 1)
         table = trace(self.network, method.rule.value, samples.x[rows], samples.d[rows], layer=method.layer)
         self.network = table.network
+        self.has_finished = False
         last = self.record[-1] if self.record else None
         if isinstance(last, SingleSamples) and (last.method, last.stop) == (method, row):
             self.record[-1] = replace(last, stop=row + 1)
@@ -137,11 +156,14 @@ class Learner:
     def edit(self, index: int, value: float) -> None:
         """Set one of the network's parameters."""
         self.network.parameters[index] = value
+        self.has_finished = False
         self.record.append(Edit(index, value))
 
     def measure(self, problem: Problem) -> None:
-        """Note the losses of the present weights, in place of any that were noted for this epoch before."""
-        if self.losses and self.losses[-1].epoch == self.epoch:
+        """Note the losses of the present weights. They replace the last ones if the curve can spare those."""
+        is_same_epoch = len(self.losses) >= 1 and self.losses[-1].epoch == self.epoch
+        is_crowded = len(self.losses) >= 2 and self.losses[-2].epoch > (1 - CURVE_RESOLUTION) * self.epoch
+        if is_same_epoch or is_crowded:
             self.losses.pop()
         self.losses.append(Losses(self.epoch, self._loss(problem.training), self._loss(problem.test)))
 

@@ -32,8 +32,6 @@ SMALLEST_LOSS = 1e-6
 LARGEST_LOSS = 1e6
 FIRST_EPOCHS = 100
 """The axes of the losses stay within these limits, and have room for so many epochs at first."""
-MAX_CURVE_POINTS = 200
-"""A long run is thinned out, so that its frames stay fast."""
 LEARNER_COLOURS = (NEAR_BLACK, GREEN)
 
 
@@ -107,8 +105,7 @@ class LossPlot:
         """Return the curves of one learner, or of two in a race."""
         frame: Frame = {source: {"data": {"epoch": [], "training": [], "test": []}} for source in self.curves}
         for source, learner in zip(self.curves, learners, strict=False):
-            stride = len(learner.losses) // MAX_CURVE_POINTS + 1
-            epoch, training, test = np.array([*learner.losses[::stride], learner.losses[-1]]).T
+            epoch, training, test = np.array(learner.losses).T
             columns = {
                 "epoch": epoch,
                 "training": np.maximum(training, SMALLEST_LOSS),

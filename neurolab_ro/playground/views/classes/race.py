@@ -24,6 +24,8 @@ class Race:
             if values[name] is not None:
                 blocks = self._blocks(values[name])
                 self.learners[name] = Learner(len(values["features"]), blocks, values["seed"])
+        if "rival" in self.learners:
+            self.learners["rival"].network.parameters = self.learners["rule"].network.parameters
         self.last_row: int | None = None
         self.table: Trace | None = None
         """After a single sample, these hold its row and the first learner's trace. An epoch clears them."""

@@ -16,14 +16,19 @@ NETWORK_NAMES = ("network", "rival")
 def write_script(problem: Problem, learners: list[Learner], own_parts: OwnParts) -> str:
     """Return a script that makes the samples, repeats every learner's training, and prints its losses."""
     lines = [*own_parts.preamble, *problem.code()]
-    for name, learner in zip(NETWORK_NAMES, learners, strict=False):
+    named_learners = dict(zip(NETWORK_NAMES, learners, strict=False))
+    for name, learner in named_learners.items():
         lines += ["", *_construction(name, learner)]
+    if "rival" in named_learners:
+        lines.append("rival.parameters = network.parameters  # Both start from the same weights.")
+    for name, learner in named_learners.items():
+        lines.append("")
         for entry in learner.record:
             lines += _repetition(name, entry, learner.seed, len(problem.training.x))
         if len(problem.training.x):
-            lines.append(f'print("training loss", np.mean((d - {name}(x)[:, 0]) ** 2))')
+            lines.append(f'print("{name}: training loss", np.mean((d - {name}(x)[:, 0]) ** 2))')
         if len(problem.test.x):
-            lines.append(f'print("test loss", np.mean((d_test - {name}(x_test)[:, 0]) ** 2))')
+            lines.append(f'print("{name}: test loss", np.mean((d_test - {name}(x_test)[:, 0]) ** 2))')
     body = "\n".join(lines)
     imports = ["from dataclasses import replace", "", *IMPORTS] if "replace(" in body else IMPORTS
     return "\n".join([*imports, "", body]) + "\n"
@@ -56,4 +61,7 @@ def _repetition(name: str, entry: Epochs | SingleSamples | Edit, seed: int, row_
     options = f"epochs={entry.count}, min_grad=0{layer}, shuffle=True, random_state={seed}"
     if method.shrinkage:
         options += f", callbacks=[rules.L1Shrinkage({method.shrinkage})]"
-    return [rule_line, f"nl.train({name}, rule, {samples}, {options})"]
+    call = f"nl.train({name}, rule, {samples}, {options})"
+    if entry.calls == 1:
+        return [rule_line, call]
+    return [rule_line, f"for _ in range({entry.calls}):", f"    {call}"]

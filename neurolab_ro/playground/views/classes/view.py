@@ -108,6 +108,8 @@ class ClassesView(View):
             unused.add("strength")
         if self.values["rule"].hidden_neuron:
             unused.add("neuron")
+        if not self.own_parts.layers():
+            unused.add("layer")
         return unused
 
     def reset(self) -> None:
