@@ -185,6 +185,8 @@ def _call(function: Any, arguments: Case, printed: io.StringIO | None = None) ->
 
 def _hint_for_function(exercise: CodeExercise, function: Any, cases: list[Case]) -> str | None:
     """Return the hint of a common mistake that behaves like this function in every case, or None."""
+    if not exercise.mistakes:
+        return None
     results = [_result_or_none(function, case) for case in cases]
     if all(result is None for result in results):
         return None

@@ -84,7 +84,7 @@ def tampered(folder):
 
 def hand_in(folder):
     crashing = solved(folder, "004", task1="1 / 0")
-    for position, source in enumerate(["import sys; sys.exit(1)", "exit()", "input()"]):
+    for position, source in enumerate(["import sys; sys.exit(1)", "exit()", "input()", "sys.stdout = None"]):
         crashing.cells.insert(2 + position, nbformat.v4.new_code_cell(source))
     notebooks = {
         "001.ipynb": solved(folder, "001", task3=NOISY_STEP),

@@ -162,13 +162,11 @@ def test_a_student_can_check_the_form(answer, form, message, capsys):
 @pytest.mark.parametrize(
     "content",
     [
-        "id,name\n007,Ştudent Ăa\n8,Student Bb\n007,Ştudent Ăa\n".encode("utf-8-sig"),
-        "Grupa 1, anul 3\r\n\r\nNr.;Nume;Prenume;Nr. matricol\r\n1;Ştudent;Ăa;007\r\n2;Student;Bb;8\r\n".encode(
+        "id,name\n007,Ştudent Ăa\n8,Student Bb\n007,Ştudent Ăa\nTotal,\n".encode("utf-8-sig"),
+        "Grupa 1, an 3\r\n\r\nNr;Nume;Prenume;Nr. matricol\r\n1;Ştudent;Ăa;007\r\n2;Student;Bb;8\r\n".encode(
             "cp1250"
         ),
-        "First name\tLast name\tEmail\tID number\nŞtudent\tĂa\ta\t007\nStudent\tBb\tb\t8\n".encode(
-            "utf-16"
-        ),
+        "First name\tLast name\tEmail\tID number\nŞtudent\tĂa\ta\t007\nStudent\tBb\tb\t8\n".encode("utf-16"),
     ],
 )
 def test_a_class_list_is_read_as_people_save_it(tmp_path, content):

@@ -40,7 +40,7 @@ class Homework:
         self.tasks: list[Task] = []
 
     def by_hand(self, topic: str, *, points: float) -> None:
-        """Add a problem on one of the built-in topics, which `neurolab-ro problems --help` lists."""
+        """Add a problem on one of the built-in topics, which `neurolab-ro problems --list` lists."""
         if not isinstance(topic, str):
             raise InputError("by_hand takes the name of a topic. Add a function with @homework.problem.")
         self.tasks.append(HandTask(_check_points(points), topic))

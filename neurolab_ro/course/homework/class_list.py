@@ -25,6 +25,8 @@ ID_HEADINGS = (
 """The id is the column with the first of these headings that the list has. A row's number would not last."""
 FULL_NAME_HEADING = r"student|(student|full) ?name|nume(le)? (si )?prenume(le)?|nume (complet|student)"
 NAME_PART_HEADING = r"((first|last|given|family|sur|fore) ?)?names?|(pre)?nume(le)?"
+FOOTER = re.compile(r" |^total\b|^\W+$", re.IGNORECASE)
+"""In a row with no name, such a text is no id. It is a note, a total or a ruled line."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,7 @@ def _read_rows(rows: list[Row], columns: ColumnChoice) -> ClassList:
         student = Student(_join_cells(cells, id_columns), _join_cells(cells, name_columns))
         if not student.id and student.name:
             raise InputError(f"row {number}, {student.name}, has no id. Give it one, or delete the row.")
-        is_footer = bool(name_columns) and not student.name and " " in student.id  # Such as "Total: 60".
+        is_footer = bool(name_columns) and not student.name and FOOTER.search(student.id)
         if not student.id or is_footer:
             notes.append(
                 f"Row {number} was skipped, because it names no student: {tidy_label(' '.join(row))}"

@@ -4,6 +4,7 @@ nbgrader itself interrupts such a cell, and gives the whole notebook up if that 
 marks to a test cell with no output, and none to one in which a right answer prints a warning.
 """
 
+import asyncio
 import os
 import subprocess
 from collections.abc import Iterator
@@ -43,6 +44,9 @@ class ExecuteWithRestarts(Execute):
 
     folder = Unicode(help="The folder in which the homework was set.").tag(config=True)
 
+    _listener: asyncio.Task[Any] | None = None
+    """This task takes in the outputs of the cell that is running."""
+
     def preprocess(self, nb: NotebookNode, resources: Any = None, km: Any = None) -> tuple[NotebookNode, Any]:
         self._settled: set[int] = set()  # These cells are not run again: finished tests, and stopped cells.
         tests = [cell for cell in nb.cells if is_grade(cell)]
@@ -74,6 +78,8 @@ class ExecuteWithRestarts(Execute):
             else:
                 _record_stop(cell, "The code made Python crash.")
             self._settled.add(index)
+            if self._listener is not None:  # It would go on, and fail aloud once the kernel is killed.
+                self._listener.get_loop().call_soon_threadsafe(self._listener.cancel)
             raise _KernelLost from None
         finally:
             cell.source = source
@@ -82,6 +88,7 @@ class ExecuteWithRestarts(Execute):
         self, msg: dict[str, Any], cell: NotebookNode, cell_index: int
     ) -> NotebookNode | None:
         """Take in one of the kernel's messages, and keep only the outputs that are wanted."""
+        self._listener = asyncio.current_task()
         if monotonic() > self._deadline + 1:  # A flood of messages would keep the timeout from being noticed.
             raise CellExecutionComplete
         output = super().process_message(msg, cell, cell_index)

@@ -2,10 +2,11 @@
 
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import NoReturn, TextIO
 
-from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import publish_display_data
 
 from neurolab_ro.course.homework.authoring import Homework
@@ -30,7 +31,10 @@ class WrongAnswer(AssertionError):
 def prepare_kernel(folder: str) -> None:
     """Load the homework before any of the student's code runs, and before any clock does."""
     _read(folder)
-    get_ipython().user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's own would end the next cell.
+    shell = InteractiveShell.instance()
+    shell.user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's own would end the next cell.
+    shell.user_ns.update(input=_refuse_input)
+    shell.events.register("post_execute", partial(_restore_streams, sys.stdout, sys.stderr))
     with suppress(ImportError, ValueError, OSError):  # Windows has no such limit, and macOS may refuse it.
         import resource
 
@@ -51,7 +55,7 @@ def run_hidden_tests(folder: str, student: str, task: int) -> None:
 
 
 def _find_fault(question: Question, homework: Homework) -> str | None:
-    namespace = get_ipython().user_ns
+    namespace = InteractiveShell.instance().user_ns
     if question.variable not in namespace:
         return f"The notebook does not define {question.variable}. Its cell is missing, or did not finish."
     answer = namespace[question.variable]
@@ -59,6 +63,16 @@ def _find_fault(question: Question, homework: Homework) -> str | None:
     if isinstance(task, CodeTask):
         return task.find_fault(answer)
     return find_fault_in_numbers(answer, question.answers)
+
+
+def _refuse_input(prompt: str = "") -> NoReturn:
+    raise EOFError("Nobody is there to answer input() while a notebook is marked.")
+
+
+def _restore_streams(stdout: TextIO, stderr: TextIO) -> None:
+    """Undo a cell's redirection of the output, which could leave the kernel unable to answer."""
+    sys.stdout = stdout
+    sys.stderr = stderr
 
 
 @cache
