@@ -374,7 +374,7 @@ def draw_fits(count):
     return figure
 
 
-plots.show(draw_fits(count=16), "02_bend")
+plots.slider(draw_fits, "02_bend", count=[1, 2, 4, 6, 8, 12, 16, 24], start=16)
 
 # %% [markdown]
 # The dots are the measurements, and each curve is a network with 16 hidden neurons. A title gives the share
@@ -384,6 +384,9 @@ plots.show(draw_fits(count=16), "02_bend")
 # tanh neurons give a smooth curve. All three nonlinear functions follow the cycles, so having a bend matters
 # much more than its exact shape. These curves only describe the years that they were fitted to. They are not
 # forecasts.
+#
+# Move the slider to change the number of hidden neurons. With 4 or fewer, no network follows the cycles. The
+# linear one stays the same line, however many neurons it has.
 #
 # ## A failure: the saturated neuron
 #
@@ -432,7 +435,12 @@ def draw_learning(first_weights):
     return figure
 
 
-plots.show(draw_learning([1, 10]), "02_saturation")
+def draw_start(first_weight):
+    """Return a figure of the learning from w = 1, and from this first weight."""
+    return draw_learning([1, first_weight])
+
+
+plots.slider(draw_start, "02_saturation", first_weight=[2, 4, 5, 6, 7, 8, 10], start=10)
 
 learner = nl.Network(1, [layers.Dense(1, neurons.sigmoid)])
 learner.parameters = [1, 0]
@@ -447,6 +455,9 @@ print(
 # The lower curve falls quickly toward the target. The upper one stays at 1 for all 300 epochs, although its
 # error is as large as an error can be. At $v = 10$, the slope of the sigmoid is only 0.000045, and every
 # change is multiplied by it. The neuron that is most wrong learns least.
+#
+# Move the slider down from 10. From the first weight 6, the neuron escapes after about 200 epochs, and from 5
+# after about 80.
 #
 # A large net input can come from large weights or from large inputs. So there are two cures: start from small
 # weights, and standardise the inputs, as you will do in exercise 02.7. ReLU does not saturate for a positive

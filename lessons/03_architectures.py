@@ -376,13 +376,16 @@ for hidden in [5, 10, 20, 30]:
     error_by_size[hidden] = mean_error(fit_sunspots(hidden), years, spots)
     print(f"With a hidden layer of {hidden}, the mean absolute error is {error_by_size[hidden]:.1f}.")
 plots.show(draw_fit(hidden=5), "03_five_neurons")
-plots.show(draw_fit(hidden=20), "03_twenty_neurons")
+plots.slider(draw_fit, "03_twenty_neurons", hidden=[2, 5, 8, 10, 15, 20, 30, 40], start=20)
 
 # %% [markdown]
 # The dots are the measurements, and the curve is the network's output. The dots rise five times and fall four
 # times in between. Each neuron can make only one rise or one fall, so five neurons are too few, and the first
 # curve misses the cycles. Twenty neurons follow every cycle, and the error on these fitted years drops from
 # about 28 to about 5.
+#
+# Move the slider to find out how many neurons the five cycles need. With 8, the curve has only four peaks.
+# With 10, all five appear, although most of them are still too low.
 #
 # ## A failure: outside the region
 #

@@ -232,7 +232,7 @@ def draw_descent(rate):
 
 
 plots.show(draw_descent(rate=0.04), "05_low_rate")
-plots.show(draw_descent(rate=0.25), "05_high_rate")
+plots.slider(draw_descent, "05_high_rate", rate=[0.005, 0.01, 0.04, 0.1, 0.25, 0.5, 0.7], start=0.25)
 
 # %% [markdown]
 # The axes are the two weights, and each ellipse joins weights that have the same loss. Both paths start at
@@ -241,6 +241,9 @@ plots.show(draw_descent(rate=0.25), "05_high_rate")
 # weights leave each sample some error, and every error causes a step. In the second figure, the higher rate
 # makes longer steps. LMS reaches the bottom sooner, and then wanders much further around it. Choosing a rate
 # always means trading speed against precision.
+#
+# Move the slider to see both ends of this trade. At the rate 0.005, the samples run out before either path
+# reaches the bottom. At 0.7, single samples throw LMS far up the walls.
 #
 # ## How high may the rate be?
 #
@@ -405,7 +408,7 @@ HUM_RATE = 0.01
 
 cleaned = remove_hum(HUM_RATE)
 print(f"\nAfter {SETTLING_TIME} seconds, the filter gains {improvement(cleaned):.0f} dB over the recording.")
-plots.show(draw_cleaning(HUM_RATE), "05_hum")
+plots.slider(draw_cleaning, "05_hum", rate=[0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3], start=HUM_RATE)
 
 # %% [markdown]
 # In the upper panel, the hum is so fast that it looks like a thick band, and only the tall spikes of the
@@ -414,6 +417,9 @@ plots.show(draw_cleaning(HUM_RATE), "05_hum")
 # The printed gain of about 35 dB means that what still spoils the ECG has some 3,000 times less power than
 # the hum had. LMS never stops learning, so it can also follow a hum that changes, as you will see in exercise
 # 05.5.
+#
+# Move the slider, and watch how long the band of hum lasts. At the rate 0.001, some of it is still there
+# after four seconds. At 0.3 it goes at once, but the line between the heartbeats becomes rough.
 #
 # The library's `models.AdaptiveFilter` holds the delay line and the neuron together. Its method `adapt` takes
 # the input and the target, learns from them, and returns the outputs and the errors. A further call goes on

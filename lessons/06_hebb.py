@@ -418,13 +418,24 @@ for count in counts:
     kept[count] = np.median(shares)
     predicted = digit_variances[:count].sum() / digit_variances.sum()
     print(f"{count} components keep a median of {kept[count]:.0%}. The eigenvalues predict {predicted:.0%}.")
-plots.show(draw_compression(counts), "06_compression")
+
+
+def draw_last_row(count):
+    """Return the figure of rebuilt pictures, with this many components in its last row."""
+    earlier_counts = counts[:-1]
+    return draw_compression([*earlier_counts, count])  # The star puts the items of a list into the new one.
+
+
+plots.slider(draw_last_row, "06_compression", count=[1, 3, 4, 10, 15, 20, 30], start=counts[-1])
 
 # %% [markdown]
 # The top row shows ten test pictures, and the rows below show them rebuilt from 2, 6 and 20 numbers. Two
 # numbers leave little more than a blur. Six keep nearly 60% of the variance, and give the rough shapes.
 # Twenty keep nearly 90%, and the pictures are close to the originals. This is why PCA is often used to
 # shorten the inputs of a network, or to draw data that have many columns on a flat page.
+#
+# The slider sets the number of components in the last row. Move it up from 1, and find the first value at
+# which you can read all ten digits.
 #
 # ## A failure: inputs that are not centred
 #

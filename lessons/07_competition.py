@@ -303,7 +303,7 @@ for conscience in [0, 1]:
         wins = net(flowers).sum(axis=0)  # A neuron's column has a 1 for each flower that it wins.
         dead_neurons[conscience].append(int(np.sum(wins == 0)))
     print(f"With the conscience {conscience}, the runs end with {dead_neurons[conscience]} dead neurons.")
-plots.show(draw_conscience(1), "07_conscience")
+plots.slider(draw_conscience, "07_conscience", conscience=[0.01, 0.1, 0.3, 0.5, 1], start=1)
 
 # %% [markdown]
 # On the left, one prototype sits in the middle of all the flowers, and the two overlapping crosses near zero
@@ -311,6 +311,9 @@ plots.show(draw_conscience(1), "07_conscience")
 # found a part of the data. The simpler cure is the one that we used for the wines: start the prototypes on
 # samples. The ready-made `models.Competitive(3).fit(table)` standardises the table, starts on samples, and
 # keeps the best of five runs.
+#
+# Move the slider to weaken the conscience. At 0.5 it wakes only one of the two dead neurons, and at 0.1 it
+# wakes neither.
 #
 # ## Kohonen's self-organising map
 #
@@ -411,7 +414,7 @@ for first_radius in [4, LAST_RADIUS]:
     errors = [map_of_square(first_radius, seed).topographic_error(square) for seed in SEEDS]
     map_errors[first_radius] = np.median(errors)
     print(f"From the radius {first_radius}, the median topographic error is {map_errors[first_radius]:.1%}.")
-plots.show(draw_maps(4), "07_maps")
+plots.slider(draw_maps, "07_maps", first_radius=[0.8, 1, 1.5, 2, 3, 4, 8], start=4)
 
 # %% [markdown]
 # The black points are the prototypes, and a line joins those whose neurons are neighbours on the map. On the
@@ -419,6 +422,9 @@ plots.show(draw_maps(4), "07_maps")
 # which put it in order, and the narrow radius then fitted the details. On the right, distant parts of the map
 # settled without knowing of each other. Its prototypes also cover the square, but the net is twisted, and
 # small steps cannot undo that.
+#
+# The slider sets the first radius of the left map. From 2 upward, the net comes out in order. Below that, it
+# is a matter of luck: this run is twisted at 1.5, but not at 1.
 #
 # Why not keep the radius wide? Then every neuron would learn from nearly every sample, and the prototypes
 # would crowd around the mean of the data. So the radius must start wide and then shrink. `models.SOM` does

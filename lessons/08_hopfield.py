@@ -221,7 +221,7 @@ three_digits = models.Hopfield()
 three_digits.store(pictures[:3])
 mended_of_three = share_mended(three_digits.recall, pictures[:3], FLIPS)
 print(f"\nWith three digits stored, {mended_of_three:.0%} of the cues are mended exactly.")
-plots.show(draw_recall(count=3, flips=FLIPS), "08_recall")
+plots.slider(draw_recall, "08_recall", count=range(1, 7), flips=[0, 4, 8, 16, 24, 40, 56], start=(3, FLIPS))
 
 runs = {}
 for digit, cue in enumerate(damage(pictures[:3], FLIPS, seed=0)):
@@ -237,6 +237,10 @@ plots.show(plots.energy(runs), "08_energy")
 # The second figure shows the energy after each turn (*unit* is another word for neuron). Each step down is
 # one flip, and no curve ever rises, as we proved. The work is done in the first sweep of 64 turns, and the
 # second finds nothing to change.
+#
+# The first figure has two sliders. Raise `flips` to 56, so that most of the pixels are wrong, and the network
+# recalls the negative of each digit. Then go back to 8, and raise `count` to store more digits. With five,
+# all the cues end in much the same blot.
 #
 # ## A failure: crosstalk
 #
@@ -463,13 +467,16 @@ def mend_by_circuit(cues, gain=GAIN):
 
 mended_by_circuit = share_mended(mend_by_circuit, pictures, FLIPS)
 print(f"\nAt the gain {GAIN}, the simulated circuit mends {mended_by_circuit:.0%} of the cues.")
-plots.show(draw_circuit_run(GAIN), "08_circuit_run")
+plots.slider(draw_circuit_run, "08_circuit_run", gain=[0.5, 0.9, 1.2, 2, 4, 10, 30], start=GAIN)
 
 # %% [markdown]
 # Each curve is one amplifier. The grey ones belong to pixels that were right in the cue, and they end near
 # $+1$ or $-1$ on the side where they began. The eight red ones began on the wrong side. The other amplifiers
 # pull them across zero, and after a few time constants the circuit is at rest. It mends nearly every cue, and
 # it needs no program to give out turns.
+#
+# Move the slider to change the gain. Below 1, all the outputs fade toward zero, and nothing is recalled. At
+# 30, they jump to $+1$ or $-1$ almost at once, like the neurons of the discrete network.
 #
 # ## Summary
 #

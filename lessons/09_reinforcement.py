@@ -137,6 +137,8 @@ print(f"They differ from the library's by at most {automaton_difference:.1g}.")
 PULLS = 600
 AUTOMATA = 100
 DRAWN_AUTOMATA = 30
+LOW_RATE = 0.03
+HIGH_RATE = 0.5
 
 
 def chances_of_best(rate):
@@ -156,11 +158,19 @@ def draw_automata(runs_by_rate):
 runs_by_rate = {}
 misled = {}
 print()
-for rate in [0.03, 0.5]:
+for rate in [LOW_RATE, HIGH_RATE]:
     runs_by_rate[rate] = chances_of_best(rate)
     misled[rate] = np.sum(runs_by_rate[rate][:, -1] < 0.5)
     print(f"At the rate {rate}, {misled[rate]} of {AUTOMATA} automata end with p < 0.5 for the best machine.")
-plots.show(draw_automata(runs_by_rate), "09_automata")
+
+
+def draw_rate(rate):
+    """Return a figure of the runs at the low rate, beside those at this rate."""
+    runs = runs_by_rate[rate] if rate in runs_by_rate else chances_of_best(rate)
+    return draw_automata({LOW_RATE: runs_by_rate[LOW_RATE], rate: runs})
+
+
+plots.slider(draw_rate, "09_automata", rate=[0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8], start=HIGH_RATE)
 
 # %% [markdown]
 # Each line is one of the first 30 automata, and the axis of the pulls is logarithmic. On the left, they take
@@ -168,6 +178,9 @@ plots.show(draw_automata(runs_by_rate), "09_automata")
 # and about a third of them decide wrongly. A few lucky wins on a worse machine push the best one's
 # probability close to zero. It is then hardly ever tried, and so it cannot recover: notice the factor $p_i$
 # in the expected change.
+#
+# The slider sets the rate of the right panel. Lower it until no line ends at zero, and see how many more
+# pulls the automata then need.
 #
 # Every agent faces this conflict between *exploration*, which is trying actions to learn about them, and
 # *exploitation*, which is using the action that seems best. The cure is a low rate, or a penalty term that

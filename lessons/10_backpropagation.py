@@ -359,6 +359,8 @@ def accuracy_on_test_set(net):
 # largest, and `rng.choice` picks one element at random.
 
 # %%
+HIDDEN = 20
+RATE = 0.02
 EPOCHS = 30
 TRIALS_PER_EPOCH = 3
 NUDGE = 0.1  # A trial changes a weight by this much, up or down.
@@ -414,11 +416,21 @@ def draw_race(backprop_accuracy, perturbation_accuracy):
     return figure
 
 
-backprop_accuracy, perturbation_accuracy = race(hidden=20, rate=0.02)
+backprop_accuracy, perturbation_accuracy = race(HIDDEN, RATE)
 print(f"\nThese are the median test accuracies of {len(SEEDS)} networks after {EPOCHS} epochs.")
 print(f"Backpropagation: {backprop_accuracy[-1]:.0%}")
 print(f"Perturbation:    {perturbation_accuracy[-1]:.0%}")
-plots.show(draw_race(backprop_accuracy, perturbation_accuracy), "10_race")
+
+
+def draw_rate(rate):
+    """Return the figure of the race in which backpropagation has this learning rate."""
+    if rate == RATE:  # We have just run this race.
+        return draw_race(backprop_accuracy, perturbation_accuracy)
+    by_backprop, by_perturbation = race(HIDDEN, rate)
+    return draw_race(by_backprop, by_perturbation)
+
+
+plots.slider(draw_rate, "10_race", rate=[0.0001, 0.001, 0.005, 0.02, 0.1, 0.2, 0.5], start=RATE)
 
 # %% [markdown]
 # The horizontal axis is the work done, and the vertical axis is the share of the test pictures that are read
@@ -428,6 +440,10 @@ plots.show(draw_race(backprop_accuracy, perturbation_accuracy), "10_race")
 # learn, but even after a thousand trials it reads only about six digits in ten. For the work of those 90
 # trials, backpropagation has made $30 \cdot 1200 = 36{,}000$ updates, each with the gradient of all the
 # parameters.
+#
+# Move the slider to change the learning rate of backpropagation. Every rate from 0.001 to 0.1 ends near nine
+# digits in ten. At 0.0001 the curve is still climbing at the end, and at 0.5 it is little better than
+# guessing.
 #
 # ## A failure: the vanishing gradient
 #

@@ -282,7 +282,8 @@ def draw_valley(rate, mu):
 
 
 print()
-plots.show(draw_valley(rate=0.35, mu=1), "11_valley")
+rates = [0.05, 0.1, 0.2, 0.3, 0.35, 0.37, 0.4]
+plots.slider(draw_valley, "11_valley", rate=rates, mu=[0.001, 0.1, 1, 100, 10_000], start=(0.35, 1))
 
 # %% [markdown]
 # The axes are the weight and the bias, the contours join points of equal error, and the ring is the start.
@@ -291,6 +292,9 @@ plots.show(draw_valley(rate=0.35, mu=1), "11_valley")
 # The matrix $J^\top J$ has told it that the curvature is large across the valley and small along it, so it
 # acts as if it had a small learning rate across the valley and a large one along it. Gradient descent must
 # use one rate for both.
+#
+# Move the two sliders, and read the printed numbers of steps. No value takes gradient descent below 250 steps,
+# and at 0.4 it diverges. Levenberg–Marquardt needs at most 7, wherever its damping `mu` starts.
 #
 # ## An experiment: the shape of a heartbeat
 #

@@ -121,13 +121,22 @@ def draw_sizes(sizes):
     return figure
 
 
-plots.show(draw_sizes([1, 3, 20]), "12_bias_and_variance")
+def draw_third_size(hidden):
+    """Return the figure for 1 and 3 hidden neurons, and for this many."""
+    return draw_sizes([1, 3, hidden])
+
+
+plots.slider(draw_third_size, "12_bias_and_variance", hidden=[2, 4, 5, 7, 10, 20], start=20)
 
 # %% [markdown]
 # The black curve is the truth, and each blue curve is one network. With one hidden neuron, the networks are
 # all wrong in the same way: they underfit, and the bias is large. With 20, they are right on average, but
 # each follows the noise of its own samples: they overfit, and the variance is large. With three, both parts
 # are small. This is the *bias–variance trade-off*.
+#
+# The slider sets the size of the networks in the third panel. Move it up from 2. The bias stays small, but
+# from 5 neurons on, single curves begin to shoot away between the samples, and the variance is at least twice
+# that of the middle panel.
 #
 # ## Three ways to restrain a large network
 #
@@ -361,13 +370,17 @@ def draw_learning_curves(decay):
     return figure
 
 
-plots.show(draw_learning_curves(decay=0.05), "12_learning_curves")
+decays = [0.0001, 0.001, 0.003, 0.01, 0.05, 0.2, 1]
+plots.slider(draw_learning_curves, "12_learning_curves", decay=decays, start=0.05)
 
 # %% [markdown]
 # The left panel shows the failure that this lesson is about. Both errors fall at first. Then the training
 # error goes on falling, while the validation error turns and rises. Early stopping would keep the weights of
 # the dotted line. In the right panel, weight decay holds the training error up, and the validation error
 # stays low to the end. The two curves are so close that one hides the other.
+#
+# The slider sets the decay of the right panel. At 0.001 it is too weak, and the validation error still rises.
+# At 1 it is too strong, and both errors stay high: the network underfits.
 #
 # One split can mislead, so we compare the methods on nine. For weight decay, we try several values of
 # $\lambda$, and let the validation set choose. A linear neuron takes part too, as a *baseline*: a simple

@@ -322,12 +322,17 @@ def compare_models(trend):
     return figure, test_rmse, yearly_r
 
 
-figure, test_rmse, yearly_r = compare_models(trend="quadratic")
+def draw_models(trend):
+    """Print the errors of both models with this shape of trend, and return their figure."""
+    figure, test_rmse, yearly_r = compare_models(trend)
+    for model, rmse in test_rmse.items():
+        print(f"The {model} model has {rmse:.0f}, and r₁₂ = {yearly_r[model]:.2f} in its residual.")
+    return figure
+
+
 baseline_rmse = series.rmse(last_year, known.iloc[-MONTHS:])
 print(f"\nThe seasonal naive forecast of 1960 has an RMSE of {baseline_rmse:.0f} thousand.")
-for model in test_rmse:
-    print(f"The {model} model has {test_rmse[model]:.0f}, and r₁₂ = {yearly_r[model]:.2f} in its residual.")
-plots.show(figure, "14_models")
+plots.slider(draw_models, "14_models", trend=["linear", "quadratic", "exponential"], start="quadratic")
 
 # %% [markdown]
 # Look at the upper row first. The additive model must use one size of summer peak for all the years, so it
@@ -338,6 +343,9 @@ plots.show(figure, "14_models")
 # The lower row shows the cure. The multiplicative model follows the peak, and has about half the error. Both
 # models beat the baseline, which knows nothing of the growth. So choose the additive model if the swings keep
 # their size, and the multiplicative one if they grow with the level.
+#
+# The slider chooses the shape of the trend. Move it, and watch the forecasts of 1960 shift down with the
+# linear trend and up with the exponential one. Exercise 14.5 comes back to this.
 #
 # Even in the lower row, several bars leave the band, including the one at the lag 1. So this month's residual
 # still says something about next month's, and our forecast does not use that. Lesson 15 builds models that

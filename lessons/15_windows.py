@@ -265,12 +265,22 @@ def draw_errors(errors_by_method):
 # they are. Its result depends on its random first weights, so we report the median of five networks.
 
 # %%
-errors_by_method = compare_methods(p=9)
+SUNSPOT_LAGS = 9
+errors_by_method = compare_methods(SUNSPOT_LAGS)
 middle_horizon = max(1, STEPS // 2)
 print(f"\nThese are the test RMSEs at the horizons 1 and {middle_horizon}.")
 for method, errors in errors_by_method.items():
     print(f"{method:>18}: {errors[0]:3.0f} {errors[middle_horizon - 1]:3.0f}")
-plots.show(draw_errors(errors_by_method), "15_horizon")
+
+
+def draw_lags(p):
+    """Return the figure of the errors for models with p lags."""
+    if p == SUNSPOT_LAGS:  # We have just computed these.
+        return draw_errors(errors_by_method)
+    return draw_errors(compare_methods(p))
+
+
+plots.slider(draw_lags, "15_horizon", p=[1, 2, 3, 5, 9, 12, 20], start=SUNSPOT_LAGS)
 
 # %% [markdown]
 # Begin with the baselines. The mean forecast has nearly the same error at every horizon. The naive forecast
@@ -285,6 +295,9 @@ plots.show(draw_errors(errors_by_method), "15_horizon")
 # forecast is better. On the training years it is the more accurate of the two, so this is overfitting. It has
 # 56 parameters for 212 examples, and the test years contain higher peaks than any that it was trained on.
 # Once a forecast is wrong, the network is fed windows unlike those that it knows.
+#
+# Move the slider to change the number of lags. With 5 or fewer, the direct linear model beats the iterated
+# one at long horizons. With 12, the network's iterated forecasts run far away.
 #
 # With `p=2` the network has only 21 parameters, and then it keeps up with a linear neuron that has the same
 # two lags. A network pays off when the series has a clearly nonlinear law and there are enough data, so

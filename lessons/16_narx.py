@@ -323,12 +323,17 @@ def compare_trainings(noise):
     return figure, median_errors
 
 
-measured = position + NOISE * unit_noise
-figure, noisy_sensor = compare_trainings(NOISE)
-print(f"\nThe noisy measurements have a test RMSE of {error_on_test_rows(measured):.2f}.")
-for name, error in noisy_sensor.items():
-    print(f"The median simulation of a network {name} has an RMSE of {error:.2f}.")
-plots.show(figure, "16_simulation")
+def draw_noise(noise):
+    """Print the errors of the sensor and of both trainings at this level of noise, and return the figure."""
+    figure, median_errors = compare_trainings(noise)
+    sensor_error = error_on_test_rows(position + noise * unit_noise)
+    print(f"\nThe noisy measurements have a test RMSE of {sensor_error:.2f}.")
+    for name, error in median_errors.items():
+        print(f"The median simulation of a network {name} has an RMSE of {error:.2f}.")
+    return figure
+
+
+plots.slider(draw_noise, "16_simulation", noise=[0, 0.05, 0.1, 0.2, 0.3, 0.5, 1], start=NOISE)
 
 # %% [markdown]
 # The top panel is the voltage, which is all that the simulations are given. In the middle panel, the network
@@ -339,6 +344,10 @@ plots.show(figure, "16_simulation")
 # learned. The noise cannot be predicted from $u$, so the model leaves it out. A NARX network thus has three
 # uses: it *predicts* the next measurement, it *models* a system so that we can try inputs without the
 # machine, and it *filters* noise out of a signal.
+#
+# Move the slider to change the sensor's noise. Without noise, the two trainings are equally good. Up to 0.5,
+# the closed loop keeps a clear lead. At 1, the noise is about as large as the signal, and here the closed
+# loop does worse.
 #
 # ## Real data: a laser
 #
@@ -446,6 +455,7 @@ plots.show(ensemble_of_networks(), "16_ensemble")
 # %%
 FORECASTERS = 3  # Each takes a while, so we fit fewer of them.
 
+measured = position + NOISE * unit_noise
 machine_models = []
 forecaster_errors = []
 for seed in range(FORECASTERS):

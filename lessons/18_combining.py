@@ -314,7 +314,7 @@ def draw_year(year):
     return figure
 
 
-plots.show(draw_year(LAST_YEAR), "18_members")
+plots.slider(draw_year, "18_members", year=TEST_YEARS, start=LAST_YEAR)
 
 # %% [markdown]
 # In the left panel, the members' lines cross again and again, so one year's winner is a poor guide to the
@@ -332,6 +332,9 @@ plots.show(draw_year(LAST_YEAR), "18_members")
 # The right panel shows what pooling does. It has by far the smallest roughness, but it cuts off the summer
 # peak, which is real, and so has the largest error. Pooling suits a smooth series with jumpy forecasts, and
 # not one with a sharp season.
+#
+# The slider chooses the year of the right panel. Compare 1958, when the mean forecast is too high in most
+# months, with 1955, when it is too low.
 #
 # ## A failure: weights that are too clever
 #

@@ -388,6 +388,7 @@ print(f"\nOur daily gains differ from the library's by at most {largest_differen
 
 # %%
 MARKETS = range(5)
+MEMORY = 0.3
 
 
 def compare_methods(memory):
@@ -419,11 +420,19 @@ def draw_leads(leads_by_memory):
     return figure
 
 
-leads_by_memory = {memory: compare_methods(memory) for memory in [0, 0.3]}
+leads_by_memory = {memory: compare_methods(memory) for memory in [0, MEMORY]}
 median_leads = pd.DataFrame({memory: leads.median() for memory, leads in leads_by_memory.items()})
 print("\nThese are the median leads in percentage points, with a column for each memory.")
 print(median_leads.round())
-plots.show(draw_leads(leads_by_memory), "19_leads")
+
+
+def draw_memory(memory):
+    """Return a figure of the leads in markets without memory, and in markets with this memory."""
+    leads = leads_by_memory[memory] if memory in leads_by_memory else compare_methods(memory)
+    return draw_leads({0: leads_by_memory[0], memory: leads})
+
+
+plots.slider(draw_memory, "19_leads", memory=[-0.3, 0.1, 0.2, 0.3, 0.5], start=MEMORY)
 
 # %% [markdown]
 # Each dot is one method in one market, and a dot to the right of the black line has beaten the market.
@@ -433,6 +442,10 @@ plots.show(draw_leads(leads_by_memory), "19_leads")
 # runs, even after costs. So the design works when there is something to learn, and five maps do about as well
 # as one. The average method becomes much worse. After a fall, the recent highs lie far above the close, so it
 # buys just when a further fall is likely.
+#
+# The slider sets the memory of the orange markets, and each move takes a few seconds. At 0.1, the networks
+# still lose to the market. At −0.3, a fall tends to be followed by a rise, and now the average method wins in
+# most markets too.
 #
 # In the printed table, best and worst lie hundreds of points from all the others, even without memory. Large
 # gains are always visible in hindsight, and this does not show that anyone could have had them.

@@ -407,7 +407,7 @@ on_digits = medians(trials)
 print("\nThese are the median shares of perfect answers for the digits.")
 for name, share in on_digits.items():
     print(f"{name}: {share:.0%}")
-plots.show(draw_counting(FLIPS), "20_counting")
+plots.slider(draw_counting, "20_counting", flips=[0, 3, 6, 10, 15, 20, 32], start=FLIPS)
 
 # %% [markdown]
 # Read each column downward: a damaged digit, the picture that should follow it, and four answers. Hebb's
@@ -416,6 +416,10 @@ plots.show(draw_counting(FLIPS), "20_counting")
 # cue. Its feedback strengthens whatever is strongest in the answer, and here that is the crosstalk. The BSB,
 # which uses Hebb's rule too, mends no digit either. Yet with eight random pairs, these memories were almost
 # perfect. So a capacity that was measured on random patterns promises little about real ones.
+#
+# Move the slider to change the number of flipped pixels. The Hebbian memories give blots even for perfect
+# cues. From about 15 flips, the pseudo-inverse rule gives ragged pictures. The Hamming network always gives a
+# clean digit, but at 32 flips it is mostly the wrong one.
 #
 # The last two rows show the right digits. Over all the seeds, the pseudo-inverse rule gives about four
 # answers in five without a single wrong pixel, and the Hamming network does better still. With only ten

@@ -495,7 +495,8 @@ def meet_a_new_species(vigilance):
     return figure
 
 
-plots.show(meet_a_new_species(VIGILANCE), "21_boxes")
+vigilances = [0.5, 0.7, 0.75, 0.82, 0.9, 0.95, 0.99]
+plots.slider(meet_a_new_species, "21_boxes", vigilance=vigilances, start=VIGILANCE)
 
 # %% [markdown]
 # The colours are for us, since the network never sees the species. On the left, it has made one box for each
@@ -504,6 +505,9 @@ plots.show(meet_a_new_species(VIGILANCE), "21_boxes")
 # all the old flowers keep their category, but not quite all: a flower that lies in two boxes goes to the
 # smaller one. Inside a box, $x \wedge w = w$, so the score is $\lvert w \rvert / (\alpha + \lvert w \rvert)$,
 # and a smaller box has a larger $\lvert w \rvert$.
+#
+# Move the slider to change the vigilance. At 0.5, one box swallows all three species. At 0.99, there are more
+# than 50 tiny boxes. In each case, read how many of the old flowers keep their category.
 #
 # ART can also say "I do not know". `predict` returns $-1$ for a row whose search ends at the unused neuron,
 # whereas LVQ names a class for any input, however strange it is.

@@ -409,7 +409,14 @@ def draw_maps(resolutions):
 
 
 print(f"\nThe heights have a standard deviation of {ground.std():.0f} m.")
-plots.show(draw_maps([2, 12, 60]), "22_maps")
+
+
+def draw_middle_map(resolution):
+    """Return the maps of a very coarse and a very fine CMAC, with one of this resolution between them."""
+    return draw_maps([2, resolution, 60])
+
+
+plots.slider(draw_middle_map, "22_maps", resolution=[3, 5, 8, 12, 18, 25, 40], start=12)
 
 # %% [markdown]
 # The bar on the right gives the height of each colour: yellow is high ground. At the resolution 2, each cell
@@ -417,6 +424,9 @@ plots.show(draw_maps([2, 12, 60]), "22_maps")
 # underfits. At 12, the ridges and valleys are there, and the test error is about a sixth of the standard
 # deviation. At 60, the training error is lower still, but the map is a cloud of specks. Each sample has its
 # cells almost to itself, and between the samples the network answers with the mean height.
+#
+# The slider sets the resolution of the third map. As you raise it, the printed training error falls and then
+# levels off, but the test error is lowest at 12, and then rises again.
 #
 # So the width of the bumps decides how far a sample generalises. A cell should be smaller than the features
 # of the function, but large enough to hold several samples. In your own work, choose it on a validation set.

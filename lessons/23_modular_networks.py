@@ -396,13 +396,16 @@ def draw_division(experts):
     return figure
 
 
-plots.show(draw_division(experts=3), "23_three_lines")
+plots.slider(draw_division, "23_three_lines", experts=range(1, 7), start=3)
 
 # %% [markdown]
 # The upper panel shows that the output follows all three pieces, and even the jump at $x = 1$. The lower
 # panel, with a colour for each expert, shows why. Each piece has its own expert, whose share is near 1 in the
 # middle of that piece. The gate changes over abruptly at the jump, and more gently at the corner at $x = -1$,
 # where the two lines give similar answers. We never told it where the pieces meet.
+#
+# Move the slider to change the number of experts. With two, one of them must serve two pieces, and the jump
+# is lost. With more than three, the spare experts get almost no share.
 #
 # ## An experiment: the pulses of a laser
 #

@@ -347,11 +347,11 @@ for position in [0.0, 0.75, 1.5]:
 #
 # A model can have too low an order. It can have too simple a form, here a linear one. Or the experiment can
 # be too timid, here with a tenth of the force. We make each mistake in turn, and validate as before. For the
-# figure, `model.simulate` gives the simulation from the steady position `y_start`. Afterwards you can call
-# `draw_experiment_size` to try other forces.
+# figure, `model.simulate` gives the simulation from the steady position `y_start`.
 
 # %%
 SHOWN_STEPS = 150
+TIMID_FORCE = FULL_FORCE / 10
 
 
 def draw_simulations(models_by_name):
@@ -368,15 +368,10 @@ def draw_simulations(models_by_name):
     return figure
 
 
-def draw_experiment_size(force):
-    """Return a figure of the simulation by a model whose experiment had forces up to this one."""
-    return draw_simulations({f"forces up to {force}": identify_spring(force=force)})
-
-
 poor_models = {
     "order 1": [identify_spring(order=1, seed=seed) for seed in SEEDS],
     "linear": [identify_spring(hidden=0, seed=seed) for seed in SEEDS],
-    "timid experiment": [identify_spring(force=FULL_FORCE / 10, seed=seed) for seed in SEEDS],
+    "timid experiment": [identify_spring(force=TIMID_FORCE, seed=seed) for seed in SEEDS],
 }
 print("\nThese are the median RMS errors.")
 first_models = {}
@@ -384,7 +379,17 @@ for name, models in poor_models.items():
     one_step, simulation = median_errors(models)
     print(f"{name}: {one_step:.2f} one step ahead, and {simulation:.2f} in simulation")
     first_models[name] = models[0]
-plots.show(draw_simulations(first_models), "27_failures")
+
+
+def draw_experiment_size(force):
+    """Return a figure of the three failures, in which the timid experiment has forces up to this one."""
+    shown_models = first_models.copy()
+    if force != TIMID_FORCE:
+        shown_models["timid experiment"] = identify_spring(force=force)
+    return draw_simulations(shown_models)
+
+
+plots.slider(draw_experiment_size, "27_failures", force=[0.3, 1, 2, 3, 5, 10], start=TIMID_FORCE)
 
 # %% [markdown]
 # Again the dots are measured, and the lines are simulated. The model of order 1 cannot know the speed of the
@@ -393,6 +398,9 @@ plots.show(draw_simulations(first_models), "27_failures")
 # the spring becomes there. It swings too far at the large peaks, and comes back too late. All three are over
 # twenty times worse in simulation than the good model. Notice how much milder the last two look one step
 # ahead.
+#
+# The slider sets the largest force of the experiment in the lowest panel. Raise it, and watch the line close
+# in on the dots. The swing after the deepest dip is the last part to come right.
 #
 # Each failure has its cure in the cycle. Raise the order until the validation stops improving clearly, which
 # `identify` does by itself if you give no `order`. Add hidden neurons if a linear model fails. And make the

@@ -295,6 +295,7 @@ learned = [learn_spring(seed) for seed in SEEDS]
 # With `preview=False`, every controller is told only $r(t+1)$.
 
 # %%
+POLE = 0.7
 TEST_SEED = 100
 test_spring = control.Spring(noise=NOISE, random_state=TEST_SEED)
 test_reference = np.repeat([0, 1.2, -0.4, 0.6], 35)  # Each level is held for 35 steps.
@@ -316,13 +317,24 @@ print(f"\nThese are medians of {len(SEEDS)} trainings.")
 first_runs = {}
 iae = {}
 effort = {}
-for name, pole in [("generalised", 0.7), ("specialised", 0.7), ("imitated", 0)]:
+for name, pole in [("generalised", POLE), ("specialised", POLE), ("imitated", 0)]:
     runs = [follow(inverses[name], pole) for _, inverses in learned]
     first_runs[name] = runs[0]
     iae[name] = np.median([run.iae for run in runs])
     effort[name] = np.median([run.effort for run in runs])
     print(f"{name}: the IAE is {iae[name]:.1f}, and the effort is {effort[name]:.0f}.")
-plots.show(plots.closed_loop(first_runs), "28_inverses")
+
+
+def draw_inverses(pole):
+    """Return a figure of the three inverses, in which the generalised one has this pole."""
+    shown_runs = first_runs.copy()
+    if pole != POLE:
+        _, first_inverses = learned[0]
+        shown_runs["generalised"] = follow(first_inverses["generalised"], pole)
+    return plots.closed_loop(shown_runs)
+
+
+plots.slider(draw_inverses, "28_inverses", pole=[0, 0.2, 0.5, 0.7, 0.8, 0.9, 0.95], start=POLE)
 
 # %% [markdown]
 # In the upper panel, the generalised and the specialised inverse follow the gentle path of the reference
@@ -336,6 +348,9 @@ plots.show(plots.closed_loop(first_runs), "28_inverses")
 # specialised one was trained with noise and with a price on its moves, and needs less effort. By default, the
 # library also filters the noise, by mixing each measurement with the model's prediction of it. That is the
 # filter which `drift=0` switches off, and lesson 50 explains it.
+#
+# The slider sets the pole of the generalised inverse's reference model, and leaves the other two runs as they
+# are. Move it both ways, and compare the speed of the output with the size of the input's first jump.
 #
 # ## A failure: a load that nobody modelled
 #

@@ -297,21 +297,24 @@ def run_backward_plant(n2):
 
 
 def draw_horizon(n2):
-    """Return a figure of the run with this prediction horizon."""
-    return plots.closed_loop(run_backward_plant(n2))
+    """Print where the runs with the horizon 1 and with this horizon end, and return a figure of both."""
+    horizon_runs = {"horizon 1": run_backward_plant(1), f"horizon {n2}": run_backward_plant(n2)}
+    for name, run in horizon_runs.items():
+        print(f"With the {name}, the last output is {run.y[-1]:.2f}.")
+    return plots.closed_loop(horizon_runs)
 
 
-horizon_runs = {f"horizon {n2}": run_backward_plant(n2) for n2 in [1, 10]}
 print()
-for name, run in horizon_runs.items():
-    print(f"With the {name}, the last output is {run.y[-1]:.2f}.")
-plots.show(plots.closed_loop(horizon_runs), "29_horizons")
+plots.slider(draw_horizon, "29_horizons", n2=[2, 3, 4, 6, 10, 20], start=10)
 
 # %% [markdown]
 # With $N_2 = 1$, the controller sees only $h_1 = -0.1$. It concludes that a lower input raises the output.
 # For one step that is true, but then the output falls. The controller's only answer to a low output is a low
 # input, so it stays at the lower limit, and the plant ends at $-5$. With $N_2 = 10$, it sees what a move does
 # in the end. It accepts a small dip, and arrives at the reference.
+#
+# Move the slider to change the second horizon. On this plant, a horizon of 2 is already enough to arrive. A
+# longer one makes the first input smaller, and the approach slower.
 #
 # So let $N_2$ cover the main part of the step response. A larger $N_u$ allows a more skilful plan, and costs
 # more computing. A larger $\rho$ makes the input calmer and the loop slower. For the plant of the next

@@ -23,9 +23,10 @@
 # and of code. Run the cells in order with Shift+Enter, since each uses the results of those above it. Without
 # `--notebooks` you get ordinary Python scripts, in which a line that starts with `# %%` begins a cell.
 #
-# The first cell imports NumPy, the library for arrays of numbers, under its usual short name `np`. It also
-# imports a data set, and the library of this course, which we call `nl`. The call `nl.course.begin()`
-# prepares the console, so that printing a Greek letter cannot stop the program.
+# A notebook begins with a cell that makes sure that the library of this course is installed. The cell below
+# imports that library, which we call `nl`. It also imports a data set, and NumPy, the library for arrays of
+# numbers, under its usual short name `np`. The call `nl.course.begin()` prepares the console, so that
+# printing a Greek letter cannot stop the program.
 
 # %%
 import numpy as np
@@ -385,6 +386,12 @@ def accuracy(templates, pictures, labels):
 # from the library matplotlib, which calls them "axes" too, and so their usual name is `ax`. The method
 # `ax.imshow` draws a matrix as a picture, and `ax.set` sets such things as the title and the marks on the
 # edges.
+#
+# `plots.show` shows a finished figure. When a figure depends on a setting, we use `plots.slider` instead. We
+# give it a function that returns the figure, a name for the figure, the values that the setting may take, and
+# the value at which to start. In a notebook, a slider then appears. Whenever you move it and let go, the
+# function runs again, and all that stands under the slider is renewed. A script or a web page shows only the
+# starting figure, which is the one that the text describes.
 
 
 # %%
@@ -410,7 +417,7 @@ for examples in [1, 10, 100]:
     test_accuracy = accuracy(templates, test_x, test_labels)
     accuracy_by_examples[examples] = test_accuracy
     print(f"With up to {examples} of each digit in a template, the accuracy is {test_accuracy:.0%}.")
-plots.show(draw_templates(examples=100), "30_templates")
+plots.slider(draw_templates, "30_templates", examples=[1, 2, 3, 5, 10, 30, 100], start=100)
 
 # %% [markdown]
 # The upper row shows single training pictures, each with the habits of its writer. The lower row shows the
@@ -418,6 +425,9 @@ plots.show(draw_templates(examples=100), "30_templates")
 # Guessing would read 10% of the test set correctly. Templates from one example read about 59%, and templates
 # from 100 examples read nearly nine pictures in ten. We never told the program what a 3 looks like. It took
 # its weights from examples, and that is what *learning* means in this course.
+#
+# Move the slider down to 1, and each template is just the picture above it. Then move it up step by step, and
+# watch the habits of single writers fade.
 #
 # ## Two silent failures
 #

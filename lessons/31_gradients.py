@@ -409,7 +409,9 @@ def draw_line_and_loss(w, b):
     return figure
 
 
-plots.show(draw_line_and_loss(w=0, b=score.mean()), "31_line_and_loss")
+tried_weights = range(-2, 23, 2)
+tried_biases = range(-400, 201, 50)
+plots.slider(draw_line_and_loss, "31_line_and_loss", w=tried_weights, b=tried_biases, start=(0, score.mean()))
 
 # %% [markdown]
 # On the left, each dot is a patient. The best line rises by about 10 points of the score for each unit of the
@@ -422,6 +424,10 @@ plots.show(draw_line_and_loss(w=0, b=score.mean()), "31_line_and_loss")
 # turns about the middle of the cloud of patients, and the loss changes slowly. If we raise both, the line
 # leaves the cloud, and the loss grows fast. The eigenvalues say the same: one curvature is over 20,000 times
 # the other. Such valleys make gradient descent slow, and lesson 34 shows what to do about them.
+#
+# Try this with the two sliders, which move the orange line and its dot. If you raise `w` alone, the line soon
+# leaves the panel. Lower `b` by 50 each time that you raise `w` by 2, and the dot walks along the valley
+# toward the best line.
 #
 # ## A failure: a step that is too small
 #

@@ -426,7 +426,7 @@ for cases in [5, 25, 100]:
         f"With {cases} cases, the means spread by {measured_spread:.0f}, and σ/√N is {predicted_spread:.0f}."
     )
     print(f"    The interval contains the true mean in {coverage[cases]:.0%} of the studies.")
-plots.show(draw_studies(cases=100), "32_studies")
+plots.slider(draw_studies, "32_studies", cases=[2, 5, 10, 25, 100, 400], start=100)
 
 # %% [markdown]
 # On the left, the means of 100 cases form a bell, although the areas themselves were skewed. On the right,
@@ -437,6 +437,9 @@ plots.show(draw_studies(cases=100), "32_studies")
 # size. With 100 cases, nearly 95% of the intervals contain the true mean. With 5 cases only about 80% do,
 # because $s$ is then a poor estimate of $\sigma$, and the mean is not yet normal. So do not trust this
 # interval for a handful of values.
+#
+# Move the slider to change the number of cases in a study. With 2 or 5, the means are still skewed, and many
+# intervals are red. From 100 to 400, read the vertical axis on the right: the intervals become half as long.
 #
 # ## A failure: the lucky seed
 #

@@ -187,13 +187,21 @@ def draw_responses(drive_levels, duration=150):
     return figure
 
 
-plots.show(draw_responses([12, 18, 40]), "33_responses")
+def draw_drive(drive):
+    """Return the responses to a weak and a strong drive, with that to this drive between them."""
+    return draw_responses([12, drive, 40])
+
+
+plots.slider(draw_drive, "33_responses", drive=[14, 15, 15.1, 16, 18, 22, 30], start=18)
 
 # %% [markdown]
 # In the top panel, the potential levels off at the drive of 12 mV, below the dotted threshold, and the cell
 # never fires. In the middle, it creeps up to the threshold three times. At the bottom, it gets there quickly,
 # and the cell fires eleven times. This answers our first question: a stronger stimulus gives *more* spikes.
 # The number of spikes per unit of time is the *firing rate*. Spikes per second are also called hertz (Hz).
+#
+# The slider sets the drive of the middle panel. At exactly 15 mV, the potential comes ever closer to the
+# threshold, and the cell stays silent. At 15.1 mV it fires once, after 100 ms.
 #
 # ## From spikes to the artificial neuron
 #

@@ -282,8 +282,8 @@ def compare_batches(rate, batch_size):
 
 
 print(f"\nThese are the median excess losses after {EPOCHS} epochs.")
-batch_figure = compare_batches(rate=0.02, batch_size=32)
-plots.show(batch_figure, "34_batches")
+rates = [0.002, 0.005, 0.02, 0.05, 0.1, 0.3]
+plots.slider(compare_batches, "34_batches", rate=rates, batch_size=[2, 8, 32, 128, 256], start=(0.02, 32))
 
 # %% [markdown]
 # The horizontal axis counts epochs, so at each place all four have seen the same number of samples. The
@@ -299,6 +299,10 @@ plots.show(batch_figure, "34_batches")
 # Remember that we gave all four the same rate. Batch descent has no noise, and so could use a larger one, as
 # you will see in exercise 34.5. Online learning could not: as in lesson 5, it diverges at a lower rate than
 # batch descent does.
+#
+# Try both sliders. As `batch_size` grows from 2 to 256, the curve of the mini-batches changes from one like
+# online learning's to one like batch descent's. At the `rate` 0.3, online learning diverges, and the
+# library's message takes the place of the figure.
 #
 # ## A failure: the narrow valley
 #
@@ -442,12 +446,16 @@ plots.show(momentum_steps(), "34_momentum")
 # it swing for a long time. Here is our valley again, with the same rate as before.
 
 # %%
-momentum_figure = cross_valley(rate=1.0, momentum=0.5)
-plots.show(momentum_figure, "34_valley_with_momentum")
+rates = [0.1, 0.5, 1.0, 1.1, 1.5]
+momenta = [0.0, 0.2, 0.5, 0.7, 0.9]
+plots.slider(cross_valley, "34_valley_with_momentum", rate=rates, momentum=momenta, start=(1.0, 0.5))
 
 # %% [markdown]
 # The zigzag dies away within a few steps, and the path reaches the centre of the ellipses. After the same 20
 # steps, the excess loss is thousands of times smaller.
+#
+# Move `momentum` down to 0, and the zigzag returns. At 0.9, the path rolls far past the lowest point, and
+# must come back. Then return to 0.5 and raise `rate`: with this momentum, even the rate 1.5 arrives.
 #
 # ## Momentum as a part of your own
 #

@@ -378,7 +378,7 @@ for name, loss in CANDIDATES.items():
     clean_error = median_test_error(loss, share=0)
     spoiled_error = median_test_error(loss, share)
     print(f"{name:>8}: {clean_error:.0f} with no typing errors, and {spoiled_error:.0f} with {share:.0%}")
-plots.show(draw_lines(share), "35_typing_errors")
+plots.slider(draw_lines, "35_typing_errors", share=[0, 0.01, 0.05, 0.1, 0.2, 0.4, 0.6], start=share)
 
 # %% [markdown]
 # Each dot is a training patient, and each triangle stands for a spoiled target that lies above the top of the
@@ -389,6 +389,9 @@ plots.show(draw_lines(share), "35_typing_errors")
 # about equally good. When one target in twenty is spoiled, the error of the squared loss grows by about a
 # half, and the other two hardly change. Be careful, though: a large value is not always a mistake. A hospital
 # that wants to know the total number of days for a hundred patients does need the mean, long stays included.
+#
+# Move the slider to spoil more of the targets. The absolute and the Huber line stay among the dots even at
+# the share 0.4. At 0.6, the spoiled targets are the majority, and these two lines leave the dots as well.
 #
 # ## A failure: sure and wrong
 #
@@ -454,8 +457,7 @@ def sure_and_wrong(bias):
 
 
 print(f"\nThese are median test accuracies over {len(SEEDS)} seeds.")
-accuracy_figure = sure_and_wrong(bias=10)
-plots.show(accuracy_figure, "35_sure_and_wrong")
+plots.slider(sure_and_wrong, "35_sure_and_wrong", bias=[2, 6, 8, 10, 11, 12, 20], start=10)
 
 # %% [markdown]
 # In the left panel, the classifier starts with no opinion, and both losses teach it to read about nine digits
@@ -463,6 +465,9 @@ plots.show(accuracy_figure, "35_sure_and_wrong")
 # the nines, for about ten epochs, until its tiny steps have added up to an escape. The cross-entropy hardly
 # notices the bad start. So the cure is simple: train a sigmoid or a softmax that gives probabilities on the
 # cross-entropy.
+#
+# Move the slider to make the start more or less sure. At the bias 11, the squared loss escapes only in the
+# last few epochs, and at 12 it does not escape within our 30. The cross-entropy learns at once even from 20.
 #
 # ## Summary
 #

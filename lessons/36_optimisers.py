@@ -624,8 +624,7 @@ def on_mini_batches(batch_size):
 
 
 print()
-mini_batch_figure = on_mini_batches(batch_size=32)
-plots.show(mini_batch_figure, "36_mini_batches")
+plots.slider(on_mini_batches, "36_mini_batches", batch_size=[8, 32, 100, 300, 600, 1200], start=32)
 
 # %% [markdown]
 # The left panel shows that Rprop starts well, but stops improving after a few epochs, while Adam goes on. The
@@ -637,6 +636,9 @@ plots.show(mini_batch_figure, "36_mini_batches")
 #
 # The cure is to average the noise away, as RMSprop and Adam do. That is why large networks, which must use
 # mini-batches, are usually trained with Adam.
+#
+# Move the slider to larger batches, and watch Rprop's curve in the right panel, whose scale changes. The less
+# noise the gradient has, the longer its weights keep moving.
 #
 # ## Summary
 #

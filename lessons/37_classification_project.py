@@ -490,7 +490,7 @@ def draw_thresholds(rare_rows):
     return figure
 
 
-plots.show(draw_thresholds(rare_rows=5), "37_thresholds")
+plots.slider(draw_thresholds, "37_thresholds", rare_rows=[2, 5, 10, 30, 100], start=5)
 
 # %% [markdown]
 # `semilogx` has made the horizontal axis logarithmic. Start at the threshold 0.5. The precision is perfect,
@@ -498,6 +498,9 @@ plots.show(draw_thresholds(rare_rows=5), "37_thresholds")
 # learned that "malignant" is hardly ever the answer. Now move to the left. At 0.05, it finds more than four
 # cancers in five, and we pay for that with some false alarms. At still lower thresholds, the recall goes on
 # rising and the precision goes on falling.
+#
+# The slider sets the number of malignant training rows. Watch the recall at the threshold 0.5. It is below
+# 0.2 with 2 rows, and above 0.9 with 100.
 #
 # These precisions are too good, because we have made the cancers rare only among the training rows. At 0.05,
 # about one benign tumour in twenty raises an alarm. If only 2 tumours in 100 were malignant, there would be

@@ -417,7 +417,7 @@ fitted = fit(line_and_wave, START, EPOCHS)
 fitted_error = error_on_test_set(line_and_wave, fitted)
 print(f"\nThe line rises by {fitted[1]:.2f} ppm a year, and the wave has the amplitude {fitted[2]:.2f} ppm.")
 print(f"On the test years, the model is wrong by {fitted_error:.2f} ppm on average.")
-plots.show(draw_fit(EPOCHS), "38_carbon_dioxide")
+plots.slider(draw_fit, "38_carbon_dioxide", epochs=[0, 3, 10, 30, 100, 300], start=EPOCHS)
 
 # %% [markdown]
 # The horizontal axis is the year, the dots are the measurements, and the curve is our model. Gradient descent
@@ -425,6 +425,9 @@ plots.show(draw_fit(EPOCHS), "38_carbon_dioxide")
 # measured ones do. In the two test years, the curve keeps the rhythm, but it mostly runs too low, because the
 # concentration rose faster than the straight line expects. That is a limit of our formula, and no gradient
 # can mend it.
+#
+# Move the slider up from 0 epochs to watch the descent. The line has found most of its slope after 10 epochs,
+# while the wave needs longer to grow and to move into place.
 #
 # If we give the same formula to the library as a layer, its tape should lead to the same four parameters.
 # With `batch_size=None`, each step uses all the samples. The network takes a table with a row for each

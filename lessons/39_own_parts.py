@@ -383,6 +383,12 @@ def trained_model(price, seed):
     return model.fit(train_x, train_d)
 
 
+test_predictions = {}
+for price in PRICES:
+    for seed in SEEDS:
+        test_predictions[price, seed] = trained_model(price, seed).predict(test_x)
+
+
 def mean_loss(predictions, price):
     """Return the mean of the asymmetric loss over the test patients."""
     return asymmetric(predictions, test_d, price=price) / len(test_d)
@@ -394,7 +400,7 @@ def compare_prices(doctors_price):
     losses = np.zeros((len(SEEDS), len(PRICES)))
     for row, seed in enumerate(SEEDS):
         for column, price in enumerate(PRICES):
-            predictions = trained_model(price, seed).predict(test_x)
+            predictions = test_predictions[price, seed]
             shares[row, column] = np.mean(predictions < test_d)
             losses[row, column] = mean_loss(predictions, doctors_price)
     return np.median(shares, axis=0), np.median(losses, axis=0)
@@ -414,11 +420,16 @@ def draw_prices(shares, losses):
     return figure
 
 
-shares_too_low, doctors_losses = compare_prices(DOCTORS_PRICE)
-print(f"\nThe doctor judges every model with the price {DOCTORS_PRICE}.")
-for price, share, doctors_loss in zip(PRICES, shares_too_low, doctors_losses, strict=True):
-    print(f"Trained with the price {price:3}: {share:.0%} are too low, and her loss is {doctors_loss:,.0f}.")
-plots.show(draw_prices(shares_too_low, doctors_losses), "39_prices")
+def judge_models(doctors_price):
+    """Print how the models do for a doctor who has this price, and return their figure."""
+    shares, losses = compare_prices(doctors_price)
+    print(f"\nThe doctor judges every model with the price {doctors_price}.")
+    for price, share, loss in zip(PRICES, shares, losses, strict=True):
+        print(f"Trained with the price {price:3}: {share:.0%} are too low, and her loss is {loss:,.0f}.")
+    return draw_prices(shares, losses)
+
+
+plots.slider(judge_models, "39_prices", doctors_price=PRICES, start=DOCTORS_PRICE)
 
 # %% [markdown]
 # In both panels, the horizontal axis is the price in training, which doubles from each point to the next. On
@@ -430,6 +441,9 @@ plots.show(draw_prices(shares_too_low, doctors_losses), "39_prices")
 # much higher price, the model predicts far too high, and the loss rises again. So train with the loss that
 # you really care about. Whether the new neuron and layer were worth their trouble is another question, which
 # exercise 39.5 asks.
+#
+# The slider sets the doctor's price, and judges the same models again. The left panel stays as it is, and the
+# lowest point of the right one follows her price.
 #
 # ## A failure: a saved model does not hold your code
 #

@@ -441,7 +441,7 @@ def draw_units(rate):
     return figure
 
 
-plots.show(draw_units(rate=0.02), "40_units")
+plots.slider(draw_units, "40_units", rate=[0.0002, 0.002, 0.02, 0.1, 0.2], start=0.02)
 
 # %% [markdown]
 # The horizontal axis is the factor, on a logarithmic scale, and the vertical axis is the test error. A neuron
@@ -451,6 +451,10 @@ plots.show(draw_units(rate=0.02), "40_units")
 # which is about 3 for ten standardised inputs, and a small rate that is three times as high still works. But
 # with tiny inputs it hardly learns, and with large ones it diverges. So "the loss goes down on my data" is
 # weak evidence that a rule is right.
+#
+# Move the slider to change the rate of both rules. The mended rule's line is always level. The faulty rule's
+# curve slides sideways, by one factor of ten for each tenfold change of the rate, so no rate suits all the
+# units.
 #
 # ## Your own laws in the library's checks
 #

@@ -188,13 +188,17 @@ def draw_annealing(sweeps):
 by_descent = share_at_lowest(sweeps=0)
 by_annealing = share_at_lowest(sweeps=100)
 print(f"\nDescent finds the lowest energy in {by_descent:.0%} of runs, and annealing in {by_annealing:.0%}.")
-plots.show(draw_annealing(sweeps=100), "41_annealing")
+plots.slider(draw_annealing, "41_annealing", sweeps=[3, 10, 30, 100, 300], start=100)
 
 # %% [markdown]
 # The dashed curve is the temperature, and the jagged one is the energy. While the machine is hot, the energy
 # jumps far up and down. As it cools, the jumps become rarer, until the state freezes in one valley. That need
 # not be the deepest: this run had passed through a lower state earlier. Still, annealing ends at the lowest
 # energy in about half of the runs, and descent in only about one in seven.
+#
+# Move the slider to cool faster or more slowly. With 3 sweeps, the energy hardly ever rises, as in plain
+# descent. With 300, the machine visits many valleys before it freezes. Each figure is a single run, so a fast
+# one can be lucky.
 #
 # ## Learning a distribution
 #
@@ -474,7 +478,7 @@ def draw_rbm_pictures(hidden):
 wrong_by_rbm = share_of_wrong_pixels(HIDDEN)
 wrong_by_guess = np.mean(train_x.mean(axis=0).round() != test_x)
 print(f"\nThe RBM gets {wrong_by_rbm:.0%} of the test pixels wrong, and the guess {wrong_by_guess:.0%}.")
-plots.show(draw_rbm_pictures(HIDDEN), "41_digits")
+plots.slider(draw_rbm_pictures, "41_digits", hidden=[2, 5, 10, 30, 60, 100], start=HIDDEN)
 figure = plots.patterns(trained_rbm(HIDDEN, seed=0).components_)
 figure.suptitle("The weights of the hidden neurons")
 plots.show(figure, "41_features")
@@ -490,6 +494,9 @@ plots.show(figure, "41_features")
 # its red pixels and none on its blue ones. Many have a red patch beside a blue one, and so respond to the
 # edge of a stroke in one place. Nobody told the machine what digits are made of: it has found such *features*
 # by itself.
+#
+# The slider of the first figure sets the number of hidden neurons. With 2, the rebuilt pictures are a few
+# shapes that repeat, whatever the digit. With 100, they are close copies of the top row.
 #
 # ## Summary
 #

@@ -95,13 +95,16 @@ def draw_sampling(sampling_rate):
     return figure
 
 
-plots.show(draw_sampling(sampling_rate=10), "42_aliasing")
+plots.slider(draw_sampling, "42_aliasing", sampling_rate=[5, 8, 9, 10, 12, 16, 18, 20, 40], start=10)
 
 # %% [markdown]
 # Every black sample lies on both the fast true wave and the slow dashed one. From the samples alone, no
 # method can tell which wave was there. We see the true frequency only if $k = 0$, which means $F < F_s / 2$.
 # So we must sample *more than twice in each period of the fastest wave*. The limit $F_s / 2$ is called the
 # *Nyquist frequency*.
+#
+# Move the slider to change the sampling rate. At 9 samples a second, the wave seems to stand still. Above 18,
+# the dashed wave lies on the true one.
 #
 # If we cannot sample so often, we remove the fast waves first, by averaging. That is what we did with the
 # CO₂. It rises and falls with the seasons, and the mean over a whole year removes that wave.
@@ -357,13 +360,23 @@ for method, errors in errors_by_method.items():
     test_errors = errors.loc[ORIGIN + 1 :]
     test_rmse[method] = root_mean_square(test_errors)
     print(f"{method:>10}: MAE {np.mean(np.abs(test_errors)):.2f}, RMSE {test_rmse[method]:.2f}")
-plots.show(draw_smoothing(rises, chosen_rate), "42_smoothing")
+
+
+def draw_rises(rate):
+    """Return a figure of the yearly rises, and of their forecasts at this rate."""
+    return draw_smoothing(rises, rate)
+
+
+plots.slider(draw_rises, "42_smoothing", rate=RATES, start=chosen_rate)
 
 # %% [markdown]
 # The forecast ignores most of the jumps from year to year, and follows the slow upward drift. Its RMSE of
 # about 0.6 ppm is below those of both baselines, although 15 test years are too few to be sure of so small a
 # lead. To forecast next year's level, we add the forecast rise to this year's level. That level is known
 # exactly, so the forecast of the level has the same error as the forecast of the rise.
+#
+# Move the slider to change the rate. At 0.05, the forecast is smooth, but lags behind the drift. At 1, it is
+# the naive forecast, which repeats every jump one year late.
 #
 # ## A failure: smoothing a trend
 #

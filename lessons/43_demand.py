@@ -405,7 +405,14 @@ print(calibrated_scores.round().astype(int).to_string())
 # We draw a typical run, the one in the middle when the seeds are sorted by their validation MAE.
 best_first = np.argsort([score(forecasts.loc[VALIDATION_DAYS])["MAE"] for forecasts in chosen_runs])
 typical_run = chosen_runs[best_first[len(best_first) // 2]]
-plots.show(draw_intervals(typical_run, coverage=0.8), "43_intervals")
+
+
+def draw_coverage(coverage):
+    """Return a figure of the typical run's intervals, calibrated for this coverage."""
+    return draw_intervals(typical_run, coverage)
+
+
+plots.slider(draw_coverage, "43_intervals", coverage=[0.7, 0.8, 0.9, 0.95, 0.99], start=0.8)
 
 # %% [markdown]
 # The test days are harder for every model, and there the calendar adds nothing to the recent mean. One or two
@@ -426,6 +433,10 @@ plots.show(draw_intervals(typical_run, coverage=0.8), "43_intervals")
 # feature does not tell a great holiday from a minor one, and it does not mark the days around it at all.
 # Calibration assumes that new days are like the validation days. It cannot foresee a kind of day that they
 # did not contain.
+#
+# Move the slider to ask for another coverage, and watch the vertical axis. The last few per cent cost the
+# most: at 0.99, the band is several times as wide as the trained one, and still misses a day of the
+# hurricane.
 #
 # ## The same with the library's forecaster
 #

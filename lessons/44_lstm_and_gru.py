@@ -494,13 +494,26 @@ plots.show(figure, "44_digits")
 
 # %%
 half_closed = [median_recall(layers.LSTM(8, memory=2), gap) for gap in GAPS]
-plots.show(draw_recall({"biases of 0": half_closed, "the library's biases": recall["LSTM"]}), "44_biases")
+
+
+def draw_memory(memory):
+    """Return a figure of the recall with this setting of `memory`, and with the library's default."""
+    if memory == 2:  # We have just trained these networks.
+        return draw_recall({"biases of 0": half_closed, "the library's biases": recall["LSTM"]})
+    accuracies = [median_recall(layers.LSTM(8, memory=memory), gap) for gap in GAPS]
+    return draw_recall({f"memory = {memory}": accuracies, "the library's biases": recall["LSTM"]})
+
+
+plots.slider(draw_memory, "44_biases", memory=[2, 3, 5, 10, 20, 50], start=2)
 
 # %% [markdown]
 # The two lines belong to the same architecture, trained in the same way. With biases of 0, the LSTM is
 # guessing at the long gaps, just as Elman's network was. So the cure for the vanishing gradient has two
 # parts: a path that only the forget gates control, and forget gates that start open. Set `memory` to about
 # the longest gap that you expect.
+#
+# Move the slider to raise `memory`. Each move trains 20 networks, which takes a few seconds. At 10, the LSTM
+# bridges the gap of 50, and at 50 it bridges all four gaps.
 #
 # Two limits remain. All that the network knows of the past must fit into a state of a fixed size, and its
 # steps must be computed one after another. Attention, in lesson 46, removes both.

@@ -472,12 +472,22 @@ def draw_training(curves):
         ax.plot(epochs, losses, "o-", label=name)
     ax.axhline(frequency_loss, color="grey", linestyle=":", label="ignoring the input")
     ax.set(xlabel="epoch", ylabel="median training loss", xticks=epochs)
-    ax.legend(loc="center right")
+    ax.legend(loc="lower left")
     return figure
 
 
-deep_curves = training_curves(4)
-plots.show(draw_training(deep_curves), "47_shortcuts")
+DEEP_BLOCKS = 4
+deep_curves = training_curves(DEEP_BLOCKS)
+
+
+def draw_depth(blocks):
+    """Return the figure of the training curves for this many blocks."""
+    if blocks == DEEP_BLOCKS:  # We have just trained these networks.
+        return draw_training(deep_curves)
+    return draw_training(training_curves(blocks))
+
+
+plots.slider(draw_depth, "47_shortcuts", blocks=[1, 2, 3, 4], start=DEEP_BLOCKS)
 
 # %% [markdown]
 # Both networks have the same layers, and the same number of parameters. With shortcuts, the loss falls in
@@ -485,6 +495,9 @@ plots.show(draw_training(deep_curves), "47_shortcuts")
 # the loss of a model that ignores its input, and knows only how common each character is. The trouble comes
 # with depth: one block learns almost as well without shortcuts, as you can see by calling
 # `training_curves(1)`.
+#
+# Move the slider to use fewer blocks. Each move trains six networks, which takes a few seconds. A single
+# block learns almost as well without shortcuts. Two blocks start late, and three are already stuck.
 #
 # Why does the deep stack fail? Each attention layer replaces a token by an average of several, and after a
 # few such averages, the tokens of a window look alike (exercise 47.6). The top of the network can then no

@@ -357,16 +357,27 @@ def draw_spring(kp, ki, kd):
 
 
 print(f"\nThese are medians of {len(SEEDS)} runs with different noise.")
-first_runs = {}
 iae = {}
 effort = {}
 for name, (kp, ki, kd) in GAINS.items():
     runs = [run_spring(kp, ki, kd, seed) for seed in SEEDS]
-    first_runs[name] = runs[0]
     iae[name] = np.median([run.iae for run in runs])
     effort[name] = np.median([run.effort for run in runs])
     print(f"{name}: the IAE is {iae[name]:.1f}, and the effort is {effort[name]:.1f}.")
-plots.show(plots.closed_loop(first_runs), "48_spring")
+
+
+def draw_gains(kp, ki, kd):
+    """Return a figure of a P, a PI and a PID controller, each with those of the gains that it uses."""
+    shown_runs = {"P": run_spring(kp, 0, 0), "PI": run_spring(kp, ki, 0), "PID": run_spring(kp, ki, kd)}
+    return plots.closed_loop(shown_runs)
+
+
+proportional_gains = [0.5, 1, 2, 4, 8]
+integral_gains = [0.05, 0.1, 0.3, 0.6, 1]
+derivative_gains = [1, 2, 5, 10, 20]
+plots.slider(
+    draw_gains, "48_spring", kp=proportional_gains, ki=integral_gains, kd=derivative_gains, start=GAINS["PID"]
+)
 
 # %% [markdown]
 # `plots.closed_loop` draws the outputs above and the inputs below, against the time in seconds. The dashed
@@ -377,6 +388,10 @@ plots.show(plots.closed_loop(first_runs), "48_spring")
 #
 # We chose these gains by trying, which is called *tuning*. A good order is to raise $k_p$ until the output
 # starts to swing, then to raise $k_i$ until the offset goes soon enough, and last to add $k_d$ as a brake.
+#
+# Tune them yourself with the three sliders. Each controller takes the gains that it has a use for. A higher
+# `kp` shrinks the offset of the P controller, but makes it swing. With `ki` at 1 and the others as they
+# began, the PI controller keeps swinging, while the PID controller still settles.
 #
 # ## Two failures
 #

@@ -403,8 +403,7 @@ plots.show(plots.closed_loop(first_runs), "49_assisted")
 # priced input is therefore the distance of the flow from its mean in the experiment, which is about 100. The
 # price on moves stays at its default of 0.01.
 #
-# We judge each network by its IAE, and also by the cost $J$ at each of the three prices. Afterwards you can
-# call `draw_price` to try other prices.
+# We judge each network by its IAE, and also by the cost $J$ at each of the three prices.
 
 # %%
 SPAN = (0.075, 0.12)  # These are the lowest and the highest reference that we train for.
@@ -432,11 +431,6 @@ def run_optimal(price, seed=0):
     return follow(control.DirectInverse(train_optimal(price, seed), POLE, integral=0, drift=0))
 
 
-def draw_price(price):
-    """Return a figure of the optimal controller for this price."""
-    return plots.closed_loop(run_optimal(price))
-
-
 def cost_of(run, price):
     """Return the cost J of a run on the tank, in standardised units."""
     e = (targets_for(run.reference) - run.y) / experiment_y.std()
@@ -457,7 +451,18 @@ for trained_price in PRICES:
         costs[trained_price][column] = np.median([cost_of(run, judged_price) for run in runs])
     rounded_costs = costs[trained_price].round(3)
     print(f"Trained at {trained_price:.2f}: IAE = {optimal_iae[trained_price]:.3f} and J = {rounded_costs}.")
-plots.show(plots.closed_loop(optimal_runs), "49_prices")
+
+
+def draw_price(price):
+    """Return a figure of the optimal controllers, with this price in place of the last of PRICES."""
+    shown_runs = {}
+    for shown_price in [*PRICES[:-1], price]:  # The star puts the items of a list into the new one.
+        name = f"price {shown_price}"
+        shown_runs[name] = optimal_runs[name] if name in optimal_runs else run_optimal(shown_price)
+    return plots.closed_loop(shown_runs)
+
+
+plots.slider(draw_price, "49_prices", price=[0.01, 0.03, 0.3, 1, 3, 10], start=PRICES[-1])
 
 # %% [markdown]
 # With no price, the IAE is the lowest of this lesson. But the higher the price, the worse it is, and the
@@ -466,6 +471,9 @@ plots.show(plots.closed_loop(optimal_runs), "49_prices")
 # gain is about 0.0035, and the standard deviations of $u$ and $y$ are about 5.7 and 0.02. In standardised
 # units the gain is therefore $K = 0.0035 \cdot 5.7/0.02 \approx 1$, and $K^2/(K^2 + \rho_u)$ is a half. With
 # the price 0.1, the output goes about nine tenths of the way.
+#
+# The slider sets the price of the third run. Test the formula with it: at the price 3, the output should go a
+# quarter of the way. At 10, the input hardly moves at all.
 #
 # Has the training failed? Read the three columns of $J$ from top to bottom. In each column, the least cost
 # belongs to the network that was trained at that price. Each network is the best of the three at what it was

@@ -529,9 +529,9 @@ def draw_drift(drift):
     return plots.closed_loop(follow(control.MinimumVariance(models[0], drift=drift)))
 
 
-def run_all(model):
+def run_all(model, pole=POLE):
     """Return the runs of the five controllers that use this model, by name."""
-    poles = (POLE, POLE)
+    poles = (pole, pole)
     controllers = {
         "feedback linearisation": control.FeedbackLinearisation(model, poles),
         "pole placement": control.PolePlacement(model, poles, observer=OBSERVER_POLE),
@@ -553,7 +553,15 @@ for name in all_runs[0]:
     effort[name] = np.median([run.effort for run in runs])
     offset[name] = np.median([abs(run.y[-LAST_STEPS:].mean() - test_reference[-1]) for run in runs])
     print(f"{name}: IAE {iae[name]:.3f}, effort {effort[name]:.0f}, offset {offset[name]:.4f}")
-plots.show(plots.closed_loop({name: all_runs[0][name] for name in LAWS}), "50_tank")
+
+
+def draw_pole(pole):
+    """Return a figure of the three laws with the first model, when both wanted poles lie here."""
+    runs_by_name = all_runs[0] if pole == POLE else run_all(models[0], pole)
+    return plots.closed_loop({name: runs_by_name[name] for name in LAWS})
+
+
+plots.slider(draw_pole, "50_tank", pole=[0, 0.2, 0.4, 0.6, 0.8, 0.9], start=POLE)
 
 # %% [markdown]
 # In the upper panel, feedback linearisation and pole placement approach each level smoothly. The tank no
@@ -564,6 +572,10 @@ plots.show(plots.closed_loop({name: all_runs[0][name] for name in LAWS}), "50_ta
 #
 # The last two printed lines show what the observer is worth. Without it, both controllers keep an offset, and
 # minimum variance spends more than twice the effort.
+#
+# The slider sets both wanted poles, which minimum variance does not use. At 0.9, the other two are too slow
+# to reach the level before it changes. Toward 0, feedback linearisation becomes as quick as minimum variance.
+# Pole placement does not, and its input trembles.
 #
 # ## A failure: aiming only one step ahead
 #

@@ -75,7 +75,8 @@ nl.course.check("39.4", fit_constant)
 
 # %%
 rule = lesson.clipped_momentum(loss=lesson.asymmetric(price=4))
-median_losses = {"our model": lesson.doctors_losses[lesson.PRICES.index(4)]}
+_, doctors_losses = lesson.compare_prices(doctors_price=4)
+median_losses = {"our model": doctors_losses[lesson.PRICES.index(4)]}
 for name, hidden in [("two tanh layers", [4, 4]), ("a linear neuron", [])]:
     losses = []
     for seed in lesson.SEEDS:

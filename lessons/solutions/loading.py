@@ -14,7 +14,11 @@ LESSONS_FOLDER = Path(__file__).resolve().parents[1]
 
 def load_lesson(name):
     """Run a lesson, such as "04_perceptron", without its text and figures, and return its variables."""
-    with redirect_stdout(io.StringIO()), patch("neurolab_ro.plots.show", close_unseen):
+    with (
+        redirect_stdout(io.StringIO()),
+        patch("neurolab_ro.plots.show", close_unseen),
+        patch("neurolab_ro.plots.slider"),
+    ):
         variables = runpy.run_path(str(LESSONS_FOLDER / f"{name}.py"))
     return SimpleNamespace(**variables)
 

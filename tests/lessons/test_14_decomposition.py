@@ -4,6 +4,15 @@ import numpy as np
 import pytest
 
 from neurolab_ro import series
+from tests.lessons.running import run_lesson
+
+
+@pytest.fixture(scope="module")
+def quadratic():
+    """The errors of both models with the trend at which the slider starts."""
+    lesson = run_lesson("14_decomposition").variables
+    _, test_rmse, yearly_r = lesson.compare_models("quadratic")
+    return {"rmse": test_rmse, "r": yearly_r}
 
 
 def forecast_errors(lesson, model, trend):
@@ -74,26 +83,26 @@ def test_the_mixed_model_has_the_parts_of_the_text(lesson):
     assert mixed.residual.to_numpy() == pytest.approx(y - average * season, nan_ok=True)
 
 
-def test_the_additive_model_misses_the_growing_season(lesson):
+def test_the_additive_model_misses_the_growing_season(lesson, quadratic):
     errors = forecast_errors(lesson, "additive", "quadratic")
     assert (errors[[5, 6, 7]] > 0).all()
     assert (errors[[0, 1, 11]] < 0).all()
-    assert lesson.yearly_r["additive"] == pytest.approx(0.62, abs=0.005)
+    assert quadratic["r"]["additive"] == pytest.approx(0.62, abs=0.005)
 
 
-def test_the_multiplicative_model_halves_the_error_but_leaves_a_pattern(lesson):
-    assert lesson.test_rmse["multiplicative"] / lesson.test_rmse["additive"] == pytest.approx(0.5, abs=0.06)
-    assert lesson.test_rmse["additive"] < lesson.baseline_rmse
+def test_the_multiplicative_model_halves_the_error_but_leaves_a_pattern(lesson, quadratic):
+    assert quadratic["rmse"]["multiplicative"] / quadratic["rmse"]["additive"] == pytest.approx(0.5, abs=0.06)
+    assert quadratic["rmse"]["additive"] < lesson.baseline_rmse
     residual = lesson.parts.residual.dropna()
     assert series.autocorrelation(residual, lags=1)[1] > 2 * 1.96 / np.sqrt(len(residual))
 
 
-def test_a_wrong_trend_spoils_the_forecast_and_not_the_correlogram(lesson, solution):
+def test_a_wrong_trend_spoils_the_forecast_and_not_the_correlogram(lesson, solution, quadratic):
     assert forecast_errors(lesson, "multiplicative", "linear").mean() > 20
     assert forecast_errors(lesson, "multiplicative", "exponential").mean() < -20
     for trend, rmse in solution.rmse_by_trend.items():
-        assert rmse["multiplicative"] > 1.5 * lesson.test_rmse["multiplicative"]
-        assert solution.r_by_trend[trend] == pytest.approx(lesson.yearly_r)
+        assert rmse["multiplicative"] > 1.5 * quadratic["rmse"]["multiplicative"]
+        assert solution.r_by_trend[trend] == pytest.approx(quadratic["r"])
 
 
 def test_the_sunspots_wave_stays_in_the_residual(solution):

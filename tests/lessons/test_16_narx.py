@@ -6,6 +6,15 @@ from scipy.signal import lfilter
 
 import neurolab_ro as nl
 from neurolab_ro import layers
+from tests.lessons.running import run_lesson
+
+
+@pytest.fixture(scope="module")
+def noisy_sensor():
+    """The errors of both trainings at the noise at which the slider starts."""
+    lesson = run_lesson("16_narx").variables
+    _, median_errors = lesson.compare_trainings(lesson.NOISE)
+    return median_errors
 
 
 def test_the_worked_example_has_the_numbers_of_the_text(lesson):
@@ -54,8 +63,8 @@ def test_with_a_perfect_sensor_only_the_network_simulates_well(lesson):
     assert np.abs(lesson.position).max() == pytest.approx(2, abs=0.3)
 
 
-def test_training_in_closed_loop_removes_two_thirds_of_the_error_and_both_filter(lesson):
-    in_open_loop, in_closed_loop = lesson.noisy_sensor.values()
+def test_training_in_closed_loop_removes_two_thirds_of_the_error_and_both_filter(lesson, noisy_sensor):
+    in_open_loop, in_closed_loop = noisy_sensor.values()
     assert 0.25 < in_closed_loop / in_open_loop < 0.45
     assert in_open_loop < lesson.error_on_test_rows(lesson.measured)
 
@@ -71,9 +80,9 @@ def test_the_typical_run_on_the_laser_stays_close(lesson):
     assert lesson.network_typical[9] < lesson.network_errors[9] / 5
 
 
-def test_the_forecaster_is_ten_networks_that_are_about_as_good_as_ours(lesson):
+def test_the_forecaster_is_ten_networks_that_are_about_as_good_as_ours(lesson, noisy_sensor):
     assert len(lesson.hidden_sizes) == 10
-    ours = lesson.noisy_sensor["trained in closed loop"]
+    ours = noisy_sensor["trained in closed loop"]
     assert np.median(lesson.forecaster_errors) == pytest.approx(ours, abs=0.02)
     assert all(member.linear_weights.any() for member in lesson.machine_model.members_)
 

@@ -73,7 +73,7 @@ def test_the_timid_model_never_saw_a_large_position_and_swings_too_far(lesson):
 
 
 def test_the_size_of_the_experiment_can_be_drawn(lesson):
-    assert len(lesson.draw_experiment_size(force=3).axes) == 1
+    assert len(lesson.draw_experiment_size(force=3).axes) == 3
 
 
 def test_a_binary_input_leaves_the_middle_unknown(lesson, solution):

@@ -47,8 +47,8 @@ def test_a_plan_that_knows_the_limits_starts_sooner(lesson):
 def test_too_short_a_horizon_goes_the_wrong_way(lesson):
     step_response = control.LinearPlant(lesson.BACKWARD_A, lesson.BACKWARD_B).respond(np.ones(40))
     assert step_response[[1, 2, 3, -1]] == pytest.approx([-0.1, 0.23, 0.46, 1], abs=0.005)
-    assert lesson.horizon_runs["horizon 1"].y[-1] == pytest.approx(-5, abs=0.01)
-    assert lesson.horizon_runs["horizon 10"].y[-1] == pytest.approx(1, abs=0.01)
+    assert lesson.run_backward_plant(1).y[-1] == pytest.approx(-5, abs=0.01)
+    assert lesson.run_backward_plant(10).y[-1] == pytest.approx(1, abs=0.01)
 
 
 def test_the_predictive_controller_has_the_defaults_of_the_text(lesson):

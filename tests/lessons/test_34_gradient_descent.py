@@ -5,11 +5,15 @@ import pytest
 
 import neurolab_ro as nl
 from neurolab_ro import rules
+from tests.lessons.running import run_lesson
 
 
-def curves_of(lesson):
-    """Return the four learning curves of the experiment's figure."""
-    return [line.get_ydata() for line in lesson.batch_figure.axes[0].lines]
+@pytest.fixture(scope="module")
+def curves():
+    """The four learning curves of the experiment's starting figure."""
+    lesson = run_lesson("34_gradient_descent").variables
+    figure = lesson.compare_batches(rate=0.02, batch_size=32)
+    return [line.get_ydata() for line in figure.axes[0].lines]
 
 
 def path_in(figure):
@@ -56,8 +60,8 @@ def test_the_curvatures_are_those_of_the_librarys_gradient(lesson):
     assert lesson.curvatures(lesson.x) == pytest.approx(np.linalg.eigvalsh(hessian))
 
 
-def test_small_batches_start_fast_and_a_schedule_removes_their_noise(lesson):
-    batch, mini_batch, online, scheduled = curves_of(lesson)
+def test_small_batches_start_fast_and_a_schedule_removes_their_noise(curves):
+    batch, mini_batch, online, scheduled = curves
     assert (np.diff(batch) < 0).all()
     assert 0.5 < online[0] / batch[-1] < 2
     assert 0.5 < np.median(online[-20:]) / online[0] < 2
@@ -94,7 +98,8 @@ def test_the_valley_has_the_curvatures_of_the_text(lesson):
 def test_plain_descent_zigzags_and_momentum_ends_thousands_of_times_lower(lesson):
     steps_across = np.diff(path_in(lesson.plain_figure).sum(axis=1))
     assert (steps_across[1:] * steps_across[:-1] < 0).all()
-    assert last_excess(lesson, lesson.plain_figure) > 2000 * last_excess(lesson, lesson.momentum_figure)
+    momentum_figure = lesson.cross_valley(rate=1.0, momentum=0.5)
+    assert last_excess(lesson, lesson.plain_figure) > 2000 * last_excess(lesson, momentum_figure)
 
 
 def test_standardising_widens_the_valley(lesson):
@@ -106,8 +111,8 @@ def test_standardising_widens_the_valley(lesson):
     assert lesson.excess_after(lesson.raw_x, 1000) > 10 * lesson.excess_after(lesson.x, 10)
 
 
-def test_batch_descent_is_good_below_the_limit_and_diverges_above_it(lesson, solution):
-    _, mini_batch, _, _ = curves_of(lesson)
+def test_batch_descent_is_good_below_the_limit_and_diverges_above_it(solution, curves):
+    _, mini_batch, _, _ = curves
     assert solution.limit == pytest.approx(0.5, abs=0.01)
     for share in [0.5, 0.9]:
         assert 0.5 < solution.excess_by_share[share] / mini_batch[-1] < 2

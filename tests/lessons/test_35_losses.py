@@ -77,9 +77,10 @@ def test_the_squared_line_lies_above_most_patients(lesson):
 
 
 def test_only_the_squared_loss_is_stuck_when_sure_and_wrong(lesson):
-    for curve in curves_in(lesson.accuracy_figure, 0):
+    figure = lesson.sure_and_wrong(bias=10)
+    for curve in curves_in(figure, 0):
         assert 0.88 < curve[-1] < 0.94
-    squared, cross_entropy = curves_in(lesson.accuracy_figure, 1)
+    squared, cross_entropy = curves_in(figure, 1)
     escape = np.argmax(squared > 0.15)
     assert 9 <= escape <= 13
     assert squared[:8] == pytest.approx(0.1, abs=0.005)

@@ -6,6 +6,14 @@ from scipy.optimize import approx_fprime
 
 import neurolab_ro as nl
 from neurolab_ro import layers, rules
+from tests.lessons.running import run_lesson
+
+
+@pytest.fixture(scope="module")
+def mini_batch_figure():
+    """The figure at which the slider of the batch size starts."""
+    lesson = run_lesson("36_optimisers").variables
+    return lesson.on_mini_batches(batch_size=32)
 
 
 def changes_of(optimiser, gradients, **settings):
@@ -126,12 +134,12 @@ def test_the_winner_of_the_race_reads_new_digits_no_better_than_plain_descent(le
     assert accuracies["Rprop"] < accuracies["plain descent"] + 0.005
 
 
-def test_rprop_freezes_on_mini_batches(lesson):
-    rprop, adam = curves_in(lesson.mini_batch_figure, 0)
+def test_rprop_freezes_on_mini_batches(mini_batch_figure):
+    rprop, adam = curves_in(mini_batch_figure, 0)
     assert rprop[0] < adam[0]
     assert rprop[-1] > 0.9 * rprop[4]
     assert adam[-1] < rprop[-1] / 3
-    rprop_movement, adam_movement = curves_in(lesson.mini_batch_figure, 1)
+    rprop_movement, adam_movement = curves_in(mini_batch_figure, 1)
     assert rprop_movement[3] < 1e-6
     assert adam_movement[-1] > 1e-3
 
@@ -147,8 +155,8 @@ def test_the_line_search_costs_much_and_gains_little(solution):
     assert solution.call_counts["line search"] > 10 * solution.call_counts["scaled"]
 
 
-def test_rprop_keeps_moving_only_on_full_batches(lesson, solution):
-    rprop_on_32, _ = curves_in(lesson.mini_batch_figure, 0)
+def test_rprop_keeps_moving_only_on_full_batches(solution, mini_batch_figure):
+    rprop_on_32, _ = curves_in(mini_batch_figure, 0)
     rprop_on_100, adam_on_100 = curves_in(solution.figures_by_size[100], 0)
     rprop_on_all, adam_on_all = curves_in(solution.figures_by_size[1200], 0)
     assert adam_on_100[-1] < rprop_on_100[-1] < rprop_on_32[-1]

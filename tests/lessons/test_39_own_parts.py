@@ -48,14 +48,16 @@ def test_the_layer_rule_skips_the_broken_sample(lesson):
 
 def test_a_higher_price_leaves_fewer_predictions_too_low(lesson):
     assert (lesson.patients.target.min(), lesson.patients.target.max()) == (25, 346)
-    shares = dict(zip(lesson.PRICES, lesson.shares_too_low, strict=True))
-    assert (np.diff(lesson.shares_too_low) < 0).all()
+    shares_too_low, _ = lesson.compare_prices(lesson.DOCTORS_PRICE)
+    shares = dict(zip(lesson.PRICES, shares_too_low, strict=True))
+    assert (np.diff(shares_too_low) < 0).all()
     assert shares[1] == pytest.approx(0.5, abs=0.05)
     assert shares[4] == pytest.approx(0.25, abs=0.05)
 
 
 def test_the_doctors_loss_is_lowest_near_her_own_price(lesson):
-    losses = dict(zip(lesson.PRICES, lesson.doctors_losses, strict=True))
+    _, doctors_losses = lesson.compare_prices(lesson.DOCTORS_PRICE)
+    losses = dict(zip(lesson.PRICES, doctors_losses, strict=True))
     assert min(losses, key=losses.get) in (4, 8)
     assert losses[4] / losses[1] == pytest.approx(0.75, abs=0.05)
     assert losses[1] == pytest.approx(4000, abs=250)

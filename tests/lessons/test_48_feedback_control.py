@@ -67,7 +67,7 @@ def test_the_pid_from_scratch_equals_the_librarys(lesson):
 
 
 def test_p_leaves_an_offset_i_removes_it_and_d_damps(lesson):
-    runs = lesson.first_runs
+    runs = {name: lesson.run_spring(*gains) for name, gains in lesson.GAINS.items()}
     assert runs["P"].y[[99, -1]] == pytest.approx([0.6, 0.3], abs=0.04)
     for name in ["PI", "PID"]:
         assert runs[name].y[[99, -1]] == pytest.approx([1, 1], abs=0.03)

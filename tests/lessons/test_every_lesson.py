@@ -2,6 +2,7 @@
 
 import ast
 import re
+import symtable
 
 import numpy as np
 import pytest
@@ -27,6 +28,49 @@ def shapes_in(value):
     if isinstance(value, tuple):
         return [np.shape(part) for part in value]
     return np.shape(value)
+
+
+def globals_read_in(table):
+    """Return the global names that a function reads, with those of its comprehensions."""
+    names = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_global()}
+    return names.union(*map(globals_read_in, table.get_children()))
+
+
+def globals_reached_from(function, text):
+    """Return the global names that a lesson's function reads, itself or through its other functions."""
+    tables = {table.get_name(): table for table in symtable.symtable(text, "lesson", "exec").get_children()}
+    reached = set()
+    waiting = {function}
+    while waiting:
+        name = waiting.pop()
+        reached.add(name)
+        if name in tables:
+            waiting |= globals_read_in(tables[name]) - reached
+    return reached
+
+
+def globals_assigned_in(statements):
+    """Return the global names that these statements bind, or whose items or attributes they set."""
+    symbols = symtable.symtable(ast.unparse(statements), "later", "exec").get_symbols()
+    names = {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
+    for statement in statements:
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            continue
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
+                names.add(re.match(r"\w+", ast.unparse(node)).group())
+    return names
+
+
+def test_a_slider_reads_no_generator_and_nothing_that_a_later_cell_assigns(name):
+    statements = ast.parse(text_of(name)).body
+    variables = vars(run_lesson(name).variables)
+    for position, statement in enumerate(statements):
+        if not ast.unparse(statement).startswith("plots.slider("):
+            continue
+        reached = globals_reached_from(statement.value.args[0].id, text_of(name))
+        assert not reached & globals_assigned_in(statements[position + 1 :])
+        assert not [each for each in reached if isinstance(variables.get(each), np.random.Generator)]
 
 
 def test_it_runs_saves_its_figures_and_leaves_its_exercises_unsolved(name):
