@@ -17,6 +17,17 @@ SIGNED_COLOURS = (BLUE, "#FFFFFF", ORANGE)
 """Negative values are blue and positive ones orange, in every view."""
 GREYS = ("#FFFFFF", "#000000")
 LABEL_SIZE = "13px"
+LARGE_LABELS = """
+    @media (min-width: 1700px) {
+        :host {
+            --bk-text-font-size: 17px;
+            --bk-major-label-text-font-size: 17px;
+            --bk-axis-label-text-font-size: 17px;
+            --bk-label-text-font-size: 17px;
+        }
+    }
+"""
+"""On a wide screen, titles, ticks, axis labels and legends grow with the rest of the page's text."""
 
 
 def new_plot(title: str | None = None, aspect: float = 1, axes: bool = True, **options: Any) -> figure:
@@ -28,6 +39,7 @@ def new_plot(title: str | None = None, aspect: float = 1, axes: bool = True, **o
     plot.sizing_mode = "stretch_width"
     plot.height = None
     plot.styles = {"aspect-ratio": str(aspect), "width": "100%"}
+    plot.stylesheets = [LARGE_LABELS]
     plot.axis.minor_tick_line_color = None
     plot.grid.visible = False
     plot.axis.visible = axes
@@ -43,7 +55,7 @@ def empty_source(*columns: str) -> ColumnDataSource:
 
 def side_by_side(*children: UIElement) -> Pane:
     """Return a row of boxes or controls, which wraps where the window is too narrow."""
-    styles = {"display": "flex", "flex-wrap": "wrap", "align-items": "center", "width": "100%"}
+    styles = {"display": "flex", "flex-wrap": "wrap", "align-items": "center", "font-size": "inherit"}
     return Pane(elements=list(children), styles=styles)
 
 
@@ -53,7 +65,12 @@ def box(*children: UIElement, share: float = 1) -> Pane:
     It is a Pane, which the browser lays out. In a Row or a Column, Bokeh would measure every plot on the page
     again whenever a text changes, and that takes longer than drawing a frame.
     """
-    styles = {"flex": f"{share} 1 0", "min-width": "200px", "align-self": "flex-start"}
+    styles = {
+        "flex": f"{share} 1 0",
+        "min-width": "200px",
+        "align-self": "flex-start",
+        "font-size": "inherit",
+    }
     return Pane(elements=list(children), styles=styles)
 
 

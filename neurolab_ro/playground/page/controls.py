@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 from bokeh.models import CategoricalSlider, Column, LayoutDOM, Pane, Select
 
@@ -10,7 +11,7 @@ from neurolab_ro.playground.settings import Setting
 from neurolab_ro.playground.view import View
 from neurolab_ro.plots.style import DARK_RED
 
-Control = Select | CategoricalSlider
+Control: TypeAlias = Select | CategoricalSlider
 
 CONTROL_STYLES = {
     "flex": "1 1 calc(12% - 20px)",
@@ -22,7 +23,7 @@ CONTROL_STYLES = {
 GREYED_OUT = ".bk-input-group:has([disabled]) { opacity: 0.4; }"
 NOTICE_STYLES = {"position": "absolute", "z_index": "1", "padding": "0.4em 1em", "background": "#FFF3B0"}
 """The notice lies over the plots, so that they do not jump when it comes and goes."""
-SCALED_TEXT = ":host { --font-size: clamp(13px, 0.9vw, 20px); font-size: var(--font-size); }"
+SCALED_TEXT = ":host, .bk-input, .bk-btn { font-size: clamp(13px, 0.9vw, 20px); }"
 """The text grows with the window, so that it can be read from the back of a lecture hall."""
 HELP_COLOUR = "#555555"
 
@@ -51,7 +52,8 @@ class Surroundings:
         self.message.visible = False
         help_text = plain_text("help", view.help_text, color=HELP_COLOUR)
         plots = view.build()
-        for button in buttons:
+        foot = view.below_help()
+        for button in [*buttons, *foot]:
             button.stylesheets = [SCALED_TEXT]
 
         rows = [
@@ -62,7 +64,8 @@ class Surroundings:
             plots,
         ]
         whole = Pane(
-            elements=[*rows, help_text, *view.below_help()], styles={"width": "100%", "position": "relative"}
+            elements=[*rows, help_text, *foot],
+            styles={"width": "100%", "position": "relative", "font-size": "inherit"},
         )
         self.page = Column(
             children=[whole], name="page", sizing_mode="stretch_width", stylesheets=[SCALED_TEXT]

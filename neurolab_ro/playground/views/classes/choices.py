@@ -90,9 +90,9 @@ def all_settings(own_parts: OwnParts) -> list[Setting]:
     own_rules = {name: RuleChoice(rule) for name, rule in own_parts.rules(supervised=True).items()}
     all_rules = own_rules | RULES
     penalties = {"none": None, "L1": "L1", "L2": "L2"}
-    clicks = {"an orange point": 1, "a blue point": -1}
-    colours = {"the output": False, "its sign": True}
-    settings = [
+    clicks = {"orange": 1, "blue": -1}
+    colours = {"output": False, "its sign": True}
+    return [
         menu("data", "Data", DATA_SETS),
         slider("noise", "Noise", NOISE_LEVELS, 0.05),
         slider("test", "Test set, %", TEST_PERCENTS, 30),
@@ -100,7 +100,7 @@ def all_settings(own_parts: OwnParts) -> list[Setting]:
         menu("neuron", "Activation", own_parts.neurons() | NEURONS),
         menu("penalty", "Regularisation", penalties, restarts=False),
         slider("strength", "Strength", STRENGTHS, 0.001, restarts=False),
-        menu("click", "A click adds", clicks, restarts=False),
+        menu("click", "New points", clicks, restarts=False),
         menu("rule", "Rule", all_rules),
         slider("rate", "Rate", RATES, 0.1, restarts=False),
         menu("batch", "Batch size", BATCH_SIZES, "10", restarts=False),
@@ -108,10 +108,9 @@ def all_settings(own_parts: OwnParts) -> list[Setting]:
         slider("rival_rate", "Its rate", RATES, 0.01, restarts=False),
         slider("speed", "Epochs a step", EPOCHS_PER_STEP, 5, restarts=False),
         menu("colours", "Colours show", colours, restarts=False),
-        menu("dots", "Dots show", {"the training set": False, "the test set too": True}, restarts=False),
+        menu("dots", "Dots show", {"training": False, "both sets": True}, restarts=False),
+        menu("layer", "Layer", own_parts.layers() | {"dense": DENSE}),
         Setting("hidden", "8,6", parse_hidden),
         Setting("features", "x1,x2", parse_features),
         Setting("points", "", parse_points, restarts=False),
     ]
-    layer_menu = menu("layer", "Layer", own_parts.layers() | {"dense": DENSE})
-    return [*settings, layer_menu]

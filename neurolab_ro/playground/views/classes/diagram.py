@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from bokeh.models import HoverTool
+from bokeh.models import CustomJS, HoverTool
 from bokeh.palettes import interp_palette
 from bokeh.transform import linear_cmap
 
@@ -30,6 +30,9 @@ BIAS_SIZE = 6
 BUTTON_COLOUR = "#E8E8E8"
 FRAME_COLOUR = "#BBBBBB"
 LABEL_GAP = 4
+LABEL_HEIGHT = 13
+SCALE_LABELS = "labels.text_font_size = `${Math.round(share * cb_obj.inner_width)}px`"
+"""The labels are so many units high. This script keeps them so when the diagram grows or shrinks."""
 
 
 class Connection(NamedTuple):
@@ -109,7 +112,11 @@ class Diagram:
         self.plot.rect("x", "y", "size", "size", source=self.boxes, **box_style)
         self.labels = empty_source("x", "y", "text", "align")
         text_style: dict[str, Any] = {"text_baseline": "middle", "text_font_size": LABEL_SIZE}
-        self.plot.text("x", "y", "text", source=self.labels, text_align={"field": "align"}, **text_style)
+        labels = self.plot.text(
+            "x", "y", "text", source=self.labels, text_align={"field": "align"}, **text_style
+        )
+        arguments = {"labels": labels.glyph, "share": LABEL_HEIGHT / places.WIDTH}
+        self.plot.js_on_change("inner_width", CustomJS(args=arguments, code=SCALE_LABELS))
 
         self.plot.add_tools(HoverTool(renderers=[lines], tooltips="weight @value{0.000}", limit=1))
         self.plot.add_tools(HoverTool(renderers=[biases], tooltips="bias @value{0.000}"))

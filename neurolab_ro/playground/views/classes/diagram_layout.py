@@ -21,8 +21,8 @@ TOP = MAX_NEURONS * PITCH
 HEADING = 44
 HEIGHT = TOP + HEADING
 WIDTH = 620
-LEFT = 68
-RIGHT = WIDTH - 26
+LEFT = 80
+RIGHT = WIDTH - 30
 """The first and the last column have their centres here, which leaves room for their labels."""
 BUTTON_HEIGHT = TOP + 14
 BUTTON_OFFSET = 12

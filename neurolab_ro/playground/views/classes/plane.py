@@ -32,6 +32,7 @@ SMALLEST_LOSS = 1e-6
 LARGEST_LOSS = 1e6
 FIRST_EPOCHS = 100
 """The axes of the losses stay within these limits, and have room for so many epochs at first."""
+EPOCH_TICKS = 3
 LEARNER_COLOURS = (NEAR_BLACK, GREEN)
 
 
@@ -90,10 +91,12 @@ class LossPlot:
     """Shows each learner's training loss as a solid line, and its test loss as a dashed one."""
 
     def __init__(self, aspect: float) -> None:
-        title = "Loss by epoch: training ─, test ┄"
+        title = "Loss: training ─ test ┄"
         self.plot = new_plot(
             title, aspect, name="losses", y_axis_type="log", x_range=(0, FIRST_EPOCHS), y_range=(0.1, 1)
         )
+        self.plot.xaxis.axis_label = "epoch"
+        self.plot.xaxis.ticker.desired_num_ticks = EPOCH_TICKS
         self.curves = []
         for colour in LEARNER_COLOURS:
             source = empty_source("epoch", "training", "test")

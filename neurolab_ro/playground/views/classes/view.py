@@ -10,6 +10,7 @@ from neurolab_ro.playground.drawing import box, plain_text, side_by_side
 from neurolab_ro.playground.page.transfers import Download
 from neurolab_ro.playground.settings import Setting
 from neurolab_ro.playground.view import Frame, View
+from neurolab_ro.playground.views.classes import update_tables
 from neurolab_ro.playground.views.classes.choices import all_settings, format_hidden
 from neurolab_ro.playground.views.classes.diagram import Diagram, Wires
 from neurolab_ro.playground.views.classes.diagram_layout import LayerButton, Tile
@@ -39,9 +40,8 @@ POINT_SPACING = 0.15
 
 DIAGRAM_SHARE = 2
 LOSS_SHARE = 0.85
-TRACE_SHARE = 2.4
+TRACE_SHARE = 2
 """The boxes share the width of the page in these proportions. A plane has the share 1."""
-TRACE_STYLES = {"overflow": "auto", "max-height": "60vh", "width": "100%", "font-size": "0.85em"}
 
 
 class ClassesView(View):
@@ -77,7 +77,7 @@ class ClassesView(View):
         for plane in self.planes.values():
             self.on_drag(plane.plot, self.add_point, self.drag_points)
         self.loss_plot = LossPlot(aspect=LOSS_SHARE)
-        self.trace = Div(name="trace", disable_math=True, styles=TRACE_STYLES)
+        self.trace = Div(name="trace", disable_math=True, stylesheets=[update_tables.STYLESHEET])
         self.script = plain_text("script", font_family="monospace")
         self.download = Download("Save the Python below", "from_the_playground.py")
 
@@ -202,8 +202,8 @@ class ClassesView(View):
         table = self.race.table
         frame[self.loss_box] = {"visible": table is None}
         frame[self.trace_box] = {"visible": table is not None}
-        if table is not None:
-            frame[self.trace] = {"text": table._repr_html_()}
+        if table is not None and self.race.last_row is not None:
+            frame[self.trace] = {"text": update_tables.update_as_html(table, self.race.last_row)}
 
         frame[self.editor] = {"visible": self.chosen_parameter is not None}
         if self.chosen_parameter is not None:
