@@ -1,5 +1,6 @@
 """Fill in the sheets, the key and the feedback. Formulas become MathML, so no page needs a network."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,11 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from neurolab_ro.utils.errors import InputError
+
+SIGN = re.compile(r"((?:&#x0003D;|&#x00028;|&#x0002C;|[,\[])</m[oi]>)<mo>(?=&#x02212;)")
+"""This matches a minus after =, an opening bracket or a comma. A browser would space it as a subtraction."""
+FUNCTION_NAME = re.compile(r"<mi>(?=[a-z]{2,}</mi>)")
+"""This matches the start of a name such as tanh, which a browser would run into its neighbours."""
 
 
 def render_page(name: str, **values: Any) -> str:
@@ -39,6 +45,8 @@ def _parser() -> MarkdownIt:
 
 def _to_mathml(formula: str, options: dict[str, Any]) -> str:
     try:
-        return convert(formula, display="block" if options["display_mode"] else "inline")
+        mathml = convert(formula, display="block" if options["display_mode"] else "inline")
     except Exception as error:  # The converter's errors have no common base.
         raise InputError(f"The formula ${formula}$ is not valid LaTeX ({type(error).__name__}).") from None
+    mathml = SIGN.sub(r'\1<mo form="prefix">', mathml)
+    return FUNCTION_NAME.sub('<mi class="function">', mathml)
