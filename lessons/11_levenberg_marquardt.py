@@ -293,8 +293,8 @@ plots.slider(draw_valley, "11_valley", rate=rates, mu=[0.001, 0.1, 1, 100, 10_00
 # acts as if it had a small learning rate across the valley and a large one along it. Gradient descent must
 # use one rate for both.
 #
-# Move the two sliders, and read the printed numbers of steps. No value takes gradient descent below 250 steps,
-# and at 0.4 it diverges. Levenberg–Marquardt needs at most 7, wherever its damping `mu` starts.
+# Move the two sliders, and read the printed numbers of steps. Gradient descent never arrives in under 250
+# steps, and at the rate 0.4 it diverges. Levenberg–Marquardt needs at most 7, whatever its first `mu` is.
 #
 # ## An experiment: the shape of a heartbeat
 #

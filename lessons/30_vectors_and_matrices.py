@@ -387,7 +387,7 @@ def accuracy(templates, pictures, labels):
 # `ax.imshow` draws a matrix as a picture, and `ax.set` sets such things as the title and the marks on the
 # edges.
 #
-# `plots.show` shows a finished figure. When a figure depends on a setting, we use `plots.slider` instead. We
+# When a figure depends on a setting that is worth trying, we call `plots.slider` in place of `plots.show`. We
 # give it a function that returns the figure, a name for the figure, the values that the setting may take, and
 # the value at which to start. In a notebook, a slider then appears. Whenever you move it and let go, the
 # function runs again, and all that stands under the slider is renewed. A script or a web page shows only the

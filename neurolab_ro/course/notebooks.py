@@ -41,9 +41,9 @@ if importlib.util.find_spec("neurolab_ro") is None:
     importlib.invalidate_caches()
     print("Done. If the next cell fails, restart the kernel. If no slider shows, reload the page.")"""
 
-SLIDE_LINES = 22
+SLIDE_LINES = 18
 FORMULA_LINES = 2
-FIGURE_LINES = 18
+FIGURE_LINES = 14
 """A slide has room for this many lines of a lesson. A displayed formula or a figure takes so many more."""
 
 SECTION_HEADING = re.compile(r"##? ")
