@@ -9,19 +9,6 @@ import click
 if TYPE_CHECKING:
     import pandas as pd
 
-STEP_QUANTILE = 0.9
-"""The step that a message suggests for resampling is at least as long as this share of the file's steps."""
-CALENDAR_STEPS = {
-    "s": "1s",
-    "min": "1min",
-    "10min": "10min",
-    "h": "1h",
-    "D": "1D",
-    "W": "7D",
-    "MS": "31D",
-    "QS": "92D",
-}
-"""These steps may be suggested for dates. Beside each is the longest time that it can last."""
 OXYGEN_DESCRIPTION = (
     "The bundled oxygen series: δ¹⁸O of deep-sea sediments, 866 values, one every 3,000 years "
     "(the LR04 stack of Lisiecki and Raymo, 2005)."
@@ -109,9 +96,11 @@ def refuse_file_options(inputs: Sequence[str], options: dict[str, Any]) -> None:
 
 def _read_file(file: Path, inputs: Sequence[str], column: str | None, **options: Any) -> "pd.DataFrame":
     """Read one series and its inputs, and check their values and their times."""
+    from neurolab_ro.io.preparing import check_even_steps
+
     table = read_columns(file, [column, *inputs], **options)
     check_target_and_inputs(table, file)
-    _check_even_steps(table.index)
+    check_even_steps(table.index)
     return table
 
 
@@ -128,21 +117,11 @@ def read_columns(
 
     With `by`, the table holds many series, and those columns come first.
     """
+    from neurolab_ro.io.preparing import prepare_times
     from neurolab_ro.io.reader import read_table
 
     table = read_table(file, columns, where=parse_conditions(where), by=by, **reader_options)
-    sentences = [table.attrs["description"]]
-    if _times_are_ages(table, ages):
-        times = 0 - table.index  # A minus sign alone would turn an age of 0.0 into −0.0.
-        times = times.rename(f"−{table.index.name or 'row'}")
-        table = table.set_axis(times)[::-1]
-        sentences.append("Ages became negative times, so the oldest value comes first.")
-    if resample:
-        table = _resample(table, resample, list(table.columns[: len(by)]), file)
-        empty_count = table.iloc[:, len(by)].isna().sum()
-        sentences.append(f"Averaged over steps of {resample}: {len(table):,} rows, {empty_count} empty.")
-    table.attrs["description"] = " ".join(sentences)
-    return table
+    return prepare_times(table, file.name, ages, resample, key_count=len(by))
 
 
 def check_target_and_inputs(table: "pd.DataFrame", file: Path) -> None:
@@ -151,22 +130,6 @@ def check_target_and_inputs(table: "pd.DataFrame", file: Path) -> None:
 
     require_numbers(table.iloc[:, :1], file.name)
     require_numbers_or_categories(table.iloc[:, 1:], file.name)
-
-
-def _resample(table: "pd.DataFrame", step: str, keys: list[str], file: Path) -> "pd.DataFrame":
-    """Average the values over even steps. Each series that the columns `keys` name is averaged apart."""
-    import pandas as pd
-
-    from neurolab_ro import series
-    from neurolab_ro.io.reader.tables.columns import require_numbers
-
-    value_names = [name for name in table if name not in keys]
-    require_numbers(table[value_names], f"--resample averages the values of {file.name}")
-    if not keys:
-        return series.resample(table, step)
-    groups = table.groupby(keys, sort=False, observed=True)[value_names]
-    averages = {name: series.resample(rows, step) for name, rows in groups}
-    return pd.concat(averages, names=keys).reset_index(keys)
 
 
 def parse_conditions(where: Sequence[str]) -> dict[str | int, str]:
@@ -180,54 +143,3 @@ def parse_conditions(where: Sequence[str]) -> dict[str | int, str]:
             raise click.UsageError(f"--where names {name} twice. Give one value for each column.")
         conditions[name] = value
     return conditions
-
-
-def _times_are_ages(table: "pd.DataFrame", ages: bool | None) -> bool:
-    """Return whether the user has called the times ages. If their name suggests ages, the user must say."""
-    from neurolab_ro.utils.errors import InputError
-
-    name = table.index.name
-    if ages is None and table.attrs["ages"]:
-        raise InputError(
-            f"{name} looks like an age, which runs backward in time. Pass --ages to put the oldest value "
-            "first, or --no-ages to keep this order."
-        )
-    if ages and not _are_numbers(table.index):
-        raise InputError(f"Ages are numbers, and {name} holds dates. Leave --ages out.")
-    return bool(ages)
-
-
-def _check_even_steps(times: "pd.Index") -> None:
-    """Refuse uneven times, with advice that names the command's own options."""
-    from neurolab_ro.series.time_axis.timeline import Timeline, UnevenTimesError
-    from neurolab_ro.utils.errors import InputError
-
-    if len(times) < 2:
-        return
-    try:
-        Timeline.of(times)
-    except UnevenTimesError as error:
-        raise InputError(
-            f"{error.cause} Average over even steps with --resample {_suggest_step(times)}. Or, if the rows "
-            "are in order, oldest first, and their spacing does not matter, pass --time none."
-        ) from None
-
-
-def _suggest_step(times: "pd.Index") -> str:
-    """Return a step for --resample that is long enough for most of the new rows to hold a value."""
-    import pandas as pd
-
-    steps = times.diff().to_series()
-    long_step = steps.quantile(STEP_QUANTILE)
-    if _are_numbers(times):
-        rounded_step = float(f"{long_step:.2g}")  # This keeps two significant digits.
-        return f"{rounded_step:g}"
-    for name, longest_duration in CALENDAR_STEPS.items():
-        if long_step <= pd.Timedelta(longest_duration):
-            return name
-    return "YS"  # This is pandas' name for a step of one year.
-
-
-def _are_numbers(times: "pd.Index") -> bool:
-    """Return whether the times are integers or floats, and not dates."""
-    return times.dtype.kind in "if"

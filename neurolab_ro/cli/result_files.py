@@ -1,6 +1,5 @@
 """Write a command's results. A command replaces only files that it wrote and that nobody has changed."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,7 @@ from typing import Any
 
 import click
 
-FORMULA = re.compile(r"[=@].|[-+](?![\d.,]*$)")
-"""A spreadsheet would run a cell that starts like this as a formula. A signed number is harmless."""
+from neurolab_ro.io.plain_csv import as_plain_text as as_plain_text
 
 
 def out_option(default: str) -> Callable[..., Any]:
@@ -22,11 +20,6 @@ def out_option(default: str) -> Callable[..., Any]:
         show_default=True,
         help="Write the results into this folder.",
     )
-
-
-def as_plain_text(cell: object) -> object:
-    """Return a cell, with an apostrophe before it if a spreadsheet would take it for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
 def model_bytes(model: Any) -> bytes:

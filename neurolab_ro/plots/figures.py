@@ -1,11 +1,16 @@
 """Make figures and axes in the library's style, and label them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
+from threading import RLock
 from typing import Any, cast
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -35,6 +40,23 @@ LEGEND_ABOVE: Style = {
 }
 """A legend above the axes is tightly spaced, so that five names fit on one line."""
 
+_is_off_screen = ContextVar("is_off_screen", default=False)
+_off_screen_lock = RLock()
+
+
+@contextmanager
+def off_screen() -> Iterator[None]:
+    """Let `panels` make figures that pyplot never learns of, so that no window opens and no cell shows them.
+
+    Any thread may do this. Threads take turns, because matplotlib cannot draw in two of them at once.
+    """
+    token = _is_off_screen.set(True)
+    try:
+        with _off_screen_lock:
+            yield
+    finally:
+        _is_off_screen.reset(token)
+
 
 def panels(rows: int = 1, columns: int = 1, size: Size | None = None, **options: Any) -> Any:
     """Return a new figure and its axes in the library's style. A plot takes one of the axes as `ax`.
@@ -44,7 +66,12 @@ def panels(rows: int = 1, columns: int = 1, size: Size | None = None, **options:
     """
     if size is None:
         size = _default_size(rows, columns)
-    figure, axes = plt.subplots(rows, columns, figsize=size, layout="constrained", **options)
+    if _is_off_screen.get():
+        figure = Figure(figsize=size, layout="constrained")
+        FigureCanvasAgg(figure)  # The canvas attaches itself to the figure, and can measure its text.
+        axes = figure.subplots(rows, columns, **options)
+    else:
+        figure, axes = plt.subplots(rows, columns, figsize=size, layout="constrained", **options)
     for ax in figure.axes:
         ax.set_prop_cycle(color=COLOURS + EXTRA_COLOURS)
         ax.spines[["top", "right"]].set_visible(False)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from neurolab_ro.forecast import summary
 from neurolab_ro.forecast.components import split_forecast
 from neurolab_ro.plots.correlations import residual_correlations
-from neurolab_ro.plots.figures import panels
+from neurolab_ro.plots.figures import off_screen, panels
 from neurolab_ro.plots.forecast_components import forecast_components
 from neurolab_ro.plots.forecasts import error_growth, forecast_fan, held_out_run
 from neurolab_ro.plots.narx_diagram import architecture
@@ -29,6 +29,7 @@ LAYOUT_PADDING = 0.6
 """The margin around each panel is this many times the size of the font."""
 
 
+@off_screen()
 def report(model: "Forecaster", forecast: "Forecast", source: str = "") -> str:
     """Return the HTML of a page with a model's forecast, its summary and every figure.
 

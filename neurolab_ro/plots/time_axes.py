@@ -8,17 +8,23 @@ from neurolab_ro.plots.figures import escape_label
 
 
 def set_time_axis(ax: Axes, index: pd.Index) -> pd.Index:
-    """Give the horizontal axis a label and ticks that suit the index, and return the positions to plot at.
+    """Give the horizontal axis a label and ticks that suit the index, and return the positions to plot at."""
+    default_label = "row" if index.dtype.kind == "i" else "time"
+    ax.set_xlabel(escape_label(index.name or default_label))
+    positions = time_positions(index)
+    if isinstance(positions, pd.DatetimeIndex):
+        _use_date_ticks(ax)
+    return positions
+
+
+def time_positions(index: pd.Index) -> pd.Index:
+    """Return the times as plain dates or numbers, which an axis can show.
 
     Periods become their first moments, zoned times become local clock times, and durations become seconds.
     """
-    default_label = "row" if index.dtype.kind == "i" else "time"
-    ax.set_xlabel(escape_label(index.name or default_label))
     if isinstance(index, pd.PeriodIndex):
-        _use_date_ticks(ax)
         return index.to_timestamp()
     if isinstance(index, pd.DatetimeIndex):
-        _use_date_ticks(ax)
         return index.tz_localize(None)
     if isinstance(index, pd.TimedeltaIndex):
         return index.total_seconds()

@@ -6,7 +6,7 @@ from neurolab_ro import plots
 from neurolab_ro.cli.classification import findings
 from neurolab_ro.cli.classification.labels import PARTS
 from neurolab_ro.cli.classification.study import Study
-from neurolab_ro.cli.result_files import as_plain_text
+from neurolab_ro.io.plain_csv import as_plain_text
 from neurolab_ro.plots.web_pages import render_page, to_data_url
 
 MAX_CLASSES_FOR_ALL_PARTS = 20

@@ -8,9 +8,9 @@ import pandas as pd
 from neurolab_ro.cli.compile_notice import announce_compilation
 from neurolab_ro.cli.forecasting.model_options import ModelOptions
 from neurolab_ro.cli.forecasting.request import BACKTEST, FORECAST, MODEL, REPORT, VERDICTS, Request
-from neurolab_ro.cli.forecasting.results import csv_bytes
 from neurolab_ro.cli.reading import check_target_and_inputs, read_columns
 from neurolab_ro.forecast import FailedSeriesWarning, ManyForecasts, forecast_many
+from neurolab_ro.io.plain_csv import csv_bytes
 
 MIN_SERIES_FOR_PROCESSES = 50
 """Starting the workers takes about two seconds, in which fewer short series than this are fitted anyway."""

@@ -7,10 +7,11 @@ import click
 from neurolab_ro.cli.compile_notice import announce_compilation
 from neurolab_ro.cli.forecasting.model_options import ModelOptions
 from neurolab_ro.cli.forecasting.request import BACKTEST, FORECAST, MODEL, REPORT, Request
-from neurolab_ro.cli.forecasting.results import csv_bytes, file_contents, forecast_and_print, print_early_end
+from neurolab_ro.cli.forecasting.results import file_contents, forecast_and_print, print_early_end
 from neurolab_ro.cli.reading import read_input
 from neurolab_ro.forecast import Backtest, Forecaster
 from neurolab_ro.forecast.studies.future_inputs import PastAndFuture, split_at_last_value
+from neurolab_ro.io.plain_csv import csv_bytes
 from neurolab_ro.utils.errors import ExtrapolationWarning, InputError
 
 

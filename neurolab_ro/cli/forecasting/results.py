@@ -7,10 +7,11 @@ import click
 import pandas as pd
 
 from neurolab_ro.cli.forecasting.request import FORECAST, MODEL, REPORT
-from neurolab_ro.cli.result_files import as_plain_text, model_bytes
+from neurolab_ro.cli.result_files import model_bytes
 from neurolab_ro.forecast import Forecast, Forecaster, summary
 from neurolab_ro.forecast.studies.future_inputs import count_rows_to_last_value, format_time
 from neurolab_ro.forecast.studies.jobs import default_steps
+from neurolab_ro.io.plain_csv import forecast_csv
 from neurolab_ro.utils.errors import ExtrapolationWarning
 
 
@@ -40,23 +41,10 @@ def file_contents(model: Any, result: Forecast, source: str) -> dict[str, bytes]
 
     A windowed forecaster has no verdict, and so gets no report.
     """
-    table = result.to_frame()
-    if isinstance(table.columns, pd.MultiIndex):  # Several outputs share one line of headers.
-        table.columns = [" ".join(levels) for levels in table.columns]
-    contents = {FORECAST: csv_bytes(table.rename_axis("time").reset_index())}
+    contents = {FORECAST: forecast_csv(result.to_frame())}
     if isinstance(model, Forecaster):
         from neurolab_ro.plots.html_report import report
 
         contents[REPORT] = report(model, result, source).encode()
     contents[MODEL] = model_bytes(model)
     return contents
-
-
-def csv_bytes(table: pd.DataFrame) -> bytes:
-    """Return a table without its index as a CSV file, in which a spreadsheet finds no formula."""
-    columns = []
-    for _, column in table.items():
-        may_hold_text = column.dtype.kind in "OUT"
-        columns.append(column.map(as_plain_text) if may_hold_text else column)
-    plain_table = pd.concat(columns, axis=1).rename(columns=as_plain_text)
-    return plain_table.to_csv(index=False, lineterminator="\n").encode()

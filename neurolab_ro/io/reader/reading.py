@@ -165,7 +165,7 @@ def read_table(
 def _read(path: Path, request: Request) -> pd.DataFrame:
     """Take a file through every step of the reader."""
     # Find the table, and keep the rows that were asked for.
-    sheet, where = _open_table(path, request)
+    sheet, where = open_table(path, request)
     columns = Columns(sheet, request.missing)
     used = keep_matching(columns, where)  # This lists the columns that are used up, and so are not series.
     keys = [columns.position_of(name) for name in request.by]
@@ -235,7 +235,7 @@ def _read_many_series(
     return rows.arrange(columns.table(positions, rows.times), request.repeats, columns.sheet.notes)
 
 
-def _open_table(path: Path, request: Request) -> tuple[Sheet, Mapping[Name, Any]]:
+def open_table(path: Path, request: Request) -> tuple[Sheet, Mapping[Name, Any]]:
     """Return the file's table, and the conditions of `where` that its rows have yet to meet."""
     check_file(path)
     if path.suffix.lower() == ".mat":

@@ -24,7 +24,11 @@ SEND_FILE = """
     const size = (chooser.value.length * 3) / 4;
     const content = size <= limit + 2 ? chooser.value : null;
     parcel.file = JSON.stringify([String(chooser.filename), content]);
+    // A browser would ignore a file that is chosen again, even after it has been mended.
+    cb_context.index.get_one(chooser).input_el.value = "";
 """
+ONLY_THE_BUTTON = "input.bk-input { width: 9em; color: transparent; border: none; }"
+"""The control is emptied after each file, so the words beside its button would always be wrong."""
 SAVE_FILE = """
     const [name, content] = JSON.parse(parcel.file);
     const link = document.createElement("a");
@@ -42,7 +46,7 @@ class Parcel(DataModel):
 
 def upload_control(view: View, receive: Callable[[str, bytes], None]) -> FileInput:
     """Return a control for choosing a file. The view's thread calls `receive` with its name and its bytes."""
-    chooser = FileInput(name="upload", syncable=False)
+    chooser = FileInput(name="upload", syncable=False, stylesheets=[ONLY_THE_BUTTON])
     parcel = Parcel()
     send = CustomJS(args={"chooser": chooser, "parcel": parcel, "limit": MAX_UPLOAD_BYTES}, code=SEND_FILE)
     chooser.js_on_change("value", send)
