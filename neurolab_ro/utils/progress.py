@@ -27,7 +27,7 @@ class Progress:
         self._last_shown = perf_counter()
         if shown and _is_watched():
             with warnings.catch_warnings(action="ignore"):  # A notebook without widgets gets the text bar.
-                from tqdm.auto import tqdm
+                from tqdm import tqdm  # tqdm.auto would make widgets, even for a bar that never shows.
 
             self.bar = tqdm(
                 desc=title,

@@ -2,7 +2,6 @@ import signal
 import sys
 import threading
 import tracemalloc
-from importlib import import_module
 from types import SimpleNamespace
 
 import numpy as np
@@ -101,7 +100,6 @@ def test_ctrl_c_leaves_usable_weights(rule, request):
 def test_only_a_long_run_that_someone_watches_shows_a_bar(place, monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: place == "terminal")
     if place == "notebook":
-        import_module("tqdm.auto")  # before the stand-in, so that it chooses the text bar
         shell = SimpleNamespace(kernel=object())
         monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: shell))
     nl.train(mlp(), LM, X, D, epochs=2)
