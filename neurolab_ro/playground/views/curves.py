@@ -29,6 +29,7 @@ class Curves:
 
     def __init__(self, title: str, aspect: float, first_end: float, **options: Any) -> None:
         self.plot = new_plot(title, aspect, x_range=(0, first_end), y_range=(0, 1), **options)
+        self.plot.yaxis.ticker.desired_num_ticks = 4  # More would crowd a plot that is not high.
         self.first_end = first_end
         self.lines = empty_source("x", "y", "colour")
         self.plot.multi_line("x", "y", source=self.lines, color="colour", line_width=2)

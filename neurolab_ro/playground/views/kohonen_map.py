@@ -7,7 +7,15 @@ from scipy.spatial.distance import cdist
 from neurolab_ro import datasets, layers, rules
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.training import train
-from neurolab_ro.playground.drawing import box, empty_source, new_plot, side_by_side
+from neurolab_ro.playground.drawing import (
+    add_pictures,
+    box,
+    empty_source,
+    new_plot,
+    one_picture,
+    side_by_side,
+    to_picture,
+)
 from neurolab_ro.playground.parts import Part
 from neurolab_ro.playground.settings import RATES, Setting, menu, slider
 from neurolab_ro.playground.view import Frame, View
@@ -38,6 +46,8 @@ HALF_WIDTH = 1.95
 HALF_HEIGHT = 1.3
 PLANE_ASPECT = 1.45
 """With the title and the axes, this shape gives both inputs the same scale."""
+PICTURE_SHAPE = (140, 210)
+"""The picture of the samples has so many rows and columns, so a sample is about 3 pixels wide."""
 FIRST_SAMPLES = 6000
 LARGEST_ERROR = 0.8
 """The curves have room for so many samples at first, and for the error of a map that is a single point."""
@@ -53,6 +63,13 @@ def _rings(rng: np.random.Generator) -> Array:
 
 def _moons(rng: np.random.Generator) -> Array:
     return datasets.moons(SAMPLE_COUNT, random_state=rng)[0]
+
+
+def _picture_of(samples: Array) -> np.ndarray:
+    """Return the samples as the pixels of one picture, which a browser draws faster than so many dots."""
+    limits = [(-HALF_HEIGHT, HALF_HEIGHT), (-HALF_WIDTH, HALF_WIDTH)]
+    counts, _, _ = np.histogram2d(samples[:, 1], samples[:, 0], PICTURE_SHAPE, limits)
+    return to_picture(counts, 0, 1)
 
 
 class MapView(View):
@@ -90,12 +107,13 @@ class MapView(View):
             x_axis_label="input x₁",
             y_axis_label="input x₂",
         )
-        self.sample_dots = empty_source("x", "y")
-        plane.scatter("x", "y", source=self.sample_dots, size=3, marker="square", color=GREY, line_color=None)
+        self.background = add_pictures(plane, ("#FFFFFF", GREY))
         self.mesh = empty_source("x0", "y0", "x1", "y1")
         plane.segment("x0", "y0", "x1", "y1", source=self.mesh, color=BLUE, line_width=1.5)
         self.prototype_dots = empty_source("x", "y")
-        plane.scatter("x", "y", source=self.prototype_dots, name="prototypes", size=6, color=BLUE)
+        plane.scatter(
+            "x", "y", source=self.prototype_dots, name="prototypes", size=7, color=BLUE, line_color=None
+        )
 
         aspect = 2 * PLANE_ASPECT
         across = "samples seen"
@@ -108,6 +126,7 @@ class MapView(View):
         """Make the samples, and a map with random prototypes. A line has as many neurons as a sheet."""
         self.rng = np.random.default_rng(self.values["seed"])
         self.x = self.values["data"](self.rng)
+        self.picture = _picture_of(self.x)
         side = self.values["side"]
         layer = layers.Competitive((side, side) if self.values["map"] else side * side)
         self.neighbours = layer.neighbours
@@ -146,9 +165,10 @@ class MapView(View):
     def frame(self) -> Frame:
         prototypes = self.prototypes.astype(np.float32)
         x0, y0, x1, y1 = prototypes[self.neighbours].reshape(-1, 4).T.copy()
-        samples = self.x.astype(np.float32)
         frame: Frame = {
-            self.sample_dots: {"data": {"x": samples[:, 0], "y": samples[:, 1]}},
+            self.background: one_picture(
+                self.picture, -HALF_WIDTH, -HALF_HEIGHT, 2 * HALF_WIDTH, 2 * HALF_HEIGHT
+            ),
             self.mesh: {"data": {"x0": x0, "y0": y0, "x1": x1, "y1": y1}},
             self.prototype_dots: {"data": {"x": prototypes[:, 0], "y": prototypes[:, 1]}},
         }

@@ -37,6 +37,7 @@ FIRST_SHOWN_ROW = 100
 VALUE_LIMITS = (-3, 5.5)
 ASPECT = 3
 """The plot shows these rows and values, and leaves room for its legend above the highest peak."""
+LEGEND_SPACING = 16
 LARGEST_DRAWN = 100
 """A forecast that runs away is cut off here, far outside the plot, as a browser cannot draw huge numbers."""
 
@@ -90,7 +91,8 @@ class NARXView(View):
         forecast_style: dict[str, Any] = {"color": RED, "legend_label": "forecast"}
         plot.line("x", "y", source=self.forecast_line, line_width=2, **forecast_style)
         plot.scatter("x", "y", source=self.forecast_line, name="predictions", size=6, **forecast_style)
-        plot.legend.update(location="top_left", orientation="horizontal", label_text_font_size=LABEL_SIZE)
+        plot.legend.update(location="top_left", orientation="horizontal", spacing=LEGEND_SPACING)
+        plot.legend.label_text_font_size = LABEL_SIZE
         self.on_click(plot, self.choose_origin)
         return side_by_side(box(plot))
 

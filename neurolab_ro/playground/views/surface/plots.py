@@ -34,7 +34,7 @@ SHADES = ("#FFFFFF", "#808080")
 BANDS = 16
 """The surface is drawn in bands of grey, whose edges are its contours."""
 KEY_MARGIN = 0.4
-KEY_SPACING = 0.48
+KEY_SPACING = 0.55
 """The names of the rules stand so far from the corner of the surface, and from each other."""
 
 

@@ -24,6 +24,8 @@ TRUE_BIAS = -1
 LINE_LENGTH = 4
 POINTER_LENGTH = 0.3
 """A decision line reaches beyond the plot, and a short stroke on it points to the side of class +1."""
+HEADROOM = 1.25
+"""The plot of the errors has room for this multiple of the error at the start."""
 
 
 class Problem:
@@ -32,8 +34,6 @@ class Problem:
     x: Array
     d: Array
     error_name: ClassVar[str] = "mean squared error"
-    usual_error: ClassVar[float] = 1
-    """A neuron that knows nothing has about this error, and the plot of the errors has room for it."""
     weight_names: ClassVar[tuple[str, str]]
     samples_title: ClassVar[str]
     samples_labels: ClassVar[tuple[str, str]]
@@ -54,6 +54,10 @@ class Problem:
     def error(self, weights: Array) -> Array:
         """Return the error over all the samples for each pair of weights, which lie along the last axis."""
         raise NotImplementedError
+
+    def highest_error(self, first_error: float) -> float:
+        """Return the top of the plot of the errors. It has room for 1, the error of weights that are zero."""
+        return HEADROOM * max(first_error, 1)
 
     def dots(self) -> Array:
         """Return the place of each sample in the plot of the samples."""
@@ -102,7 +106,6 @@ class Staircase(TwoClasses):
     """The perceptron's error is its number of mistakes, which is flat between sudden steps."""
 
     error_name = "number of mistakes"
-    usual_error = SAMPLE_COUNT / 2
 
     def layer(self, rule: Rule) -> layers.Dense:
         """Return a signum neuron. That has no slope, so a rule that needs one gets a linear neuron."""
@@ -114,6 +117,9 @@ class Staircase(TwoClasses):
         v = weights @ self.x.T
         is_wrong = (v >= 0) != (self.d > 0)
         return np.sum(is_wrong, axis=-1)
+
+    def highest_error(self, first_error: float) -> float:
+        return SAMPLE_COUNT + 1
 
 
 class Bowl(TwoClasses):

@@ -21,8 +21,7 @@ from neurolab_ro.utils.errors import InputError
 
 MOMENTA = (0, 0.5, 0.8, 0.9, 0.95)
 FIRST_STEPS = 100
-HEADROOM = 1.25
-"""The plot of the errors has room for so many steps at first, and for this multiple of the first error."""
+"""The plot of the errors has room for so many steps at first."""
 
 
 def parse_start(text: str) -> tuple[float, float]:
@@ -112,7 +111,7 @@ class SurfaceView(View):
 
     def frame(self) -> Frame:
         paths = list(self.paths.values())
-        highest_error = HEADROOM * max(paths[0].errors[0], self.problem.usual_error)
+        highest_error = self.problem.highest_error(paths[0].errors[0])
         errors = [path.errors for path in paths]
         frame = self.curves.frame(errors, (0, highest_error), RULE_COLOURS[: len(paths)])
         frame[self.curves.plot.left[0]] = {"axis_label": self.problem.error_name}
