@@ -4,7 +4,6 @@ It is shown in a terminal and in a notebook, and never in a pipe or a log file.
 """
 
 import sys
-import warnings
 from collections.abc import Iterable, Iterator
 from time import perf_counter
 from typing import Any, Self, TypeVar
@@ -26,8 +25,7 @@ class Progress:
         self.bar: Any = None
         self._last_shown = perf_counter()
         if shown and _is_watched():
-            with warnings.catch_warnings(action="ignore"):  # A notebook without widgets gets the text bar.
-                from tqdm import tqdm  # tqdm.auto would make widgets, even for a bar that never shows.
+            from tqdm import tqdm  # tqdm.auto would make widgets, even for a bar that never shows.
 
             self.bar = tqdm(
                 desc=title,

@@ -34,6 +34,7 @@ def below_zero(y, d):
     return (y - d) ** 2 - 5
 
 
+@pytest.mark.compiled
 def test_a_negative_loss_is_not_called_misleading():
     history = nl.train(line(), rules.Backprop(0.001, loss=below_zero), X, X, epochs=40)
     assert history.advice == KEEP_TRAINING

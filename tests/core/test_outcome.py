@@ -34,6 +34,7 @@ def mlp(inputs, hidden=neurons.tanh, output=neurons.linear, **options):
     return nl.Network(inputs, stack, random_state=0)
 
 
+@pytest.mark.compiled
 def test_on_sorted_rows_the_history_ends_with_the_true_loss_and_says_to_shuffle():
     net = classifier()
     history = nl.train(net, ONLINE, IRIS, ONE_HOT, epochs=100)
@@ -45,6 +46,7 @@ def test_on_sorted_rows_the_history_ends_with_the_true_loss_and_says_to_shuffle(
     assert "train again" not in repr(history)
 
 
+@pytest.mark.compiled
 def test_following_that_advice_works():
     history = nl.train(
         classifier(), rules.Backprop(0.01, loss="cross_entropy"), IRIS, ONE_HOT, epochs=50, shuffle=True

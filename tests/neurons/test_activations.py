@@ -36,6 +36,7 @@ def test_values_and_derivatives_match_a_twin(neuron, twin):
     assert pickle.loads(pickle.dumps(neuron)) == neuron
 
 
+@pytest.mark.compiled
 def test_tanh_is_within_a_few_ulp_of_numpys():
     v = np.r_[np.geomspace(1e-300, 1e300, 20_001), np.linspace(0, 25, 200_001)]
     assert_array_max_ulp(neurons.tanh(v), np.tanh(v), 5)

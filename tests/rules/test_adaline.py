@@ -41,6 +41,7 @@ def test_far_above_the_safe_rate_it_diverges(seed, inputs, times):
 
 
 @given(seeds)
+@pytest.mark.compiled
 def test_the_textbooks_bound_is_not_enough(seed):
     x, d, R, _ = gaussian(seed, 16, 2000)
     with pytest.raises(nl.DivergenceError):

@@ -50,6 +50,7 @@ def test_adam_on_cross_entropy_follows_scikit_learns_path():
 
 
 @given(st.floats(1.1, 1.5), st.floats(0.2, 0.8), st.sampled_from([0, 0.1]))
+@pytest.mark.compiled
 def test_rprop_matches_a_naive_twin(increase, decrease, decay):
     net = network()
     w, step, previous = net.parameters.copy(), 0.03, 0
