@@ -22,7 +22,7 @@ def test_a_small_digit_drawn_in_a_corner_is_read(open_view):
 
 
 def test_the_output_follows_a_dragged_setpoint(open_view):
-    screen = open_view("control", plant="two water tanks", speed="5")
+    screen = open_view("control", plant="water tanks", speed="5")
     screen.wait_for_text("status", r"output (6\.9|7\.0)")
     screen.drag("output", [(5, 7), (5, -1)])
     screen.wait_for_text("status", r"setpoint 1\.000 · output (0\.9|1\.0)")
@@ -40,12 +40,15 @@ def test_an_uploaded_file_is_forecast_and_bad_ones_change_nothing(open_view, tmp
     screen.upload(
         {"name": f"{MARKUP}.csv", "mimeType": "text/csv", "buffer": table.to_csv(index=False).encode()}
     )
-    screen.wait_for_text("status", "first from <img")
+    screen.wait_for_text("message", "^<img.*Choose with the menu Column")
     screen.choose("column", MARKUP)
     screen.wait_for_text("status", "of <img")
 
     path = tmp_path / "bad.csv"
-    for content, cause in [(b"", "empty"), (b"1" * (MAX_UPLOAD_BYTES + 9), "larger than 5 MB")]:
+    for content, cause in [
+        (b"", "no column of numbers"),
+        (b"1" * (MAX_UPLOAD_BYTES + 9), "larger than 5 MB"),
+    ]:
         path.write_bytes(content)
         screen.upload(path)
         screen.wait_for_text("message", f"bad.csv.*{cause}")

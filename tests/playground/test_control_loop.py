@@ -11,7 +11,7 @@ from neurolab_ro.playground.views.control_loop.processes import (
 )
 from tests.playground.opening import open_view
 
-TANKS = "two water tanks"
+TANKS = "water tanks"
 
 
 def run(view, steps):

@@ -49,8 +49,9 @@ def test_two_tabs_at_once_get_the_commands_own_files_without_pyplot(view, tmp_pa
     tabs = [view, open_view("forecast")]
     for tab in tabs:
         tab.assign("steps", "6")
-        tab.receive("shop.csv", content)
-        assert tab.declared["column"].options == ["other", "<b>$$x$$"]
+        with pytest.raises(InputError, match="Choose with the menu Column"):
+            tab.receive("shop.csv", content)
+        assert tab.declared["column"].options == ["(automatic)", "other", "<b>$$x$$"]
         choose(tab, "column", "<b>$$x$$")
     monkeypatch.delattr(plt, "figure")
     with ThreadPoolExecutor() as pool:
@@ -127,8 +128,17 @@ def test_a_doubt_names_the_menu_that_settles_it(view, content, advice, name, tex
         view.receive("shop.csv", content)
     assert "(--" not in str(refusal.value)
     assert "airline" in view.status()
+    view.assign("column", "sales")
     choose(view, name, text)
     assert "sales from shop.csv" in view.status()
+
+
+def test_decimal_commas_are_not_taken_for_two_columns(view):
+    content = "\n".join(map(str, VALUES)).replace(".", ",").encode()
+    with pytest.raises(InputError, match="“comma” in the menu Decimal mark"):
+        view.receive("shop.csv", content)
+    choose(view, "decimal", "comma")
+    np.testing.assert_allclose(view.outcome.forecast.past.iloc[:, 0], VALUES)
 
 
 def test_advice_that_no_menu_can_follow_points_to_the_command():

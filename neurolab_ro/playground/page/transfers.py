@@ -10,7 +10,7 @@ from pathlib import PureWindowsPath
 from bokeh.core.properties import String
 from bokeh.events import ButtonClick
 from bokeh.model import DataModel
-from bokeh.models import Button, CustomJS, FileInput
+from bokeh.models import Button, CustomJS, FileInput, LayoutDOM, Row
 
 from neurolab_ro.playground.view import Frame, View
 from neurolab_ro.utils.errors import InputError
@@ -27,7 +27,10 @@ SEND_FILE = """
     // A browser would ignore a file that is chosen again, even after it has been mended.
     cb_context.index.get_one(chooser).input_el.value = "";
 """
-ONLY_THE_BUTTON = "input.bk-input { width: 9em; color: transparent; border: none; }"
+ONLY_THE_BUTTON = """
+    :host { --font-size: inherit; font-size: inherit; }
+    input.bk-input { width: 8.5em; color: transparent; border: none; font-size: inherit; }
+"""
 """The control is emptied after each file, so the words beside its button would always be wrong."""
 SAVE_FILE = """
     const [name, content] = JSON.parse(parcel.file);
@@ -44,7 +47,7 @@ class Parcel(DataModel):
     file = String("")
 
 
-def upload_control(view: View, receive: Callable[[str, bytes], None]) -> FileInput:
+def upload_control(view: View, receive: Callable[[str, bytes], None]) -> LayoutDOM:
     """Return a control for choosing a file. The view's thread calls `receive` with its name and its bytes."""
     chooser = FileInput(name="upload", syncable=False, stylesheets=[ONLY_THE_BUTTON])
     parcel = Parcel()
@@ -52,7 +55,7 @@ def upload_control(view: View, receive: Callable[[str, bytes], None]) -> FileInp
     chooser.js_on_change("value", send)
     chooser.js_on_change("filename", send)  # Two files may differ in nothing but their names.
     parcel.on_change("file", lambda attr, old, new: view.perform(partial(_unpack, new, receive)))
-    return chooser
+    return Row(children=[chooser])  # The page replaces the style sheets of whatever stands among its buttons.
 
 
 def _unpack(parcel: str, receive: Callable[[str, bytes], None]) -> None:

@@ -16,7 +16,7 @@ INPUT_ASPECT = 7
 OUTPUT_MARGIN = 0.25
 INPUT_MARGIN = 0.08
 """An axis reaches this share beyond the range of the setpoint or the input, so that an overshoot shows."""
-HANDLE_PLACE = 5
+HANDLE_PLACE = 7
 """The setpoint's handle stands this many steps to the right of the present."""
 HANDLE_SIZE = 20
 AXIS_WIDTH = 75
@@ -54,12 +54,13 @@ class Charts:
         table = np.array(loop.samples, dtype=np.float32).reshape(-1, len(Sample._fields))
         columns = dict(zip(Sample._fields, table.T.copy(), strict=True))
         columns["step"] = np.arange(1 - len(table), 1, dtype=np.float32)
+        curves: Frame = {
+            self.signals: {"data": columns},
+            self.handle: {"data": {"setpoint": [setpoint]}},
+            self.limits: {"data": {"limit": list(limits)}},
+        }
         return (
-            {
-                self.signals: {"data": columns},
-                self.handle: {"data": {"setpoint": [setpoint]}},
-                self.limits: {"data": {"limit": list(limits)}},
-            }
+            curves
             | _vertical_axis(self.output_plot, process.output_label, process.setpoints, OUTPUT_MARGIN)
             | _vertical_axis(self.input_plot, process.input_label, loop.plant.limits, INPUT_MARGIN)
         )

@@ -32,11 +32,9 @@ class Process(NamedTuple):
 
 
 PROCESSES = {
-    "mass on a spring": Process("Spring", 0.005, "position", "force", (-1.8, 1.8), 1),
-    "two water tanks": Process("CascadedTanks", 0.02, "level of the lower tank", "pump's flow", (1, 10), 7),
-    "chemical reactor": Process(
-        "StirredTank", 0.0001, "concentration, mol/l", "coolant, l/min", (0.07, 0.12), 0.085
-    ),
+    "spring": Process("Spring", 0.005, "position of the mass", "force", (-1.8, 1.8), 1),
+    "water tanks": Process("CascadedTanks", 0.02, "level of the lower tank", "pump's flow", (1, 10), 7),
+    "reactor": Process("StirredTank", 0.0001, "concentration, mol/l", "coolant, l/min", (0.07, 0.12), 0.085),
 }
 
 NEURAL_CONTROLLERS = {

@@ -15,11 +15,11 @@ ADAM_RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3)
 LESSON_RATE = 0.003
 BLANK = np.zeros((SIDE, SIDE))
 
-PAD_SHARE = 1.55
-LAYERS_SHARE = 1.85
+PAD_SHARE = 1.5
+LAYERS_SHARE = 1.8
 """The boxes share the width of the page in these proportions. The one in the middle has the share 1."""
-CURVE_ASPECT = 1.8
-BARS_ASPECT = 4.8
+CURVE_ASPECT = 2.1
+BARS_ASPECT = 5.2
 
 
 class DigitView(View):

@@ -11,7 +11,7 @@ from neurolab_ro.plots.style import DARK_RED, NEAR_BLACK
 if TYPE_CHECKING:
     from neurolab_ro.forecast import Forecast
 
-ASPECT = 2.2
+ASPECT = 2.45
 BAND_ALPHA = 0.2
 TITLE = "Measured values (black), and the forecast with its 90% interval (red)"
 """No name from the user's file goes into the plot, where Bokeh would take $$ for the start of a formula."""

@@ -57,7 +57,7 @@ OPTION_HINT = re.compile(
 def all_settings(labels: Sequence[str], numbers: Sequence[str]) -> list[Setting]:
     """Return the menus for a file whose columns have these labels. Those in `numbers` can be forecast."""
     options = {name: {AUTOMATIC: None} | entry.options for name, entry in MENUS.items()}
-    options["column"] = {label: label for label in numbers}
+    options["column"] |= {label: label for label in numbers}
     # A time column is given by its position, because it might be called "none".
     options["time"] |= {label: position for position, label in enumerate(labels, start=1)}
     return [menu(name, entry.label, options[name]) for name, entry in MENUS.items()]

@@ -25,13 +25,13 @@ class Example:
 
     name = "the airline example"
     labels = ()
-    numbers = ("passengers",)
+    numbers = ()
 
     def read(self, _choices: Mapping[str, Any]) -> "pd.DataFrame":
         """Return the series as a table with a description."""
         from neurolab_ro import datasets
 
-        table = datasets.airline().to_frame(self.numbers[0])
+        table = datasets.airline().to_frame("passengers")
         table.attrs["description"] = (
             "This is a bundled example: international airline passengers, in thousands, for each month of "
             "1949–1960 (series G of Box and Jenkins)."
@@ -52,7 +52,7 @@ class Upload:
         from neurolab_ro.io.reader.listing import list_columns
 
         with self._on_disk() as path:
-            self.labels, self.numbers, self.series_count = list_columns(path, decimal)
+            self.labels, self.numbers = list_columns(path, decimal)
 
     def read(self, choices: Mapping[str, Any]) -> "pd.DataFrame":
         """Return the chosen column as a table with a description, just as the forecast command reads it."""

@@ -102,8 +102,7 @@ class ForecastView(View):
         try:
             self.reset()
         except Exception as error:
-            has_other_columns = upload.series_count > 1
-            if not has_other_columns and not names_a_menu(str(error)):
+            if not names_a_menu(str(error)):
                 self._switch_to(earlier_source, earlier_texts)
             raise
 
