@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neurolab_ro.cli.result_files import ResultFiles, as_plain_text, out_option
+from neurolab_ro.cli.result_files import ResultFiles, out_option
+from neurolab_ro.io.plain_csv import as_plain_text
 
 if TYPE_CHECKING:
     from neurolab_ro.course.homework.marking import Result

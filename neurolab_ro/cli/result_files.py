@@ -8,8 +8,6 @@ from typing import Any
 
 import click
 
-from neurolab_ro.io.plain_csv import as_plain_text as as_plain_text
-
 
 def out_option(default: str) -> Callable[..., Any]:
     """Return the decorator that gives a command the option --out, with this folder as its default."""

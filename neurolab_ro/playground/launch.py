@@ -14,6 +14,7 @@ from neurolab_ro.playground.parts import is_a
 from neurolab_ro.playground.parts_file import PartsFile, PartsSource
 from neurolab_ro.playground.views import VIEWS, view_class
 from neurolab_ro.utils.errors import InputError, PartError
+from neurolab_ro.utils.notebooks import in_notebook
 from neurolab_ro.utils.types import FilePath
 from neurolab_ro.utils.validation import check_choice, check_integer
 
@@ -34,7 +35,7 @@ def playground(
     check_choice("view", view, VIEWS)
     source = _source_of_parts(view, rule, parts)
     texts = _checked_texts(view, source, settings or {})
-    if _is_in_notebook():
+    if in_notebook() and "spyder_kernels" not in sys.modules:  # Spyder's console shows no widgets.
         from neurolab_ro.playground.page.notebook import (
             show_in_notebook,
         )  # Only a notebook waits for IPython.
@@ -93,10 +94,3 @@ def _checked_texts(view: str, source: PartsSource, settings: Mapping[str, Any]) 
             texts[name] = f"{value:g}" if isinstance(value, float) else str(value)
             trial.assign(name, texts[name])
     return texts
-
-
-def _is_in_notebook() -> bool:
-    """Tell whether this runs in a Jupyter kernel. Spyder's console is one too, but it shows no widgets."""
-    ipython = sys.modules.get("IPython")
-    has_kernel = ipython is not None and hasattr(ipython.get_ipython(), "kernel")
-    return has_kernel and "spyder_kernels" not in sys.modules

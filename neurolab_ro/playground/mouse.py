@@ -10,6 +10,8 @@ from bokeh.events import DoubleTap, MouseMove, Pan, PanStart, Press, PressUp, Ta
 from bokeh.model import DataModel
 from bokeh.models import CustomJS, Plot
 
+from neurolab_ro.playground.changes import on_new_value
+
 Respond = Callable[[float, float], None]
 """Such a function takes the mouse's x and y, in the plot's own coordinates."""
 
@@ -45,7 +47,7 @@ def listen_for_drags(plot: Plot, begin: Respond, move: Respond) -> None:
     plot.on_event(Pan, lambda event: _pass_on(move, event.x, event.y))
 
     pointer = Pointer()
-    pointer.on_change("position", lambda attr, old, new: _pass_on(move, *json.loads(new)))
+    on_new_value(pointer, "position", lambda position: _pass_on(move, *json.loads(position)))
     follow = CustomJS(args={"pointer": pointer}, code=FOLLOW_HELD_BUTTON)
     for event_kind in (Press, PressUp, MouseMove):
         plot.js_on_event(event_kind, follow)

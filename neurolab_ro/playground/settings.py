@@ -27,6 +27,8 @@ class Setting:
     """A setting that has no control is changed by the view itself, after a click in a plot."""
     label: str = ""
     options: list[str] = field(default_factory=list)
+    in_address: bool = True
+    """A setting that belongs to an uploaded file stays out of the address, since the file is not in it."""
 
 
 def menu(

@@ -11,6 +11,7 @@ from matplotlib.backends import BackendFilter, backend_registry
 from matplotlib.figure import Figure
 
 from neurolab_ro.io.receipts import reason_to_keep, write_with_receipts
+from neurolab_ro.utils.notebooks import in_notebook
 
 PNG_DPI = 100
 GIF_DPI = 70
@@ -21,14 +22,6 @@ def has_screen() -> bool:
     """Return whether matplotlib can show figures, in a window or in a notebook."""
     file_backends = backend_registry.list_builtin(BackendFilter.NON_INTERACTIVE)
     return plt.get_backend().lower() not in file_backends
-
-
-def in_notebook() -> bool:
-    """Return whether this code runs in a notebook's kernel. A script need not import IPython to find out."""
-    if "IPython" not in sys.modules:
-        return False
-    shell = sys.modules["IPython"].get_ipython()
-    return hasattr(shell, "kernel")
 
 
 def show(figure: Figure | Animation, name: str) -> None:

@@ -11,8 +11,9 @@ from typing import Any
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
-from neurolab_ro.plots.display import in_notebook, show, to_png
+from neurolab_ro.plots.display import show, to_png
 from neurolab_ro.utils.errors import InputError, NeurolabError
+from neurolab_ro.utils.notebooks import in_notebook
 
 Draw = Callable[..., Figure]
 """This is a function that takes each setting by its name, and returns a figure."""

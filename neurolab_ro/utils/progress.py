@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from time import perf_counter
 from typing import Any, Self, TypeVar
 
+from neurolab_ro.utils.notebooks import in_notebook
+
 Item = TypeVar("Item")
 
 QUIET_SECONDS = 2.0
@@ -68,7 +70,6 @@ class Progress:
 
 def _is_watched() -> bool:
     """Tell whether the standard error stream is a terminal, or the code runs in a notebook's kernel."""
-    ipython = sys.modules.get("IPython")
-    if ipython is not None and hasattr(ipython.get_ipython(), "kernel"):
+    if in_notebook():
         return True
     return sys.stderr is not None and sys.stderr.isatty()

@@ -28,7 +28,7 @@ COUNT_FRAMES = """() => {
     window.frames_at = [];
     const mailbox = Bokeh.documents.at(-1).get_model_by_name("mailbox");
     mailbox.properties.reply.change.connect(() => {
-        if (mailbox.reply.includes('"attr":"data"')) {
+        if (JSON.parse(mailbox.reply).events.some(event => event.includes('"attr":"data"'))) {
             requestAnimationFrame(() => setTimeout(() => frames_at.push(performance.now())));
         }
     });

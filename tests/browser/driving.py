@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-COMPILE_MILLISECONDS = 90_000
+COMPILE_MILLISECONDS = 120_000
 """A step may have to wait for the compiler, on a machine that is busy with other tests."""
 LAPTOP = {"width": 1366, "height": 660}
 

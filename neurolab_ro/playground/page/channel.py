@@ -15,15 +15,21 @@ from bokeh.core.serialization import Serializer
 from bokeh.model import DataModel
 from bokeh.models import CustomJS, LayoutDOM
 
+from neurolab_ro.playground.changes import on_new_value
 from neurolab_ro.playground.view import Frame
 
 RECEIVER = (Path(__file__).parent / "receiver.js").read_text(encoding="utf-8")
 
 
-class Mailbox(DataModel):
-    """The browser counts `request` up, and Python writes `reply`. `address` is the page's query."""
+class Requests(DataModel):
+    """The browser asks for a reply by counting up."""
 
-    request = Int(0)
+    count = Int(0)
+
+
+class Mailbox(DataModel):
+    """Python writes its `reply` here. `address` is the page's query."""
+
     reply = String("")
     address = String("")
 
@@ -32,9 +38,11 @@ class Channel:
     """Keeps the latest value of every property, and sends those that the browser has not seen."""
 
     def __init__(self, page: LayoutDOM, on_request: Callable[[], None]) -> None:
-        self.mailbox = Mailbox(name="mailbox")
-        self.mailbox.js_on_change("reply", CustomJS(args={"page": page}, code=RECEIVER))
-        self.mailbox.on_change("request", lambda attr, old, new: on_request())
+        self.requests = Requests()
+        on_new_value(self.requests, "count", lambda _count: on_request())
+        self.mailbox = Mailbox(name="mailbox", syncable=False)
+        receiver = CustomJS(args={"page": page, "requests": self.requests}, code=RECEIVER)
+        self.mailbox.js_on_change("reply", receiver)
         page.tags = [self.mailbox]  # A model reaches the browser only if the page refers to it.
         self._changes: dict[tuple[str, str], str] = {}
         self._sent: dict[tuple[str, str], str] = {}
@@ -53,13 +61,13 @@ class Channel:
             self._changes |= changes
 
     def reply(self, milliseconds: int | None) -> None:
-        """Send what has changed, and tell the browser to ask again after so long, or not at all."""
+        """Send what has changed. The browser asks again this long after its last request, or not at all."""
         with self._lock:
             unseen = {key: event for key, event in self._changes.items() if self._sent.get(key) != event}
         self._sent |= unseen
         self._reply_count += 1  # Bokeh would not send a reply that equals the last one.
-        events = ",".join(unseen.values())
-        self.mailbox.reply = f'[{self._reply_count}, {json.dumps(milliseconds)}, {{"events": [{events}]}}]'
+        reply = {"number": self._reply_count, "answers": self.requests.count, "wait": milliseconds}
+        self.mailbox.reply = json.dumps(reply | {"events": list(unseen.values())})
 
     def forget_what_was_sent(self) -> None:
         """Make the next reply a whole frame, for a page that has just been drawn."""

@@ -1,11 +1,11 @@
 """The part of the page that all views share: the controls, the buttons, and the lines of text."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TypeAlias
 
 from bokeh.models import CategoricalSlider, Column, LayoutDOM, Pane, Select
 
+from neurolab_ro.playground.changes import on_new_value
 from neurolab_ro.playground.drawing import plain_text, side_by_side
 from neurolab_ro.playground.settings import Setting
 from neurolab_ro.playground.view import View
@@ -37,8 +37,7 @@ def make_control(setting: Setting, text: str, on_change: Callable[[str, str], No
         control = CategoricalSlider(categories=setting.options, value=text)
     control.update(name=setting.name, title=setting.label, styles=CONTROL_STYLES, sizing_mode="stretch_width")
     control.stylesheets = [SCALED_TEXT, GREYED_OUT]
-    report = partial(on_change, setting.name)
-    control.on_change("value", lambda attr, old, new: report(str(new)))
+    on_new_value(control, "value", lambda value: on_change(setting.name, str(value)))
     return control
 
 

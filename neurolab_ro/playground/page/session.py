@@ -6,18 +6,19 @@ from urllib.parse import urlencode
 
 from bokeh.document import Document
 from bokeh.events import ButtonClick, DocumentReady
+from bokeh.model import DataModel
 from bokeh.models import Button, LayoutDOM
 
 from neurolab_ro.playground.page.channel import Channel
-from neurolab_ro.playground.page.controls import Surroundings, make_control
+from neurolab_ro.playground.page.controls import Control, Surroundings, make_control
 from neurolab_ro.playground.page.worker import COMPILATION, Worker
 from neurolab_ro.playground.parts_file import PartsSource, Reading, describe_error
 from neurolab_ro.playground.view import Action, Frame
 from neurolab_ro.playground.views import view_class
 from neurolab_ro.utils.errors import DivergenceError, InputError
 
-FRAME_WAIT = 25
-SHORT_WAIT = 5
+FRAME_WAIT = 33
+SHORT_WAIT = 10
 LONG_WAIT = 100
 FILE_WAIT = 400
 """The browser asks again after so many milliseconds: for the next frame of a run, for the result of a quick
@@ -61,6 +62,10 @@ class Session:
         self.page = self.surroundings.page
         self.channel = Channel(self.page, self._on_request)
 
+        for model in self.page.references():
+            # A notebook would otherwise send every change that a frame makes back to Python.
+            if not isinstance(model, Control | DataModel):
+                model.syncable = False
         document.add_root(self.page)
         document.on_event(DocumentReady, self._on_drawn)
         self.worker.submit(partial(self._attempt, partial(self._begin, texts)))
@@ -202,6 +207,6 @@ class Session:
         """Return the query that opens this view again, with the settings that are not at their defaults."""
         query = {"view": self.name}
         for name, setting in self.view.declared.items():
-            if self.view.texts[name] != setting.default:
+            if setting.in_address and self.view.texts[name] != setting.default:
                 query[name] = self.view.texts[name]
         return "?" + urlencode(query, safe=",:")

@@ -12,6 +12,7 @@ from bokeh.events import ButtonClick
 from bokeh.model import DataModel
 from bokeh.models import Button, CustomJS, FileInput, LayoutDOM, Row
 
+from neurolab_ro.playground.changes import on_new_value
 from neurolab_ro.playground.view import Frame, View
 from neurolab_ro.utils.errors import InputError
 
@@ -54,7 +55,7 @@ def upload_control(view: View, receive: Callable[[str, bytes], None]) -> LayoutD
     send = CustomJS(args={"chooser": chooser, "parcel": parcel, "limit": MAX_UPLOAD_BYTES}, code=SEND_FILE)
     chooser.js_on_change("value", send)
     chooser.js_on_change("filename", send)  # Two files may differ in nothing but their names.
-    parcel.on_change("file", lambda attr, old, new: view.perform(partial(_unpack, new, receive)))
+    on_new_value(parcel, "file", lambda file: view.perform(partial(_unpack, file, receive)))
     return Row(children=[chooser])  # The page replaces the style sheets of whatever stands among its buttons.
 
 
@@ -79,7 +80,7 @@ class Download:
 
     def __init__(self, label: str, file_name: str) -> None:
         self.file_name = file_name
-        self._parcel = Parcel()
+        self._parcel = Parcel(syncable=False)
         self.button = Button(label=label, disabled=True)
         self.button.js_on_event(ButtonClick, CustomJS(args={"parcel": self._parcel}, code=SAVE_FILE))
 

@@ -6,6 +6,7 @@ gap)". The page has neither, so it names the menu that does the same, or else th
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from neurolab_ro.playground.settings import Setting, menu
@@ -60,7 +61,8 @@ def all_settings(labels: Sequence[str], numbers: Sequence[str]) -> list[Setting]
     options["column"] |= {label: label for label in numbers}
     # A time column is given by its position, because it might be called "none".
     options["time"] |= {label: position for position, label in enumerate(labels, start=1)}
-    return [menu(name, entry.label, options[name]) for name, entry in MENUS.items()]
+    menus = [menu(name, entry.label, options[name]) for name, entry in MENUS.items()]
+    return [replace(setting, in_address=setting.name == "steps") for setting in menus]
 
 
 def reword(message: str) -> str:
