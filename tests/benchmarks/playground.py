@@ -47,11 +47,11 @@ def milliseconds_to_answer(screen, act):
     screen.page.wait_for_timeout(300)
     screen.page.evaluate("frames_at = []")
     act()
-    screen.page.wait_for_function("frames_at.length", polling=50)
+    screen.page.wait_for_function("frames_at.length", polling=50, timeout=20_000)
     return screen.page.evaluate("frames_at[0] - acted_at")
 
 
-def measure(screen):
+def measure(screen, view):
     """Return the frames a second of a run, and the times of some answers."""
     screen.page.evaluate(COUNT_FRAMES)
     words = []
@@ -72,7 +72,9 @@ def measure(screen):
             screen.press("Pause")
         answers = [milliseconds_to_answer(screen, lambda: screen.press("Step")) for _ in range(3)]
         words.append(f"Step {max(answers):.0f} ms")
-    menu = page.query_selector("select:has(option:nth-child(2))")
+    if view == "digit":
+        screen.drag("pad", [(5, 5), (8, 12)])  # Its menu changes nothing on an empty pad.
+    menu = page.query_selector("select:enabled:has(option:nth-child(2))")
     if menu:
         answers = [milliseconds_to_answer(screen, lambda: menu.evaluate(CHOOSE_NEXT)) for _ in range(5)]
         words.append(f"first menu {answers[0]:.0f} ms, later {max(answers[1:]):.0f} ms at most")
@@ -96,7 +98,7 @@ def main(folder, browser, views):
             with serve_playground(folder, view) as address:
                 page.goto(f"{address}?view={view}")
                 screen = Screen(page).wait_until_ready()
-                result = f"usable after {perf_counter() - began:.1f} s, {measure(screen)}"
+                result = f"usable after {perf_counter() - began:.1f} s, {measure(screen, view)}"
                 page.close()
         print(f"{view}, served: {result}", flush=True)
 
@@ -109,7 +111,10 @@ def main(folder, browser, views):
         notebook = Notebook(browser.new_page(viewport=LAPTOP), folder, url, token)
         for view in views:
             notebook.run(f"import neurolab_ro as nl\nnl.plots.playground({view!r})")
-            print(f"{view}, in JupyterLab: {measure(Screen(notebook.page).wait_until_ready())}", flush=True)
+            print(
+                f"{view}, in JupyterLab: {measure(Screen(notebook.page).wait_until_ready(), view)}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

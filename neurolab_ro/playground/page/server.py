@@ -1,6 +1,7 @@
 """Serve the playground to browsers on this machine, and to nobody else."""
 
 import asyncio
+import logging
 import threading
 import time
 from concurrent.futures import Future
@@ -88,6 +89,8 @@ class Server:
         server.stop()
 
     def _start(self) -> BaseServer:
+        # Bokeh would print a warning whenever a tab is closed in the middle of a run.
+        logging.getLogger("bokeh.server.views.ws").setLevel(logging.ERROR)
         application = OwnOriginOnly(
             self._fill_document,
             extra_websocket_origins=[f"{LOOPBACK}:{self.port}", f"localhost:{self.port}"],

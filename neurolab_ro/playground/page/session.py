@@ -19,12 +19,12 @@ from neurolab_ro.utils.errors import DivergenceError, InputError
 
 FRAME_WAIT = 33
 SHORT_WAIT = 10
-LONG_WAIT = 100
+LONG_WAIT = 50
 FILE_WAIT = 400
 """The browser asks again after so many milliseconds: for the next frame of a run, for the result of a quick
 action, for that of a slow one, and to learn whether the student's file was saved."""
 
-PATIENCE = 0.2
+PATIENCE = 0.1
 """After this many seconds an action counts as slow, and the page says what it is waiting for."""
 MAX_MESSAGE_LENGTH = 2000
 COMPILING = "Compiling. This happens only the first time."
