@@ -5,11 +5,11 @@ import re
 import subprocess
 import venv
 import zipfile
+from importlib.metadata import distribution
 from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
-import pip
 import pytest
 
 from neurolab_ro import InputError
@@ -66,7 +66,8 @@ def run_without_library(tmp_path):
     (tmp_path / "mine").mkdir()
     with_only_pip = tmp_path / "with_only_pip"
     with_only_pip.mkdir()
-    (with_only_pip / "pip").symlink_to(Path(pip.__file__).parent)
+    # Importing pip here would make the import of setuptools fail, which nbgrader needs.
+    (with_only_pip / "pip").symlink_to(distribution("pip").locate_file("pip"))
     variables = os.environ | {"PYTHONPATH": str(with_only_pip), "PIP_NO_INDEX": "1"}
 
     def run(cell):

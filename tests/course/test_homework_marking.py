@@ -86,6 +86,11 @@ def hand_in(folder):
     crashing = solved(folder, "004", task1="1 / 0")
     for position, source in enumerate(["import sys; sys.exit(1)", "exit()", "input()", "sys.stdout = None"]):
         crashing.cells.insert(2 + position, nbformat.v4.new_code_cell(source))
+    # This student has also lost the imports, and has written the last answer into its check cell.
+    crashing.cells.remove(cell(crashing, "imports"))
+    cell(crashing, "answer-3").source = ""
+    check = cell(crashing, "check-3")
+    check.source = f"{RIGHT_STEP} * np.ones(1)\n{check.source}"
     notebooks = {
         "001.ipynb": solved(folder, "001", task3=NOISY_STEP),
         "002 (1).ipynb": solved(
@@ -138,10 +143,11 @@ def test_each_submission_gets_its_mark_and_none_stops_the_rest(marked):
     assert points == {f"{n:03}": [0, 0, 0] for n in range(1, 61)} | EXPECTED
     assert "Untitled.ipynb is not marked" in printed
     assert remarks["001"] == ""
-    assert remarks["005"] == "Task 2 ran out of time or crashed Python."
-    assert "Task 1 ran out" in remarks["006"] and "Task 3 ran out" in remarks["006"]
+    assert remarks["005"] == "A cell of task 2 ran out of time or crashed Python."
+    assert "task 1 ran out" in remarks["006"] and "task 3 ran out" in remarks["006"]
     assert "damaged" in remarks["007"]
-    assert remarks["009"] == "The notebook was given to '001'."
+    assert remarks["009"] == "This is the notebook of '001', so it may have been copied."
+    assert "A cell of task 1 ended in ZeroDivisionError." in remarks["004"]
     assert remarks["010"] == "Nothing was handed in."
     assert "060,'=<b>" in (folder / "marks.csv").read_text(encoding="utf-8")
 
@@ -150,7 +156,7 @@ def test_the_feedback_says_why_and_gives_no_source_away(marked):
     folder, _ = marked
     reasons = {
         "001": "10 of 10",
-        "002": "y cannot be 99.",
+        "002": "y = 99 is not right",
         "003": "not answered",
         "004": "ZeroDivisionError",
         "005": "made Python crash",

@@ -1,6 +1,7 @@
 import ast
 import math
 import re
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -98,3 +99,26 @@ def test_a_topic_that_never_suits_ends_with_an_error():
 
     with pytest.raises(nl.NeurolabError, match="Try another seed"):
         guessable(EasyNumbers(np.random.default_rng(0)))
+
+
+def exact_perceptron(question):
+    """Solve the problem in fractions, and count the samples whose net input is exactly zero."""
+    rate, w1, w2, b, *rest = map(Fraction, re.findall(r"-?\d[\d.]*", question.partition(r"with $\eta =")[2]))
+    ties = 0
+    for x1, x2, d in np.reshape(rest, (-1, 3)):
+        v = w1 * x1 + w2 * x2 + b
+        ties += v == 0 and rate == Fraction(1, 10) and b.denominator > 1
+        step = rate * (d - (v >= 0))
+        w1, w2, b = w1 + step * x1, w2 + step * x2, b + step
+    return [w1, w2, b], ties
+
+
+def test_the_perceptrons_key_decides_ties_as_exact_arithmetic_does():
+    numbers = EasyNumbers(np.random.default_rng(91))
+    all_ties = 0
+    for _ in range(300):
+        problem = TOPICS["perceptron"](numbers)
+        weights, ties = exact_perceptron(problem.question)
+        assert list(problem.answers.values()) == pytest.approx(weights)
+        all_ties += ties
+    assert all_ties

@@ -125,7 +125,9 @@ def _read_rows(rows: list[Row], columns: ColumnChoice) -> ClassList:
         cells = pad_row(row, len(header))
         student = Student(_join_cells(cells, id_columns), _join_cells(cells, name_columns))
         if not student.id and student.name:
-            raise InputError(f"row {number}, {student.name}, has no id. Give it one, or delete the row.")
+            raise InputError(
+                f"row {number}, {student.name}, has no id. Give it one, or choose others with --id-column."
+            )
         is_footer = bool(name_columns) and not student.name and FOOTER.search(student.id)
         if not student.id or is_footer:
             notes.append(

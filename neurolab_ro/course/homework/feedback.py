@@ -73,10 +73,18 @@ def page_without_marks(title: str, variant: Variant, remark: str) -> str:
     )
 
 
-def stopped_tasks(notebook: NotebookNode) -> list[int]:
-    """Return the tasks in which a cell ran out of time or killed the kernel. 0 stands for the cells above."""
-    stopped = [cell for cell in notebook.cells if any(error.ename == STOPPED for error in _errors(cell))]
-    return sorted({cell.metadata[METADATA_KEY].task for cell in stopped})
+def remarks_on_errors(notebook: NotebookNode) -> list[str]:
+    """Return a sentence for each error that ended a cell, other than the verdict on a wrong answer."""
+    remarks = []
+    for cell in notebook.cells:
+        task = cell.metadata[METADATA_KEY].task
+        subject = f"A cell of task {task}" if task else "A cell before the tasks"
+        for error in _errors(cell):
+            if error.ename == STOPPED:
+                remarks.append(f"{subject} ran out of time or crashed Python.")
+            elif error.ename != WrongAnswer.__name__:
+                remarks.append(f"{subject} ended in {error.ename}.")
+    return list(dict.fromkeys(remarks))
 
 
 def _task_feedback(notebook: NotebookNode, question: Question) -> TaskFeedback:

@@ -14,8 +14,12 @@ KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python
 IMPORTS = "import numpy as np\n\nimport neurolab_ro as nl"
 INSTRUCTIONS = (
     "The numbers in this notebook are your own. Put your answers in place of each `...` and each "
-    "`raise NotImplementedError`, and give numbers to two decimals. The cell under an answer checks only "
-    "its form. Restart the kernel and run all the cells before you hand the notebook in."
+    "`raise NotImplementedError`.\n\n"
+    "- Round a number that you work out by hand to two decimals, and write it with a point, as in `-0.25`.\n"
+    "- A function gets its vectors and matrices as NumPy arrays. It must not change them, and must not "
+    "round its result.\n"
+    "- The cell under an answer checks only its form. Restart the kernel and run all the cells before you "
+    "hand the notebook in."
 )
 
 

@@ -6,9 +6,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NoReturn, TextIO
 
+import numpy
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import publish_display_data
 
+import neurolab_ro
 from neurolab_ro.course.homework.authoring import Homework
 from neurolab_ro.course.homework.folder import HomeworkFolder, Question, Record
 from neurolab_ro.course.homework.loading import load_homework
@@ -34,6 +36,7 @@ def prepare_kernel(folder: str) -> None:
     shell = InteractiveShell.instance()
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's own would end the next cell.
     shell.user_ns.update(input=_refuse_input)
+    shell.user_ns.update(np=numpy, nl=neurolab_ro)  # The cell that imports them may be gone, or may fail.
     shell.events.register("post_execute", partial(_restore_streams, sys.stdout, sys.stderr))
     with suppress(ImportError, ValueError, OSError):  # Windows has no such limit, and macOS may refuse it.
         import resource

@@ -5,6 +5,7 @@ change to the metadata, can earn points or stop nbgrader.
 """
 
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,8 +33,10 @@ from neurolab_ro.course.homework.hidden_tests import run_hidden_tests
 run_hidden_tests({VARIANT_PLACEHOLDER}, task={{task}})
 ### END HIDDEN TESTS"""
 NBGRADER_SCHEMA = 3
-OUR_ROLES = ("introduction", "question", "check")
+OUR_ROLES = ("introduction", "question")
 """Cells with these roles are not the student's work."""
+CALL_OF_CHECK = re.compile(r"^nl\.course\.check_form\(.*\)$", re.MULTILINE)
+"""Some editors let a student write in a check cell. All of it but this line then counts as work."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,8 @@ def _read_cells(cells: list[dict[str, Any]], task_count: int) -> list[WorkCell]:
             task = int(metadata["task"])
         role = metadata.get("role")
         source = "".join(cell.get("source", "")).encode(errors="replace").decode()
+        if role == "check":
+            source = CALL_OF_CHECK.sub("", source)
         if role not in OUR_ROLES and source.strip():
             work.append(WorkCell(task, source, cell["cell_type"] == "code", role == "answer"))
     return work

@@ -7,7 +7,7 @@ from pathlib import Path
 from joblib import Parallel, delayed
 from nbgrader.converters import NbGraderException
 
-from neurolab_ro.course.homework.feedback import page_without_marks, stopped_tasks
+from neurolab_ro.course.homework.feedback import page_without_marks, remarks_on_errors
 from neurolab_ro.course.homework.folder import Record, Student, Variant
 from neurolab_ro.course.homework.handouts import METADATA_KEY
 from neurolab_ro.course.homework.loading import verified_homework
@@ -68,9 +68,7 @@ def _mark(course: Course, title: str, variant: Variant, paths: list[Path]) -> Re
         remarks.append(f"It was not marked. Mark again, and if that fails too, read {course.folder.log}.")
         return Result(student, None, remarks, None)
 
-    for task in stopped_tasks(course.autograded_notebook(student)):
-        place = f"Task {task}" if task else "A cell before the tasks"
-        remarks.append(f"{place} ran out of time or crashed Python.")
+    remarks += remarks_on_errors(course.autograded_notebook(student))
     marks = course.marks(student, variant.questions)
     for number, mark in enumerate(marks, start=1):
         if mark.is_by_hand:
@@ -101,5 +99,5 @@ def _remarks_on_files(course: Course, student: Student, paths: list[Path], work:
     if work is None:
         remarks.append(UNREADABLE)
     elif work.given_to not in (None, student.id):
-        remarks.append(f"The notebook was given to {quote_cell(work.given_to)}.")
+        remarks.append(f"This is the notebook of {quote_cell(work.given_to)}, so it may have been copied.")
     return remarks

@@ -8,6 +8,7 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import nbformat
 from nbformat import NotebookNode
@@ -15,7 +16,6 @@ from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import Execute, GetGrades
-from nbgrader.utils import setenv
 from sqlalchemy import URL
 from sqlalchemy.exc import SAWarning
 from traitlets.config import Config
@@ -95,7 +95,7 @@ class Course:
             config_file.write_text(CONFIG_FILE.format(timeout=self.timeout), encoding="utf-8")
         # A new gradebook runs the program alembic, which is not on the path unless its environment is active.
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-        with setenv(PATH=path), self.gradebook() as gradebook:
+        with patch.dict(os.environ, PATH=path), self.gradebook() as gradebook:
             for student in students:
                 gradebook.update_or_create_student(student.file_name, last_name=student.name)
         self._run(GenerateAssignment)

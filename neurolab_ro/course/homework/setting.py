@@ -38,6 +38,7 @@ def draw_record(source: Path, students: list[Student], earlier: Record | None, r
     ):
         everyone = progress.over(students_by_id.values())
         variants = [_draw_variant(homework, student, secret) for student in everyone]
+    _refuse_hidden_numbers(variants)
     for old, new in zip(handed_out, variants, strict=False):
         _refuse_changed_questions(old, new)
     return Record(homework.title, secret, variants)
@@ -78,6 +79,8 @@ def _seed(secret: str, student: Student, number: int) -> int:
 
 def _question_by_hand(number: int, task: HandTask, seed: int) -> Question:
     problem = task.draw_problem(seed)
+    if task.draw_problem(seed).answers != problem.answers:
+        raise InputError("Its numbers cannot be drawn again. Take them all from draw, or from draw.rng.")
     answers = {label: float(value) for label, value in problem.answers.items()}
     if isinstance(problem.working, Trace):
         working = problem.working._repr_html_()
@@ -93,6 +96,18 @@ def _question_in_code(number: int, task: CodeTask) -> Question:
     )
 
 
+def _refuse_hidden_numbers(variants: list[Variant]) -> None:
+    """Refuse a task whose answers differ from student to student, while its question does not."""
+    for questions in zip(*(variant.questions for variant in variants), strict=True):
+        first = questions[0]
+        has_one_text = all(question.text == first.text for question in questions)
+        if has_one_text and any(question.answers != first.answers for question in questions):
+            raise InputError(
+                f"Task {first.number} asks every student the same, but its answers differ. Put the drawn "
+                'numbers into the question, as in f"The weight is {w:g}."'
+            )
+
+
 def _refuse_changed_questions(old: Variant, new: Variant) -> None:
     """Refuse to mark a student on other questions than they were given. Answers and points may be mended."""
     old_questions = [(question.text, question.stub) for question in old.questions]
@@ -100,6 +115,5 @@ def _refuse_changed_questions(old: Variant, new: Variant) -> None:
     if old_questions != new_questions:
         raise InputError(
             f"The questions for {old.student} differ from those that were set in this folder before. Name "
-            "another folder with --out or, if you will hand the new ones out, pass --replace. A problem must "
-            "take all its random numbers from draw."
+            "another folder with --out or, if you will hand the new ones out, pass --replace."
         )

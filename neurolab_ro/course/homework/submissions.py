@@ -61,13 +61,21 @@ def _mentioned_in(name: str, students: list[Student]) -> list[Student]:
     words = _words(COPY_SUFFIX.sub("", name))
     mentions = []
     for student in students:
-        for label in map(_words, filter(None, [student.file_name, student.name])):
+        for label in _labels_of(student):
             is_long = len(label.strip()) >= SHORTEST_ID_AMONG_WORDS
             if label == words or (is_long and label in words):
                 mentions.append((student, label))
     labels = {label for _, label in mentions}
     longest = {label for label in labels if not any(label != other and label in other for other in labels)}
     return list(dict.fromkeys(student for student, label in mentions if label in longest))
+
+
+@cache
+def _labels_of(student: Student) -> list[str]:
+    """Return the id, and the name with each of its words first, since a surname may lead or follow."""
+    name = _words(student.name).split()
+    orders = [" ".join(name[first:] + name[:first]) for first in range(len(name))]
+    return [_words(label) for label in [student.file_name, *orders]]
 
 
 @cache

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from numbers import Real
@@ -23,6 +24,8 @@ if TYPE_CHECKING:  # These take a second to import, which every kernel that mark
     from neurolab_ro.course.problems import Problem
 
 DrawProblem = Callable[[EasyNumbers], "Problem"]
+LOST_BACKSLASH = re.compile(r"[\a\b\f\r\t\v][a-z]")
+"""In a plain string, the start of a command such as \\frac or \\theta becomes one of these characters."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def find_fault_in_numbers(answer: Any, expected: Mapping[str, float]) -> str | N
     for label, right_number in expected.items():
         given = np.asarray(flatten_to_numbers(answer[label]))
         if not is_close_by_hand(given, np.array(right_number)).all():
-            sentences.append(f"{label} cannot be {given.item():g}.")
+            sentences.append(f"{label} = {given.item():g} is not right to two decimals.")
     return "\n".join(sentences) or None
 
 
@@ -102,6 +105,8 @@ def _check_problem(problem: object) -> None:
 
     if not isinstance(problem, Problem) or not isinstance(problem.question, str):
         raise InputError("The function must return nl.course.Problem(question, answers, working).")
+    if LOST_BACKSLASH.search(problem.question):
+        raise InputError('Python has taken a backslash of the LaTeX for its own. Write the text as rf"…".')
     if not isinstance(problem.answers, Mapping) or not problem.answers:
         raise InputError('The answers must be a dictionary of labelled numbers, such as {"y": 0.5}.')
     for label, number in problem.answers.items():

@@ -61,7 +61,7 @@ def normalised_lms(draw: EasyTerms, work: Working) -> Problem:
     question = (
         rf"A linear neuron without a bias has $w = {show(w)}$. It learns from $x = {show(x)}$ and $d = {d}$ "
         rf"by $\Delta w = \eta e x / (x \cdot x)$, with $e = d - w \cdot x$ and $\eta = {rate}$. Give the "
-        r"new weights, and the new error on the same sample. Check the law that it is $(1 - \eta) e$."
+        r"new weights, and the new error on the same sample. As a check, that must be $(1 - \eta) e$."
     )
     e = work.step("e", d - w @ x)
     squared_length = work.step(r"x \cdot x", np.sum(x**2))

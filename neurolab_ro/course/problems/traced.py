@@ -13,12 +13,17 @@ from neurolab_ro.course.exercises.easy_numbers import EasyNumbers
 from neurolab_ro.course.problems.drawing import redraw, require
 from neurolab_ro.course.problems.problem import Problem
 from neurolab_ro.layers import Dense
+from neurolab_ro.tracing.tables import Trace
 from neurolab_ro.tracing.trace import trace
 from neurolab_ro.utils.types import Array
 
 INPUT_COUNT = 2
 RATES = (0.1, 0.5)
 """A problem has one of these learning rates, which are easy to multiply by."""
+EXACT_RATE = 0.5
+ROUNDING_ERROR = 1e-9
+"""A computer cannot hold 0.1 exactly, so it may see a tiny difference where a student finds a tie. The
+problem then gets a rate that the computer can hold."""
 LARGEST_DRAWN = 2
 """The first weights and the inputs are whole numbers between minus this and plus this."""
 WEIGHT_LIMIT = 10
@@ -30,13 +35,15 @@ class TracedTopic:
     """A kind of problem: a small network, the rule by which it learns, and the samples that it is shown."""
 
     description: str
-    """The problem's first sentence begins with this text, and goes on with the learning rate."""
+    """The problem begins with this text, whose last sentence goes on with the learning rate."""
     layers: list[Layer]
     make_rule: Callable[[float], Rule]
     """This takes the learning rate, and returns the rule."""
     sample_count: int
     draw_targets: Callable[[EasyNumbers, int], Array] | None = None
     """This draws a target for each sample. It is None for an unsupervised rule."""
+    margins: Callable[[Trace], Array] | None = None
+    """For a rule that makes a decision at each sample, this gives the numbers whose signs decide."""
 
     def __call__(self, draw: EasyNumbers) -> Problem:
         """Return a problem of this kind from which something can be learned."""
@@ -50,6 +57,9 @@ class TracedTopic:
         x = draw.rng.integers(-LARGEST_DRAWN, LARGEST_DRAWN + 1, (self.sample_count, INPUT_COUNT))
         d = None if self.draw_targets is None else self.draw_targets(draw, self.sample_count)
         table = trace(network, self.make_rule(rate), x, d)
+        if self.margins and _has_lost_a_tie(self.margins(table)):
+            rate = EXACT_RATE
+            table = trace(network, self.make_rule(rate), x, d)
         require(_is_instructive(network, table.network, x))
         question = _write_question(self, rate, network, x, d)
         return Problem(question, _final_weights(table.network), table)
@@ -57,43 +67,58 @@ class TracedTopic:
 
 TRACED_TOPICS = {
     "perceptron": TracedTopic(
-        description=r"A step neuron fires when $v \ge 0$, and learns by the perceptron rule",
+        description=(
+            r"A step neuron gives $y = 1$ if $v = w \cdot x + b \ge 0$, and otherwise $y = 0$. It learns by "
+            r"the perceptron rule, $\Delta w = \eta (d - y) x$ and $\Delta b = \eta (d - y)$,"
+        ),
         layers=[Dense(1, neurons.step)],
         make_rule=rules.Perceptron,
         sample_count=4,
         draw_targets=EasyNumbers.bits,
+        margins=lambda table: table["v"],
     ),
     "lms": TracedTopic(
-        description="A linear neuron learns by LMS",
+        description=(
+            r"A linear neuron gives $y = w \cdot x + b$. It learns by LMS, $\Delta w = \eta (d - y) x$ and "
+            r"$\Delta b = \eta (d - y)$,"
+        ),
         layers=[Dense(1)],
         make_rule=rules.LMS,
         sample_count=3,
         draw_targets=EasyNumbers.integers,
     ),
     "hebb": TracedTopic(
-        description="A linear neuron without a bias learns by Hebb's rule",
+        description=(
+            r"A linear neuron gives $y = w \cdot x$. "
+            r"It learns by Hebb's rule, $\Delta w = \eta y x$,"
+        ),
         layers=[Dense(1, bias=False)],
         make_rule=rules.Hebb,
         sample_count=3,
     ),
     "oja": TracedTopic(
-        description="A linear neuron without a bias learns by Oja's rule",
+        description=(
+            r"A linear neuron gives $y = w \cdot x$. It learns by Oja's rule, $\Delta w = \eta y (x - y w)$,"
+        ),
         layers=[Dense(1, bias=False)],
         make_rule=rules.Oja,
         sample_count=2,
     ),
     "competitive": TracedTopic(
         description=(
-            "Two prototypes compete by squared distance $v$ alone, whatever their share of the wins. "
-            "A tie goes to the first, and the winner moves"
+            "Two neurons each have a prototype $w$. The one whose squared distance $v$ from the sample is "
+            r"smaller wins, and a tie goes to the first. Only the winner moves, by $\Delta w = \eta (x - w)$,"
         ),
         layers=[layers.Competitive(2)],
         make_rule=rules.Competitive,
         sample_count=3,
+        margins=lambda table: table["v"][:, 1] - table["v"][:, 0],
     ),
     "backprop": TracedTopic(
         description=(
-            r"Two relu neurons, with $f'(0) = 0$, feed a linear one. Without biases, they descend $e^2/2$"
+            r"Two relu neurons, with $f'(0) = 0$, feed a linear one, whose output is $y$. None has a bias, "
+            "and each pair of weights below belongs to one neuron. All weights step down the gradient of "
+            "$(d - y)^2/2$ at the same time,"
         ),
         layers=[Dense(2, neurons.relu, bias=False), Dense(1, bias=False)],
         make_rule=rules.Backprop,
@@ -101,6 +126,11 @@ TRACED_TOPICS = {
         draw_targets=EasyNumbers.integers,
     ),
 }
+
+
+def _has_lost_a_tie(margins: Array) -> bool:
+    """Tell whether a margin that is really zero has been rounded to the side that a tie does not take."""
+    return bool(np.any((margins < 0) & (margins > -ROUNDING_ERROR)))
 
 
 def _final_weights(network: Network) -> dict[str, float]:
@@ -147,10 +177,10 @@ def _write_question(topic: TracedTopic, rate: float, network: Network, x: np.nda
 
     first_weights = ", and in the output layer ".join(layer_texts)
     samples = "; ".join(sample_texts)
-    return (
-        rf"{topic.description} with $\eta = {rate}$. At first {first_weights}. "
-        f"Find all the weights after each sample: {samples}."
-    )
+    task = "Give the weights after this sample"
+    if len(x) > 1:
+        task = "Learn from these samples in turn, keeping four decimals, and give the final weights"
+    return rf"{topic.description} with $\eta = {rate}$. At first {first_weights}. {task}: {samples}."
 
 
 def _format_vector(values: np.ndarray) -> str:

@@ -6,6 +6,9 @@ from neurolab_ro.course.problems.drawing import EasyTerms, Working, require, top
 from neurolab_ro.course.problems.problem import Problem
 from neurolab_ro.course.problems.terms import Term, as_term, as_terms, show, sigmoid
 
+TIE = 1e-9
+"""A net input that is smaller than this is zero, and has no sign."""
+
 
 @topic
 def kohonen(draw: EasyTerms, work: Working) -> Problem:
@@ -53,6 +56,7 @@ def hopfield(draw: EasyTerms, work: Working) -> Problem:
     weights_from_others = np.array([[w_12, w_13], [w_12, w_23], [w_13, w_23]])
     for j, weights in enumerate(weights_from_others):
         v = work.step(f"v_{j + 1}", weights @ np.delete(y, j) + b[j])
+        require(abs(v.value) > TIE)
         y[j] = as_term(np.sign(v.value))
         work.say(f"The state is now $y = {show(y)}$.")
     last_energy = work.step("E", energy())
