@@ -4,6 +4,7 @@ Compiled code keeps no traceback, so the exact culprit is often unknown. The *su
 the loop that may have raised the error.
 """
 
+import dis
 import linecache
 import re
 from collections.abc import Collection
@@ -24,6 +25,9 @@ COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 FILE_AND_LINE = re.compile(r'File "(?P<file>.+?)", line (?P<line>\d+)')
 REASON = re.compile(r"(?:pipeline \(step: .*\)\n|Bytecode\w*: )\s*(?!Failed in)(.+)")
 """This matches the line after one of the report's headings, unless that line is just another heading."""
+STORING_NONE = re.compile(r">>> setitem\(.*, none\)")
+"""This matches the attempt to put the result of a function that has no return into an array."""
+UNDEFINED_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
 
 
 class FailingLine(NamedTuple):
@@ -88,10 +92,19 @@ def _summarise_report(report: str, suspects: Collection[CodeType]) -> str:
     return (
         f"{line.function.co_name} cannot be compiled, at {file_name}, line {line.number}:\n"
         f"    {source}\n"
-        f"{reason.strip()[:MAX_REASON_LENGTH]}\n"
+        f"{_in_plain_words(reason, report)}\n"
         "A part may use numbers, arrays, math, most of NumPy and other plain functions. "
         "To step through it as ordinary Python, set NUMBA_DISABLE_JIT=1."
     )
+
+
+def _in_plain_words(reason: str, report: str) -> str:
+    """Return numba's reason, unless it is about one of the common slips that it explains badly."""
+    if STORING_NONE.search(report):
+        return "It returns nothing. End it with return and its result."
+    if "function xor" in reason:
+        return "In Python, ^ is not a power. Write ** instead, as in v**2."
+    return reason.strip()[:MAX_REASON_LENGTH]
 
 
 def _find_failing_line(report: str, suspects: Collection[CodeType]) -> FailingLine:
@@ -103,5 +116,10 @@ def _find_failing_line(report: str, suspects: Collection[CodeType]) -> FailingLi
             line_numbers = [line_number for _, _, line_number in function.co_lines()]
             if is_same_file and number in line_numbers:
                 return FailingLine(function, number, mention.start())
+    undefined = UNDEFINED_NAME.search(report)  # For this error, numba gives no line.
+    for function in suspects:
+        for instruction in dis.get_instructions(function):
+            if undefined and instruction.argval == undefined[1] and instruction.positions:
+                return FailingLine(function, instruction.positions.lineno or 0, len(report))
     first_function = min(suspects, key=lambda function: function.co_firstlineno)
     return FailingLine(first_function, first_function.co_firstlineno, len(report))

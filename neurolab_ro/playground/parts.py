@@ -1,11 +1,12 @@
 """Neurons, layers and rules as the playground offers them: each with the Python that stands for it."""
 
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
 from typing import Any, NamedTuple
 
 from neurolab_ro.core.layer import Layer
 from neurolab_ro.core.neuron import Neuron
 from neurolab_ro.core.rule import Rule
+from neurolab_ro.utils.errors import PartError
 
 
 class Part(NamedTuple):
@@ -28,10 +29,20 @@ class Part(NamedTuple):
                 values[name] = part.value
                 arguments.append(f"{name}={part.code}")
         if isinstance(self.value, type):
+            self._check_nothing_is_missing(values)
             return Part(self.value(**values), f"{self.code}({', '.join(arguments)})")
         if not values:
             return self
         return Part(replace(self.value, **values), f"replace({self.code}, {', '.join(arguments)})")
+
+    def _check_nothing_is_missing(self, given: dict[str, Any]) -> None:
+        for setting in fields(self.value) if is_dataclass(self.value) else ():
+            has_default = setting.default is not MISSING or setting.default_factory is not MISSING
+            if not has_default and setting.name not in given:
+                raise PartError(
+                    f"The page has no control for the setting {setting.name} of {self.value.__name__}. Give "
+                    f"it a default, as in {setting.name}=0.1. The slider sets only a setting called rate."
+                )
 
 
 def is_a(kind: type, value: Any) -> bool:

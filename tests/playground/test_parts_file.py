@@ -4,7 +4,9 @@ import os
 
 import pytest
 
+import neurolab_ro as nl
 from neurolab_ro.playground.parts_file import PartsFile
+from tests.playground.opening import open_view
 
 GOOD = """
 import neurolab_ro as nl
@@ -79,3 +81,19 @@ def test_a_file_with_no_parts_says_so_and_one_that_vanishes_changes_nothing(sour
     assert "defines no neuron, layer or rule" in reading.error
     source.path.unlink()
     assert source.read() is reading
+
+
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [
+        ("@nl.neuron\ndef f(v):\n    v / 2", "returns nothing"),
+        ("@nl.neuron\ndef f(v):\n    return v ^ 2", r"line 4:\n.*\n.*\*\* instead"),
+        ("@nl.neuron\ndef f(v):\n    return abs(x)", r"line 4:\n +return abs\(x\)"),
+        ("@nl.gradient_rule\ndef f(g, lr):\n    return -lr * g", "lr=0.1"),
+    ],
+    ids=["no return", "a caret", "a wrong name", "no default"],
+)
+def test_a_beginners_slip_in_a_part_is_explained(source, part, words):
+    save(source.path, f"import neurolab_ro as nl\n{part}\n")
+    with pytest.raises(nl.PartError, match=words):
+        open_view("classes", source=source).step()

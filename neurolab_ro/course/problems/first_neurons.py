@@ -46,7 +46,8 @@ def membrane(draw: EasyTerms, work: Working) -> Problem:
         rf"A cell's potential obeys $\tau \, dU/dt = v - U$, with $\tau = {tau}$ ms and the steady drive "
         rf"$v = {v}$ mV. It starts at $U = {potential}$ mV, and its threshold is $\theta = {threshold}$ mV. "
         f"Give the potential after one Euler step of $h = {h}$ ms, and after a second one. Then give the "
-        r"exact time $T = \tau \ln(v / (v - \theta))$ that it would take from a potential of 0 mV to the threshold."
+        r"exact time $T = \tau \ln(v / (v - \theta))$ that it would take from a potential of 0 mV "
+        "to the threshold."
     )
     work.say(r"Each step closes the share $h / \tau$ of the gap $v - U$.")
     first = work.step("U_1", potential + h * (v - potential) / tau)

@@ -25,6 +25,8 @@ NOTICE_STYLES = {"position": "absolute", "z_index": "1", "padding": "0.4em 1em",
 """The notice lies over the plots, so that they do not jump when it comes and goes."""
 SCALED_TEXT = ":host, .bk-input, .bk-btn { font-size: clamp(13px, 0.9vw, 20px); }"
 """The text grows with the window, so that it can be read from the back of a lecture hall."""
+MESSAGE_STYLES = {"position": "sticky", "bottom": "0", "padding": "0.4em 1em", "background": "#FDECEC"}
+"""A message stands under the plots for the same reason, and stays in sight if they fill the window."""
 HELP_COLOUR = "#555555"
 
 
@@ -47,7 +49,9 @@ class Surroundings:
     def __init__(self, view: View, controls: list[Control], buttons: list[LayoutDOM]) -> None:
         self.status = plain_text("status", flex="1 1 22em")
         self.notice = plain_text("notice", "Starting…", font_weight="bold", **NOTICE_STYLES)
-        self.message = plain_text("message", color=DARK_RED, max_height="14em", overflow="auto")
+        self.message = plain_text(
+            "message", color=DARK_RED, max_height="14em", overflow="auto", **MESSAGE_STYLES
+        )
         self.message.visible = False
         help_text = plain_text("help", view.help_text, color=HELP_COLOUR)
         plots = view.build()
@@ -58,9 +62,9 @@ class Surroundings:
         rows = [
             side_by_side(*controls),
             side_by_side(*buttons, self.status),
-            self.message,
             self.notice,
             plots,
+            self.message,
         ]
         whole = Pane(
             elements=[*rows, help_text, *foot],

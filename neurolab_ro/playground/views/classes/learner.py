@@ -1,11 +1,13 @@
 """A network in training, with a record of all that was done to it, from which its script is written."""
 
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from neurolab_ro import rules
+from neurolab_ro.core.history import History
 from neurolab_ro.core.network import Network
 from neurolab_ro.core.training import train
 from neurolab_ro.playground.parts import Part
@@ -95,23 +97,13 @@ class Learner:
         """Train for some epochs, from where the last call stopped."""
         if self.has_finished and self._goes_on(method, len(samples.x)):
             return
-        callbacks = [rules.L1Shrinkage(method.shrinkage)] if method.shrinkage else []
         weights_before = self.network.parameters.copy()
         learning_before = self.network.learning
         try:
-            history = train(
-                self.network,
-                method.rule.value,
-                samples.x,
-                samples.d,
-                epochs=epochs,
-                min_grad=0,
-                layer=method.layer,
-                shuffle=True,
-                random_state=self.seed,
-                callbacks=callbacks,
-                progress=False,
-            )
+            if not self._goes_on(method, len(samples.x)):
+                # A copy takes any wait for the compiler, which would spoil the time of a race.
+                self._run(deepcopy(self.network), method, samples, epochs=1)
+            history = self._run(self.network, method, samples, epochs)
         except DivergenceError:
             # The page goes back to the last frame, which is where the script ends.
             self.network.parameters = weights_before
@@ -121,6 +113,21 @@ class Learner:
         self.epoch += history.epochs
         self.has_finished = history.epochs < epochs
         self._record_epochs(Epochs(method, len(samples.x), epochs))
+
+    def _run(self, network: Network, method: Method, samples: Samples, epochs: int) -> History:
+        return train(
+            network,
+            method.rule.value,
+            samples.x,
+            samples.d,
+            epochs=epochs,
+            min_grad=0,
+            layer=method.layer,
+            shuffle=True,
+            random_state=self.seed,
+            callbacks=[rules.L1Shrinkage(method.shrinkage)] if method.shrinkage else [],
+            progress=False,
+        )
 
     def _goes_on(self, method: Method, rows: int) -> bool:
         """Tell whether the last thing that was done was training by this method, on so many rows."""

@@ -68,8 +68,10 @@ class Point(NamedTuple):
 def parse_features(text: str) -> tuple[str, ...]:
     """Return the names in a text such as "x1,x2", in the order of `FEATURES`."""
     names = set(text.split(","))
+    if not text:
+        raise InputError("The network needs at least one input. Switch another on first.")
     if not names <= set(FEATURES):
-        raise InputError(f"The network needs at least one input, and takes only {', '.join(FEATURES)}.")
+        raise InputError(f"The features can only be {', '.join(FEATURES)}.")
     return tuple(name for name in FEATURES if name in names)
 
 

@@ -1,5 +1,10 @@
 """Cut the trace of one update into narrow tables, which fit beside the diagram."""
 
+import html
+
+from neurolab_ro.core.loops.sample_by_sample import SampleRule
+from neurolab_ro.playground.parts import Part
+from neurolab_ro.rules.recursive import RecursivePredictionError
 from neurolab_ro.tracing.cells import Row
 from neurolab_ro.tracing.tables import SIGNAL_COLUMNS, Trace
 from neurolab_ro.tracing.text_layout import as_html
@@ -14,7 +19,7 @@ STYLESHEET = """
 """
 
 
-def update_as_html(table: Trace, row: int) -> str:
+def update_as_html(table: Trace, row: int, name: str, rule: Part) -> str:
     """Return the signals, the changes and the weights of the update for this row of the training set."""
     # Each later layer's x is the y of the one before it, and would make the table too wide.
     signals = [name for name in table.columns if name in SIGNAL_COLUMNS and name != "x"]
@@ -29,7 +34,23 @@ def update_as_html(table: Trace, row: int) -> str:
         _section("The weights after", weights, table.rows),
     ]
     tables = "".join(sections) or "<p>The rule has changed nothing.</p>"
-    return f"<p>This is the update for sample {row}, which has the red ring.</p>{tables}"
+    return f"<p>{html.escape(_introduction(row, name, rule))}</p>{tables}"
+
+
+def _introduction(row: int, name: str, rule: Part) -> str:
+    """Say whose update this is, and how it differs from those that the rule makes in an epoch."""
+    text = f"This is the update by {name} for sample {row}, which has the red ring."
+    if isinstance(rule.value, SampleRule | RecursivePredictionError):
+        return text
+    if not rule.has_setting("batch_size"):
+        return f"{text} The rule is made for all samples at once, so fitting one alone may raise the loss."
+    text += " δ is −∂E/∂v for E = e²/2."
+    if rule.value.running and rule.value.batch_size != 1 and getattr(rule.value, "momentum", True):
+        text += (
+            " The rule remembers earlier updates, and forgets them when the batch size changes, so its first "
+            "step here may be large. With a batch size of 1, it goes on from the epochs."
+        )
+    return text
 
 
 def _section(heading: str, columns: list[str], rows: list[Row]) -> str:

@@ -40,7 +40,7 @@ POINT_SPACING = 0.15
 
 DIAGRAM_SHARE = 2
 LOSS_SHARE = 0.85
-TRACE_SHARE = 2
+TRACE_SHARE = 2.5
 """The boxes share the width of the page in these proportions. A plane has the share 1."""
 
 
@@ -50,7 +50,8 @@ class ClassesView(View):
     help_text = (
         "Blue is negative and orange positive. Click an input to use it, + and − to change a layer, a neuron "
         "to see it large, and a line or a small square to change that weight or bias. Click or drag in the "
-        "plane to add points. Run and Step train for whole epochs, and One sample shows a single update."
+        "plane to add points. Run and Step train for whole epochs, and One sample shows a single update. "
+        "The loss is the mean of (d − y)², where d is a point's target and y the network's output."
     )
     supervised = True
 
@@ -197,13 +198,15 @@ class ClassesView(View):
         for name, learner in learners.items():
             frame |= self._plane_frame(name, learner)
         frame |= self.loss_plot.frame(list(learners.values()))
-        frame[self.rival_box] = {"visible": "rival" in learners}
 
         table = self.race.table
+        frame[self.rival_box] = {"visible": "rival" in learners and table is None}
         frame[self.loss_box] = {"visible": table is None}
         frame[self.trace_box] = {"visible": table is not None}
         if table is not None and self.race.last_row is not None:
-            frame[self.trace] = {"text": update_tables.update_as_html(table, self.race.last_row)}
+            rule = self.race.method("rule").rule
+            text = update_tables.update_as_html(table, self.race.last_row, self.texts["rule"], rule)
+            frame[self.trace] = {"text": text}
 
         frame[self.editor] = {"visible": self.chosen_parameter is not None}
         if self.chosen_parameter is not None:

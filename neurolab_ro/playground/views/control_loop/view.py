@@ -38,8 +38,8 @@ class ControlView(View):
     help_text = (
         "The controller sets the control signal so that the plant's output follows the setpoint. Drag in the "
         "upper plot to move the setpoint. A load is a disturbance that the controller is not told of. Raise "
-        "the PID's gains until the loop swings, or set I to 0 and see an error remain. A neural controller "
-        "has no gains to tune: it uses a network that has learned how the plant responds."
+        "the PID's gains until the loop swings, or set I to 0, press Reset, and see an error remain. A "
+        "neural controller has no gains to tune: it uses a network that has learned how the plant responds."
     )
 
     def settings(self) -> list[Setting]:

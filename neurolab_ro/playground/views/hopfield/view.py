@@ -59,7 +59,7 @@ class HopfieldView(View):
         "Click a stored pattern to get a noisy copy as the cue, or draw one: a stroke that begins on white "
         "paints black, and one that begins on black erases. In each step, one unit takes the sign of its net "
         "input, so the energy never rises. Run goes on until no unit would change, and Reset goes back to "
-        "the cue. Store more letters until Hebbian storage fails, and then try the pseudo-inverse."
+        "the cue. With six letters or more, Hebbian storage fails on many cues. Try the pseudo-inverse then."
     )
     supervised = False
 
