@@ -18,7 +18,7 @@ def test_a_network_is_built_by_clicking_and_trained_and_its_script_gives_the_sam
     screen.slide("rate", -1)
     screen.drag("rule plane", [(-0.5, 0), (0.5, 0)])
     screen.press("Run")
-    screen.wait_for_text("status", r"backpropagation: epoch \d\d .* training loss 0\.0")
+    screen.wait_for_text("status", r"backpropagation: epoch \d\d+ .* training loss 0\.0")
     screen.press("One sample")
     screen.wait_for_text("trace", "Δw")
     assert screen.element("trace").is_visible()
@@ -30,7 +30,7 @@ def test_a_network_is_built_by_clicking_and_trained_and_its_script_gives_the_sam
     assert [layer.weights.shape for layer in variables["network"].layers] == [(4, 3), (4, 4), (1, 4)]
     assert len(variables["drawn"]) >= 4
     assert "rate=0.03" in script
-    printed_losses = [f"{float(loss):.4f}" for loss in re.findall(r"loss (.*)", capsys.readouterr().out)]
+    printed_losses = [f"{float(loss):.4f}" for loss in re.findall(r"(?:training|test) loss (.*)", capsys.readouterr().out)]
     assert printed_losses == re.findall(r"loss ([\d.]+)", screen.text("status"))
 
 

@@ -1,7 +1,9 @@
 """One open view: it takes the student's clicks to the view's thread, and the frames back to the browser."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
+from time import monotonic
 from urllib.parse import urlencode
 
 from bokeh.document import Document
@@ -26,6 +28,8 @@ action, for that of a slow one, and to learn whether the student's file was save
 
 PATIENCE = 0.1
 """After this many seconds an action counts as slow, and the page says what it is waiting for."""
+STATUS_SECONDS = 0.15
+"""In a run, the status changes only this often. Nobody could read it faster, and it is slow to draw."""
 MAX_MESSAGE_LENGTH = 2000
 COMPILING = "Compiling. This happens only the first time."
 
@@ -52,6 +56,7 @@ class Session:
         self.worker = Worker(finish=self._post_frame)
         self.view = view_class(name)(self.reading.parts, self.perform)
         self.error = ""
+        self._status_time = -math.inf
 
         self.controls = {}
         for setting in self.view.declared.values():
@@ -181,11 +186,16 @@ class Session:
         """In the view's thread, prepare all that the page should show now."""
         try:
             if self.view.is_ready:
-                status = {self.surroundings.status: {"text": self.view.status()}}
-                self.channel.post(self.view.frame() | status)
+                self.channel.post(self.view.frame() | self._frame_of_status())
         except (Exception, SystemExit) as error:
             self._fail(error)
         self.channel.post(self._frame_of_surroundings())
+
+    def _frame_of_status(self) -> Frame:
+        if self.view.running and monotonic() - self._status_time < STATUS_SECONDS:
+            return {}
+        self._status_time = monotonic()
+        return {self.surroundings.status: {"text": self.view.status()}}
 
     def _frame_of_surroundings(self) -> Frame:
         message = "\n".join(filter(None, [self.reading.error, self.error]))[:MAX_MESSAGE_LENGTH]

@@ -22,6 +22,8 @@ from neurolab_ro.utils.types import Array
 
 GRID_SIDE = 100
 """In every frame, the network is asked at this many values of each input."""
+PLANE_TICKS = [-2, 0, 2]
+"""The browser measures every label again in each frame, so the axes have few."""
 BACKGROUND_ALPHA = 0.55
 """The output is paler than the samples, so that they can be seen on it."""
 DOT_COLOURS = interp_palette(SIGNED_COLOURS, 33)
@@ -49,6 +51,7 @@ class Plane:
     def __init__(self, name: str, title_colour: str) -> None:
         limits = (-PLANE_LIMIT, PLANE_LIMIT)
         self.plot = new_plot(" ", name=name, x_range=limits, y_range=limits)
+        self.plot.axis.ticker = PLANE_TICKS
         self.title: Any = self.plot.title
         self.title.text_color = title_colour
         self.background = add_pictures(self.plot, alpha=BACKGROUND_ALPHA)

@@ -38,6 +38,9 @@ NEW_LAYER_SIZE = 4
 POINT_SPACING = 0.15
 """Dragging adds a point whenever the mouse is this far from the last one."""
 
+STEPS_PER_CURVE = 4
+"""In a run, the losses and the script are drawn only after so many steps, which speeds the other plots up."""
+
 DIAGRAM_SHARE = 2
 LOSS_SHARE = 0.85
 TRACE_SHARE = 2.5
@@ -117,11 +120,13 @@ class ClassesView(View):
         self.race = Race(self.values)
         self.wires = Wires(self.race.learners["rule"], self.values["features"])
         self.grid_inputs = inputs_at(GRID_POINTS, self.values["features"])
+        self.step_count = 0
         self.chosen_neuron: Tile | None = None
         self.chosen_parameter: int | None = None
 
     def step(self) -> None:
         self.chosen_parameter = None
+        self.step_count += 1
         self.race.train()
         if all(learner.has_finished for learner in self.race.learners.values()):
             self.running = False
@@ -197,7 +202,6 @@ class ClassesView(View):
         frame = self.diagram.frame(learners["rule"], self.wires, self.chosen_neuron)
         for name, learner in learners.items():
             frame |= self._plane_frame(name, learner)
-        frame |= self.loss_plot.frame(list(learners.values()))
 
         table = self.race.table
         frame[self.rival_box] = {"visible": "rival" in learners and table is None}
@@ -213,7 +217,9 @@ class ClassesView(View):
             frame[self.editor]["value"] = f"{learners['rule'].network.parameters[self.chosen_parameter]:.3f}"
 
         script = write_script(self.race.problem, list(learners.values()), self.own_parts)
-        frame[self.script] = {"text": script}
+        if not self.running or self.step_count % STEPS_PER_CURVE == 0:
+            frame |= self.loss_plot.frame(list(learners.values()))
+            frame[self.script] = {"text": script}
         return frame | self.download.frame(script.encode())
 
     def _plane_frame(self, name: str, learner: Learner) -> Frame:
