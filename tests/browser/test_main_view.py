@@ -2,7 +2,12 @@
 
 import re
 
-from neurolab_ro.playground.views.classes.diagram_layout import BUTTON_HEIGHT, DiagramLayout, LayerButton
+from neurolab_ro.playground.views.classes.diagram_layout import (
+    BUTTON_HEIGHT,
+    DiagramLayout,
+    LayerButton,
+    Tile,
+)
 from tests.browser.driving import serve_playground
 from tests.playground.test_parts_file import save
 
@@ -30,8 +35,21 @@ def test_a_network_is_built_by_clicking_and_trained_and_its_script_gives_the_sam
     assert [layer.weights.shape for layer in variables["network"].layers] == [(4, 3), (4, 4), (1, 4)]
     assert len(variables["drawn"]) >= 4
     assert "rate=0.03" in script
-    printed_losses = [f"{float(loss):.4f}" for loss in re.findall(r"(?:training|test) loss (.*)", capsys.readouterr().out)]
+    printed_losses = [
+        f"{float(loss):.4f}" for loss in re.findall(r"(?:training|test) loss (.*)", capsys.readouterr().out)
+    ]
     assert printed_losses == re.findall(r"loss ([\d.]+)", screen.text("status"))
+
+
+def test_a_weight_is_changed_by_a_click_on_its_line(open_view):
+    screen = open_view("classes", hidden="none")
+    x0, y0, x1, y1 = DiagramLayout((7, 1)).line(Tile(0, 1), Tile(1, 0))
+    screen.click("diagram", (x0 + x1) / 2, (y0 + y1) / 2)
+    screen.wait_until("weight", "view.model.visible")
+    field = screen.element("weight").query_selector("input")
+    field.fill("-2.5")
+    field.press("Enter")
+    assert "network.parameters[1] = -2.5" in screen.wait_for_text("script", "parameters")
 
 
 def test_divergence_gives_a_message_and_the_page_goes_on(open_view):
