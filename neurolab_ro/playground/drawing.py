@@ -7,6 +7,7 @@ from bokeh.models import ColumnDataSource, Div, LinearColorMapper, Pane, UIEleme
 from bokeh.palettes import interp_palette
 from bokeh.plotting import figure
 
+from neurolab_ro.plots.geometry import Grid
 from neurolab_ro.plots.style import BLUE, ORANGE
 from neurolab_ro.utils.types import Array
 
@@ -15,6 +16,8 @@ LEVELS = 255
 TRANSPARENT = "#00000000"
 SIGNED_COLOURS = (BLUE, "#FFFFFF", ORANGE)
 """Negative values are blue and positive ones orange, in every view."""
+DOT_COLOURS = interp_palette(SIGNED_COLOURS, 33)
+"""A sample takes one of these colours, by its target between −1 and +1."""
 GREYS = ("#FFFFFF", "#000000")
 LABEL_SIZE = "13px"
 LARGE_LABELS = """
@@ -46,6 +49,12 @@ def new_plot(title: str | None = None, aspect: float = 1, axes: bool = True, **o
     plot.axis.axis_label_text_font_style = "normal"
     plot.axis.major_label_text_font_size = LABEL_SIZE
     return plot
+
+
+def doubled_end(first_end: float, reached: float) -> float:
+    """Return the end of an axis that doubles whenever a curve reaches it, and so changes seldom."""
+    doublings = np.ceil(np.log2(max(reached / first_end, 1)))
+    return first_end * 2**doublings
 
 
 def empty_source(*columns: str) -> ColumnDataSource:
@@ -94,6 +103,12 @@ def add_pictures(
     mapper = LinearColorMapper(palette=palette, low=0, high=LEVELS + 1)
     plot.image("image", "x", "y", "width", "height", source=source, color_mapper=mapper, global_alpha=alpha)
     return source
+
+
+def pixel_centres(limit: float, side: int) -> Array:
+    """Return the centres of the pixels in a square picture from −limit to limit, row by row from below."""
+    centres = limit * ((2 * np.arange(side) + 1) / side - 1)
+    return Grid.from_axes(centres, centres).points()
 
 
 def to_picture(values: Array, low: float = -1, high: float = 1) -> np.ndarray:

@@ -122,3 +122,21 @@ def test_the_perceptrons_key_decides_ties_as_exact_arithmetic_does():
         assert list(problem.answers.values()) == pytest.approx(weights)
         all_ties += ties
     assert all_ties
+
+
+def test_the_competitive_key_gives_an_exact_tie_to_the_first_prototype():
+    numbers = EasyNumbers(np.random.default_rng(0))
+    ties = 0
+    for _ in range(300):
+        problem = TOPICS["competitive"](numbers)
+        printed = re.findall(r"-?\d[\d.]*", problem.question.partition(r"with $\eta =")[2])
+        rate, *coordinates = map(Fraction, printed)
+        points = np.reshape(coordinates, (-1, 2))
+        prototypes = points[:2]
+        for x in points[2:]:
+            first, second = np.sum((x - prototypes) ** 2, axis=1)
+            ties += first == second
+            winner = int(second < first)
+            prototypes[winner] += rate * (x - prototypes[winner])
+        assert list(problem.answers.values()) == pytest.approx(list(prototypes.ravel()))
+    assert ties

@@ -6,9 +6,6 @@ from neurolab_ro.course.problems.drawing import EasyTerms, Working, require, top
 from neurolab_ro.course.problems.problem import Problem
 from neurolab_ro.course.problems.terms import Term, as_term, as_terms, show, sigmoid
 
-TIE = 1e-9
-"""A net input that is smaller than this is zero, and has no sign."""
-
 
 @topic
 def kohonen(draw: EasyTerms, work: Working) -> Problem:
@@ -56,8 +53,7 @@ def hopfield(draw: EasyTerms, work: Working) -> Problem:
     weights_from_others = np.array([[w_12, w_13], [w_12, w_23], [w_13, w_23]])
     for j, weights in enumerate(weights_from_others):
         v = work.step(f"v_{j + 1}", weights @ np.delete(y, j) + b[j])
-        require(abs(v.value) > TIE)
-        y[j] = as_term(np.sign(v.value))
+        y[j] = as_term(np.sign(v.value))  # It is never zero, for `step` gives up a draw with a tiny result.
         work.say(f"The state is now $y = {show(y)}$.")
     last_energy = work.step("E", energy())
     return work.finish(question, {"first energy": first_energy, "v3": v, "last energy": last_energy})

@@ -57,7 +57,7 @@ class Surroundings:
         plots = view.build()
         foot = view.below_help()
         for button in [*buttons, *foot]:
-            button.stylesheets = [SCALED_TEXT]
+            button.stylesheets = [SCALED_TEXT, *button.stylesheets]
 
         rows = [
             side_by_side(*controls),

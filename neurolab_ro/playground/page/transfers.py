@@ -10,7 +10,7 @@ from pathlib import PureWindowsPath
 from bokeh.core.properties import String
 from bokeh.events import ButtonClick
 from bokeh.model import DataModel
-from bokeh.models import Button, CustomJS, FileInput, LayoutDOM, Row
+from bokeh.models import Button, CustomJS, FileInput, LayoutDOM
 
 from neurolab_ro.playground.changes import on_new_value
 from neurolab_ro.playground.view import Frame, View
@@ -29,8 +29,7 @@ SEND_FILE = """
     cb_context.index.get_one(chooser).input_el.value = "";
 """
 ONLY_THE_BUTTON = """
-    :host { --font-size: inherit; font-size: inherit; }
-    input.bk-input { width: 8.5em; color: transparent; border: none; font-size: inherit; }
+    input.bk-input { width: 8.5em; color: transparent; border: none; }
 """
 """The control is emptied after each file, so the words beside its button would always be wrong."""
 SAVE_FILE = """
@@ -56,7 +55,7 @@ def upload_control(view: View, receive: Callable[[str, bytes], None]) -> LayoutD
     chooser.js_on_change("value", send)
     chooser.js_on_change("filename", send)  # Two files may differ in nothing but their names.
     on_new_value(parcel, "file", lambda file: view.perform(partial(_unpack, file, receive)))
-    return Row(children=[chooser])  # The page replaces the style sheets of whatever stands among its buttons.
+    return chooser
 
 
 def _unpack(parcel: str, receive: Callable[[str, bytes], None]) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from neurolab_ro.playground.drawing import empty_source, new_plot
+from neurolab_ro.playground.drawing import doubled_end, empty_source, new_plot
 from neurolab_ro.playground.view import Frame
 from neurolab_ro.plots.style import NEAR_BLACK
 from neurolab_ro.utils.types import Array
@@ -48,11 +48,10 @@ class Curves:
         y = [_shown_values(curve, *limits) for curve in curves]
         last_x = [float(line[-1]) for line in x]
         last_y = [float(line[-1]) for line in y]
-        doublings = np.ceil(np.log2(max(*last_x, self.first_end) / self.first_end))
         return {
             self.lines: {"data": {"x": x, "y": y, "colour": list(colours)}},
             self.ends: {"data": {"x": last_x, "y": last_y, "colour": list(colours)}},
-            self.plot.x_range: {"end": self.first_end * 2**doublings},
+            self.plot.x_range: {"end": doubled_end(self.first_end, max(last_x))},
             self.plot.y_range: {"start": limits[0], "end": limits[1]},
         }
 

@@ -7,17 +7,23 @@ from bokeh.models import CustomJS, HoverTool
 from bokeh.palettes import interp_palette
 from bokeh.transform import linear_cmap
 
-from neurolab_ro.playground.drawing import LABEL_SIZE, add_pictures, empty_source, new_plot, to_picture
+from neurolab_ro.playground.drawing import (
+    LABEL_SIZE,
+    add_pictures,
+    empty_source,
+    new_plot,
+    pixel_centres,
+    to_picture,
+)
 from neurolab_ro.playground.view import Frame
 from neurolab_ro.playground.views.classes import diagram_layout as places
 from neurolab_ro.playground.views.classes.diagram_layout import TILE, DiagramLayout, Tile, nearest_line
 from neurolab_ro.playground.views.classes.learner import Learner
-from neurolab_ro.playground.views.classes.plane import grid_points
-from neurolab_ro.playground.views.classes.problem import FEATURES, inputs_at
+from neurolab_ro.playground.views.classes.problem import FEATURES, PLANE_LIMIT, inputs_at
 from neurolab_ro.plots.style import BLUE, DARK_RED, NEAR_BLACK, ORANGE
 from neurolab_ro.utils.types import Array
 
-TILE_POINTS = grid_points(TILE)
+TILE_POINTS = pixel_centres(PLANE_LIMIT, TILE)
 FEATURE_OUTPUTS = inputs_at(TILE_POINTS, tuple(FEATURES))
 UNUSED_CONTRAST = 0.2
 """The picture of a feature that the network does not use is this pale."""

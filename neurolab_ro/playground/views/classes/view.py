@@ -15,13 +15,8 @@ from neurolab_ro.playground.views.classes.choices import all_settings, format_hi
 from neurolab_ro.playground.views.classes.diagram import Diagram, Wires
 from neurolab_ro.playground.views.classes.diagram_layout import LayerButton, Tile
 from neurolab_ro.playground.views.classes.learner import Learner
-from neurolab_ro.playground.views.classes.plane import (
-    GRID_SIDE,
-    LEARNER_COLOURS,
-    LossPlot,
-    Plane,
-    grid_points,
-)
+from neurolab_ro.playground.views.classes.loss_plot import LEARNER_COLOURS, LossPlot
+from neurolab_ro.playground.views.classes.plane import GRID_POINTS, Plane
 from neurolab_ro.playground.views.classes.problem import (
     FEATURES,
     PLANE_LIMIT,
@@ -33,7 +28,6 @@ from neurolab_ro.playground.views.classes.race import RATE_SETTINGS, Race
 from neurolab_ro.playground.views.classes.script import write_script
 from neurolab_ro.utils.errors import InputError
 
-GRID_POINTS = grid_points(GRID_SIDE)
 NEW_LAYER_SIZE = 4
 POINT_SPACING = 0.15
 """Dragging adds a point whenever the mouse is this far from the last one."""

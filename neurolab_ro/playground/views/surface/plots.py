@@ -3,17 +3,17 @@
 from typing import Any
 
 import numpy as np
-from bokeh.palettes import interp_palette
 from bokeh.plotting import figure
 from bokeh.transform import linear_cmap
 
 from neurolab_ro.playground.drawing import (
+    DOT_COLOURS,
     LABEL_SIZE,
-    SIGNED_COLOURS,
     add_pictures,
     empty_source,
     new_plot,
     one_picture,
+    pixel_centres,
     to_picture,
 )
 from neurolab_ro.playground.view import Frame
@@ -25,7 +25,6 @@ from neurolab_ro.utils.types import Array
 
 RULE_COLOURS = (DARK_RED, GREEN, "#5E3C99", NEAR_BLACK)
 """None of these is blue or orange, which are the colours of the classes."""
-DOT_COLOURS = interp_palette(SIGNED_COLOURS, 33)
 
 WEIGHT_LIMIT = 4
 GRID_SIDE = 240
@@ -40,8 +39,7 @@ KEY_SPACING = 0.55
 
 def surface_picture(problem: Problem) -> np.ndarray:
     """Return the error at each pair of weights as a picture, which is white where the error is lowest."""
-    centres = WEIGHT_LIMIT * ((2 * np.arange(GRID_SIDE) + 1) / GRID_SIDE - 1)
-    errors = problem.error(np.stack(np.meshgrid(centres, centres), axis=-1))
+    errors = problem.error(pixel_centres(WEIGHT_LIMIT, GRID_SIDE)).reshape(GRID_SIDE, GRID_SIDE)
     heights = np.sqrt(errors - errors.min())  # The square root puts more of the contours near the minimum.
     return to_picture(np.floor(BANDS * heights / heights.max()), 0, BANDS)
 
