@@ -97,3 +97,13 @@ def test_wrong_arguments_are_refused_before_anything_opens(arguments, words):
 
 def test_the_command_knows_all_the_views():
     assert list(VIEWS) == COMMANDS_VIEWS
+
+
+def test_the_program_lets_a_view_finish_its_work_before_it_ends(python):
+    code = """
+        import time
+        from neurolab_ro.playground.page.worker import Worker
+
+        Worker(finish=lambda: print("finished")).submit(lambda: time.sleep(0.5))
+    """
+    assert python(code).strip() == "finished"

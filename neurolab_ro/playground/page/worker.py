@@ -1,11 +1,16 @@
 """A thread for each open view, so that one tab's long work never holds up another."""
 
+import atexit
 import threading
 from collections import deque
 from collections.abc import Callable
 from time import monotonic
 
 from numba.core.event import Event, Listener, register
+
+THREAD_NAME = "playground view"
+SECONDS_AT_EXIT = 3
+"""At its exit, the program waits this long for the views. A student's part may never end."""
 
 
 class Worker:
@@ -26,7 +31,7 @@ class Worker:
                 self.is_busy = True
                 self._began = monotonic()
                 # A daemon thread does not keep the program alive after Ctrl+C.
-                threading.Thread(target=self._work, daemon=True).start()
+                threading.Thread(target=self._work, name=THREAD_NAME, daemon=True).start()
 
     def seconds_at_work(self) -> float:
         """Return how long the present actions have taken so far."""
@@ -43,6 +48,15 @@ class Worker:
                 if not self._actions:
                     self.is_busy = False
                     return
+
+
+@atexit.register
+def _let_workers_finish() -> None:
+    """Wait a little for work that is under way. Python aborts if it ends a thread that is in matplotlib."""
+    deadline = monotonic() + SECONDS_AT_EXIT
+    for thread in threading.enumerate():
+        if thread.name == THREAD_NAME:
+            thread.join(max(deadline - monotonic(), 0))
 
 
 class CompilationWatch(Listener):
